@@ -1,0 +1,39 @@
+"""Configures lit. Run it as: lit.py -Dbuild=BUILD_FOLDER -Dllvm=VERSION TESTS..."""
+
+import os
+import subprocess
+import sys
+
+import lit.formats
+
+config = globals()["config"]
+params = globals()["lit_config"].params
+
+build = os.path.abspath(params.get("build", "build"))
+llvm = params.get("llvm", "19")
+llvm_bin = subprocess.check_output([f"llvm-config-{llvm}", "--bindir"], text=True).strip()
+here = os.path.dirname(os.path.abspath(__file__))
+plugin = f"{build}/lib/libpathprof.so"
+
+config.name = f"pathprof-llvm{llvm}"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = here
+config.test_exec_root = f"{build}/test/lit-llvm{llvm}"
+config.available_features.add(f"llvm{llvm}")
+if os.geteuid() == 0:
+    config.available_features.add("root")
+
+config.environment["PATH"] = os.pathsep.join([f"{build}/bin", llvm_bin, os.environ["PATH"]])
+config.substitutions += [
+    ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%cc", f"clang -fpass-plugin={plugin}"),
+    ("%cxx", f"clang++ -fpass-plugin={plugin}"),
+    ("%plugin", plugin),
+    ("%build", build),
+    ("%root", os.path.dirname(os.path.dirname(here))),
+    ("%inputs", f"{here}/Inputs"),
+    ("%llvm", llvm),
+    ("%python", sys.executable),
+]
