@@ -1,0 +1,25 @@
+// Makes valid profiles for tests out of text. A line that starts with "---" opens a section, whose
+// body is a message in protobuf's text format:
+//
+//   --- run           A Header. It begins a run, and may be left out for the first.
+//   --- module 7      The Description of the module whose id is 7.
+//   --- counts        Counts. Likewise `thread`, `ending` and `note`.
+//   --- raw 12        A packet of type 12 that holds the body's bytes, given in hexadecimal.
+//
+// A run gets its magic, version, schema and checksum. Unless the text says otherwise it is the
+// program /bin/app, is a process of its own, starts after the run before it, and exits with 0.
+// Lines before the first section are ignored. Malformed text aborts the test.
+#pragma once
+
+#include <string>
+
+#include "tools/read/recording.h"
+
+namespace pathprof {
+
+std::string profileFromText(const std::string& text);
+
+// Loads that profile with the default options, or aborts.
+Recording recordingFromText(const std::string& text);
+
+}  // namespace pathprof

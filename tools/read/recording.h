@@ -1,0 +1,118 @@
+// The chosen runs of one or more profiles, summed: the input of everything that reports on them.
+//
+// A Recording has been validated, so its users need not check it again:
+//  - Every index in a Description is in range, and so is every counter that one names. An index
+//    that the format gives no meaning (the `file` of line 0, the `function` of a CALL) is not.
+//  - `inlined_at`, Slot.parent and RecordedContext.parent point backwards, so their chains end, and
+//    `inlined_depth` is no longer than its chain. A body's slot 0, and no other, is OWN.
+//  - A graph has a block, and a block has as many weights as locations. If `paths` is not 0, block
+//    0 has a start and each number below `paths` decodes to a path that ends. `array_paths` is at
+//    most `paths`, and each key of a table of paths is in 1..paths.
+//  - An enum holds a value that this release knows, except for EndingCount::kind.
+// Counts and times can be anything up to UINT64_MAX, where they saturate, and names and paths are
+// arbitrary bytes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "proto/module.pb.h"
+#include "proto/profile.pb.h"
+
+namespace pathprof {
+
+struct KeyedCount {
+  uint32_t table = 0;
+  uint64_t key = 0;
+  uint64_t target = 0;
+  uint64_t count = 0;
+};
+
+struct RecordedModule {
+  uint64_t id = 0;
+  std::shared_ptr<const proto::Description> description;
+  std::vector<uint64_t> counters;  // description->counters() of them.
+  std::vector<KeyedCount> keyed;   // Sorted by table, key and target, each of those once.
+};
+
+// A proto::Context. No two siblings agree in all the fields up to `kind`.
+struct RecordedContext {
+  uint32_t parent = 0;
+  uint32_t module = 0;  // An index into Recording::modules. With `body` and `slot`, only for FRAME.
+  uint32_t body = 0;
+  uint32_t slot = 0;
+  uint32_t site = 0;  // A slot of the parent's body if the parent is a FRAME, else 0.
+  std::string target;
+  proto::Context::Kind kind = proto::Context::FRAME;  // ROOT for context 0 and no other.
+  bool recursive = false;
+
+  uint64_t calls = 0;
+  uint64_t clocked_calls = 0;
+  uint64_t clocked_ns = 0;
+  uint64_t own_ticks = 0;
+  uint64_t lent_ticks = 0;
+  uint64_t ticks = 0;
+  uint64_t stalled_ns = 0;
+  uint64_t off_cpu_ns = 0;
+  uint64_t longest_ns = 0;
+};
+
+// One thread over all of its runs or, where many have one name, all of those.
+struct RecordedThread {
+  std::string name;
+  uint32_t tid = 0;  // 0 for several threads.
+  uint64_t threads = 0;
+  bool main = false;
+  uint64_t cpu_ns = 0;
+  std::vector<RecordedContext> contexts;  // Empty without timers.
+};
+
+struct EndingCount {
+  int kind = 0;  // A proto::Ending::Kind.
+  int code = 0;
+  uint64_t count = 0;
+};
+
+// The runs of one build of one program. To the user a run is all that one process wrote.
+struct RunSummary {
+  std::string program;                 // The executable of the newest run,
+  std::vector<std::string> arguments;  // and its command line.
+  std::vector<std::string> hosts;      // Sorted. Past 64, only the first.
+  bool more_hosts = false;
+  uint64_t runs = 0;
+  uint64_t processes = 0;  // Fewer than `runs` if a process's writes went to several files.
+  std::vector<EndingCount> endings;  // The last of each run, sorted by kind and code.
+  uint64_t first_start_unix_ns = 0;
+  uint64_t last_start_unix_ns = 0;
+  uint64_t wall_ns = 0;  // Summed over runs.
+  uint64_t tick_ns = 0;  // The greatest of any run, as is the clock's cost.
+  uint32_t clock_cost_ns = 0;
+};
+
+// Something that the user must be told. Its text is whole sentences, with no control characters.
+struct Notice {
+  enum class Kind {
+    kUnknown,  // A packet, field or enum value that this release does not know.
+    kDamage,   // Bytes that could not be read.
+    kNote,     // The profiled process, or a merge, reported a problem.
+    kAdvice,   // Nothing is wrong: runs were left out, or the file is worth compacting.
+  };
+  Kind kind = Kind::kAdvice;
+  std::string text;
+};
+
+struct Recording {
+  std::vector<RecordedModule> modules;  // Sorted by id.
+  std::vector<RecordedThread> threads;  // Main threads first, then by name.
+  std::vector<RunSummary> builds;       // The newest first. Never empty.
+  uint64_t runs_used = 0;
+  uint64_t runs_left_out = 0;
+  std::vector<Notice> notices;
+};
+
+// "exit 0", "signal 11 (SIGSEGV)", "still running" and so on.
+std::string describeEnding(int kind, int code);
+
+}  // namespace pathprof
