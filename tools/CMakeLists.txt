@@ -1,0 +1,25 @@
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(TOOLS_LIBRARIES REQUIRED IMPORTED_TARGET libmd libzstd re2 zlib)
+
+# Everything but the mains. A command links only the objects that it uses.
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main/[^/]*$")
+add_library(pathprof-tools STATIC ${sources})
+target_link_libraries(
+  pathprof-tools
+  PUBLIC pathprof-module-proto pathprof-profile-proto llvm-${PATHPROF_OLDEST_LLVM}-headers
+         absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor
+         absl::str_format absl::strings absl::time CLI11::CLI11 nlohmann_json::nlohmann_json
+         PkgConfig::TOOLS_LIBRARIES Threads::Threads
+         ${LLVM_${PATHPROF_OLDEST_LLVM}_LIB_DIR}/libLLVMDemangle.a)
+
+file(GLOB mains CONFIGURE_DEPENDS main/*.cpp)
+foreach(main IN LISTS mains)
+  cmake_path(GET main STEM command)
+  add_executable(pathprof-${command} ${main})
+  target_link_libraries(pathprof-${command} PRIVATE pathprof-tools)
+endforeach()

@@ -1,0 +1,59 @@
+// Calling contexts with their times, and the other shapes that views need them in.
+//
+// Trees can be thousands of frames deep, so nothing may recurse on them. A node comes after its
+// parent, which lets a plain loop go down or up the tree; `walk` gives the depth-first order.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "tools/model/figures.h"
+
+namespace pathprof {
+
+enum class FrameKind : uint8_t {
+  kRoot,          // Node 0. Its self time was spent outside profiled code.
+  kCalled,        // A profiled function.
+  kInlined,       // A profiled function that was inlined here, and kept its count and timer.
+  kSmallInlined,  // It has no count, and no self time: its own code's time is its caller's.
+  kLibrary,       // A function with no timers, timed from its call site.
+  kOverflow,      // Holds the contexts that came after the tree was full.
+};
+
+struct Node {
+  NodeId parent = kNone;
+  FunctionId function = kNone;  // kNone for the root.
+  FrameKind kind = FrameKind::kRoot;
+  bool recursive = false;  // It may also stand for deeper calls of the same function.
+  SourceLine site;         // The line that called it, where known.
+  Count calls;
+  uint64_t clocked_calls = 0;
+  uint64_t longest_ns = 0;  // The longest of the clocked calls, with its callees.
+  Time self;
+  Time total;                    // Its wall and CPU times are exactly the sums over its subtree.
+  std::vector<NodeId> children;  // Greatest total wall time first.
+};
+
+struct CallTree {
+  std::vector<Node> nodes;  // Empty if nothing was timed.
+
+  bool empty() const { return nodes.empty(); }
+};
+
+// Visits the tree depth first. If `enter` returns false, the node's children and its `leave` are
+// skipped. The root has depth 0.
+void walk(const CallTree& tree, const std::function<bool(NodeId, uint32_t depth)>& enter,
+          const std::function<void(NodeId)>& leave = nullptr);
+
+// Joins the siblings that are the same function called from different lines, as flame graphs and
+// folded stacks want. A joined node has no site.
+CallTree joinSites(const CallTree& tree);
+
+// The tree upside down: the root's children are functions with their self times as totals, and a
+// node's children are its callers, each with the part of that time that was spent on its behalf.
+// The root's total is the same as in `tree`. The full result can be quadratic in size, so callers
+// with less than `min_ns` of wall time are left out, and their time stays in their callee's `self`.
+CallTree bottomUp(const CallTree& tree, uint64_t min_ns);
+
+}  // namespace pathprof

@@ -1,0 +1,91 @@
+// The ids and the kinds of figure that the whole model shares. A figure carries how far it can be
+// trusted, so that no view can show an estimate as a measurement.
+#pragma once
+
+#include <cmath>
+#include <compare>
+#include <cstdint>
+#include <limits>
+
+namespace pathprof {
+
+using FileId = uint32_t;      // An index into Profile::files.
+using FunctionId = uint32_t;  // An index into Profile::functions.
+using NodeId = uint32_t;      // An index into CallTree::nodes.
+inline constexpr uint32_t kNone = std::numeric_limits<uint32_t>::max();
+
+// Adds with saturation.
+constexpr uint64_t addCounts(uint64_t a, uint64_t b) { return a + b < a ? ~uint64_t{0} : a + b; }
+
+// Subtracts, stopping at 0.
+constexpr uint64_t excess(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
+
+struct SourceLine {
+  FileId file = kNone;
+  uint32_t line = 0;
+
+  bool known() const { return line != 0; }
+  auto operator<=>(const SourceLine&) const = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, SourceLine at) {  // NOLINT(readability-identifier-naming)
+    return Hash::combine(static_cast<Hash&&>(hash), at.file, at.line);
+  }
+};
+
+// From the most certain to the least.
+enum class Certainty : uint8_t { kExact, kLowerBound, kApproximate, kUnknown };
+
+// What is known of a sum of two figures.
+constexpr Certainty combine(Certainty a, Certainty b) {
+  if (a == b) return a;
+  if (a == Certainty::kApproximate || b == Certainty::kApproximate) return Certainty::kApproximate;
+  return Certainty::kLowerBound;
+}
+
+struct Count {
+  uint64_t value = 0;
+  Certainty certainty = Certainty::kExact;
+
+  bool known() const { return certainty != Certainty::kUnknown; }
+  bool exact() const { return certainty == Certainty::kExact; }
+
+  Count& operator+=(const Count& other) {
+    value = addCounts(value, other.value);
+    certainty = combine(certainty, other.certainty);
+    return *this;
+  }
+};
+
+inline constexpr Count kUnknownCount{0, Certainty::kUnknown};
+
+enum class Clock : uint8_t { kWall, kCpu };
+
+struct Time {
+  uint64_t wall_ns = 0;
+  uint64_t cpu_ns = 0;      // Never above `wall_ns`. The rest was spent waiting.
+  uint64_t sampled_ns = 0;  // The part of `wall_ns` that was divided by samples, not clocked.
+  double variance = 0;      // Of `wall_ns`, in square nanoseconds.
+
+  uint64_t ns(Clock clock) const { return clock == Clock::kWall ? wall_ns : cpu_ns; }
+  uint64_t waitingNs() const { return wall_ns - cpu_ns; }
+
+  // Two standard deviations: the true time is within this of `wall_ns` about 19 times in 20.
+  double errorNs() const { return 2 * std::sqrt(variance); }
+
+  // Whether to mark the figure as resting on samples: they could move it by over 1%.
+  bool estimated() const { return errorNs() > 0.01 * static_cast<double>(wall_ns); }
+
+  // Whether samples are too few for the figure to be more than a guess.
+  bool rough() const { return errorNs() > 0.5 * static_cast<double>(wall_ns); }
+
+  Time& operator+=(const Time& other) {
+    wall_ns = addCounts(wall_ns, other.wall_ns);
+    cpu_ns = addCounts(cpu_ns, other.cpu_ns);
+    sampled_ns = addCounts(sampled_ns, other.sampled_ns);
+    variance += other.variance;
+    return *this;
+  }
+};
+
+}  // namespace pathprof

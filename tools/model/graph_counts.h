@@ -1,0 +1,66 @@
+// Block and edge counts of one function's graph, from the counts of its paths or from its edge
+// counters. It needs only the graph, so it serves the PGO export as well as the reports.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tools/model/figures.h"
+
+namespace pathprof {
+
+namespace proto {
+class Graph;
+}
+
+struct PathCount {
+  uint64_t number = 0;
+  uint64_t count = 0;
+  uint64_t instructions = 0;  // Of one trip along the path. Set by solveGraph.
+};
+
+struct GraphCounts {
+  std::vector<uint64_t> blocks;
+  std::vector<uint64_t> edges;   // Block 0's edges in order, then block 1's, and so on.
+  std::vector<PathCount> paths;  // Those that ran, most often first. Empty in mode EDGES.
+  uint64_t unfinished = 0;       // Paths, or in mode EDGES calls, that began and never ended.
+  uint64_t undecodable = 0;      // Counts under numbers that are no path of the graph.
+  Certainty certainty = Certainty::kExact;
+};
+
+// `counters` are the unit's plain counters, where any past the end are 0. `keyed_paths` are the
+// entries of the graph's table, by path number (the key less 1). `entries` is how often the graph
+// is known to have been entered, or 0. Blocks that must have run are never given the count 0.
+GraphCounts solveGraph(const proto::Graph& graph, std::span<const uint64_t> counters,
+                       std::span<const PathCount> keyed_paths, uint64_t entries);
+
+// Records that `blocks` are known to have run: gives each, and each of its dominators, a count of
+// at least 1. It changes nothing where the counts are exact.
+void markAsRun(const proto::Graph& graph, std::span<const uint32_t> blocks, GraphCounts& counts);
+
+// One block of a path, and the edge by which the path left it.
+struct PathStep {
+  uint32_t block = 0;
+  uint32_t edge = kNone;  // An index into the block's edges; kNone where it left the function.
+};
+
+// Turns path numbers back into paths.
+class PathDecoder {
+ public:
+  explicit PathDecoder(const proto::Graph& graph);
+
+  // Replaces `steps`. Returns false if `number` is no path of the graph.
+  bool decode(uint64_t number, std::vector<PathStep>& steps) const;
+
+ private:
+  struct Start {
+    uint64_t value;
+    uint32_t block;
+  };
+
+  const proto::Graph& graph_;
+  std::vector<Start> starts_;  // By ascending value.
+};
+
+}  // namespace pathprof

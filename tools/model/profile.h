@@ -1,0 +1,154 @@
+// The resolved profile, on which every view, export and comparison builds.
+//
+// buildProfile does only what every report needs. The rest is worked out on request:
+//   flow_graph.h   a function's blocks, edges and decoded paths; the hottest paths
+//   call_graph.h   callers and callees
+//   line_table.h   counts, branch shares and times by source line
+//   source_text.h  the source files' text
+//
+// Strings are valid UTF-8 unless they say otherwise, but may hold control characters and markup.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tools/model/call_tree.h"
+#include "tools/model/figures.h"
+#include "tools/model/graph_counts.h"
+
+namespace pathprof {
+
+struct Recording;
+namespace proto {
+class Description;
+}
+
+struct SourceFile {
+  std::string path;      // For showing.
+  std::string raw_path;  // For opening: the bytes that the compiler saw.
+  std::string md5;       // 16 bytes, or empty.
+};
+
+// A translation unit, and what its indices mean in the profile.
+struct Unit {
+  const proto::Description* description = nullptr;
+  std::vector<FileId> files;
+  std::vector<FunctionId> functions;
+
+  // The line of one of the description's locations, which count from 1.
+  SourceLine line(uint32_t location) const;
+};
+
+// One control-flow graph of a function, with the counts of all copies that have that graph.
+struct Variant {
+  uint32_t unit = 0;   // The first copy: an index into Profile::units,
+  uint32_t index = 0;  // and one into that unit's functions.
+  uint32_t copies = 1;
+  uint64_t entries = 0;
+  uint64_t possible_paths = 0;  // 0 in mode EDGES.
+  GraphCounts counts;
+};
+
+struct Function {
+  enum class Kind : uint8_t {
+    kProfiled,     // Defined in a unit that was built with pathprof.
+    kLibrary,      // Known only from the calls to it.
+    kPlaceholder,  // Not code: the function of the overflow node.
+  };
+
+  std::string symbol;  // Mangled. Static functions can share one.
+  Kind kind = Kind::kProfiled;
+  bool local = false;
+  SourceLine definition;
+  uint32_t unit = kNone;  // The first unit that defines it.
+  std::string skipped;    // If set, why it is not instrumented.
+
+  Count calls = kUnknownCount;  // A lower bound where some calls were inlined with no count.
+
+  // Whether its times were measured. If not, they must be shown as absent and not as 0, though a
+  // small inlined function has in `total` the time of the calls that it made.
+  bool timed = false;
+  bool recursive = false;
+  Time self;
+  Time total;  // Recursion is counted once.
+  uint64_t clocked_calls = 0;
+  uint64_t longest_ns = 0;
+
+  // Units can compile one inline function to different graphs. The most entered comes first.
+  std::vector<Variant> variants;
+
+  std::string name() const;  // Demangled, anew on each call. See names.h for short names.
+  bool ran() const;
+  uint64_t unfinishedPaths() const;
+};
+
+struct ThreadProfile {
+  std::string name;
+  uint32_t tid = 0;    // 0 for several threads.
+  uint64_t count = 1;  // How many threads this is.
+  bool main = false;
+  uint64_t wall_ns = 0;
+  uint64_t cpu_ns = 0;  // As the kernel counted it.
+  CallTree tree;
+};
+
+struct Summary {
+  std::vector<std::string> commands;  // Each distinct command line, up to a few.
+  std::vector<std::string> hosts;
+  std::vector<std::string> modes;    // Such as "all": each mode that some unit was built in.
+  std::vector<std::string> endings;  // Such as "exited with status 0": each distinct one.
+  uint64_t runs = 0;
+  uint64_t processes = 0;
+  uint64_t threads = 0;
+  uint64_t start_unix_ns = 0;
+
+  bool has_times = false;
+  bool has_paths = false;
+  bool has_graphs = false;  // Block and edge counts, from paths or edges.
+  bool has_lines = false;
+
+  uint64_t elapsed_ns = 0;  // On the wall clock, summed over processes.
+  uint64_t wall_ns = 0;     // Summed over threads: the 100% of every percentage.
+  uint64_t cpu_ns = 0;      // The part of `wall_ns` that was not spent waiting.
+  uint64_t outside_ns = 0;  // The part of `wall_ns` that was spent outside profiled code.
+  uint64_t sampled_ns = 0;  // The part of `wall_ns` that was divided by samples.
+  uint64_t samples = 0;     // How many samples divided it.
+  uint64_t tick_ns = 0;
+  uint64_t overhead_ns = 0;  // An estimate of what pathprof itself added.
+
+  uint64_t calls = 0;      // Of profiled functions.
+  uint64_t paths_run = 0;  // Distinct paths.
+  uint64_t unfinished_paths = 0;
+
+  // Whole sentences that bear on the figures: too few samples, unfinished paths, no lines, a full
+  // tree, the runtime's notes. The reader's own diagnostics are not among them.
+  std::vector<std::string> notes;
+};
+
+struct Profile {
+  Summary summary;
+  std::vector<SourceFile> files;
+  std::vector<Unit> units;
+  std::vector<Function> functions;     // Those that never ran too, in no useful order.
+  std::vector<ThreadProfile> threads;  // The main thread first, then by CPU time.
+  CallTree tree;                       // All of `threads` together.
+
+  std::shared_ptr<const Recording> recording;  // Owns the units' descriptions.
+
+  // The function's name, or "[outside profiled code]" for the root's kNone.
+  std::string name(FunctionId function) const;
+};
+
+struct ProfileOptions {
+  // If set, only threads for which it holds give times, and calls are those that their trees saw.
+  // Path, block and edge counts are always of all threads.
+  std::function<bool(std::string_view name, uint32_t tid)> keep_thread;
+};
+
+Profile buildProfile(Recording recording, const ProfileOptions& options = {});
+
+}  // namespace pathprof

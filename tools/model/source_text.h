@@ -1,0 +1,30 @@
+// Reads the source files that a profile names. No figure depends on them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "tools/model/profile.h"
+
+namespace pathprof {
+
+// Files that were under the folder `from` at compile time are now under `to`.
+struct SourceMapping {
+  std::string from;
+  std::string to;
+};
+
+struct SourceText {
+  std::string path;                // Where it was found.
+  std::vector<std::string> lines;  // UTF-8, with no line ends. Line 1 is lines[0].
+  bool changed = false;            // It is not the file that was compiled.
+};
+
+// Tries each mapping that applies, and then the recorded path, and prefers an unchanged file. The
+// error names the places that were tried.
+absl::StatusOr<SourceText> loadSource(const SourceFile& file, std::span<const SourceMapping> map);
+
+}  // namespace pathprof
