@@ -1,0 +1,30 @@
+// What every format of pathprof-export is given, and what it gives back.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "tools/model/profile.h"
+#include "tools/pgo/static_names.h"
+
+namespace pathprof {
+
+struct ExportOptions {
+  Clock clock = Clock::kWall;
+  StaticNaming static_naming;
+};
+
+struct Exported {
+  std::string bytes;
+
+  // Whole sentences for standard error.
+  std::vector<std::string> warnings = {};
+  std::vector<std::string> notes = {};
+
+  // What clang needs besides -fprofile-use, for the formats that it reads.
+  std::vector<std::string> compiler_flags = {};
+};
+
+}  // namespace pathprof

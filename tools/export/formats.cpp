@@ -1,0 +1,44 @@
+// The table of export formats, and the checks that they share.
+#include "tools/export/formats.h"
+
+#include <array>
+
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include "tools/export/folded.h"
+
+namespace pathprof {
+namespace {
+
+using enum Format::Needs;
+
+constexpr std::array kFormats = {
+    Format{"folded", "A line for each stack, for flame graphs", exportFolded, kTimes},
+};
+
+absl::Status refuse(const Format& format, const Summary& summary, const char* missing,
+                    const char* modes) {
+  return absl::FailedPreconditionError(absl::StrFormat(
+      "The format %s needs %s, and this profile, made in mode %s, has none. Build the program "
+      "with PATHPROF_MODE=%s.",
+      std::string(format.name), missing, absl::StrJoin(summary.modes, " and "), modes));
+}
+
+}  // namespace
+
+std::span<const Format> exportFormats() { return kFormats; }
+
+absl::StatusOr<Exported> exportProfile(const Format& format, const Profile& profile,
+                                       const ExportOptions& options) {
+  const Summary& summary = profile.summary;
+  if (format.needs == kTimes && !summary.has_times) {
+    return refuse(format, summary, "times", "all or time");
+  }
+  if (format.needs == kGraphs && !summary.has_graphs) {
+    return refuse(format, summary, "block counts", "all, paths or edges");
+  }
+  return format.write(profile, options);
+}
+
+}  // namespace pathprof
