@@ -27,4 +27,13 @@ struct ReadOptions {
 absl::StatusOr<Recording> loadRecording(const std::vector<Input>& inputs,
                                         const ReadOptions& options = {});
 
+struct BuildPair {
+  Recording older;
+  Recording newer;  // It has the notices about the file.
+};
+
+// The last two builds of the program that was run last, among those with two. If none has, the two
+// programs that were run last.
+absl::StatusOr<BuildPair> loadLastTwoBuilds(const Input& input, bool strict);
+
 }  // namespace pathprof

@@ -12,12 +12,16 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "tools/read/recording.h"
 
 namespace pathprof {
 
 std::string profileFromText(const std::string& text);
+
+// An encoded Description, as a Module holds it.
+std::string packDescription(std::string_view description);
 
 // Loads that profile with the default options, or aborts.
 Recording recordingFromText(const std::string& text);
