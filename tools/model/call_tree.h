@@ -46,6 +46,11 @@ struct CallTree {
 void walk(const CallTree& tree, const std::function<bool(NodeId, uint32_t depth)>& enter,
           const std::function<void(NodeId)>& leave = nullptr);
 
+// Visits each node but the root, saying whether it is the outermost frame of its function. Only
+// those frames count towards a function's total.
+void forEachFrame(const CallTree& tree,
+                  const std::function<void(const Node&, bool outermost)>& visit);
+
 // Joins the siblings that are the same function called from different lines, as flame graphs and
 // folded stacks want. A joined node has no site.
 CallTree joinSites(const CallTree& tree);

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "tools/read/saturating.h"
+
 namespace pathprof {
 
 using FileId = uint32_t;      // An index into Profile::files.
@@ -14,11 +16,17 @@ using FunctionId = uint32_t;  // An index into Profile::functions.
 using NodeId = uint32_t;      // An index into CallTree::nodes.
 inline constexpr uint32_t kNone = std::numeric_limits<uint32_t>::max();
 
-// Adds with saturation.
-constexpr uint64_t addCounts(uint64_t a, uint64_t b) { return a + b < a ? ~uint64_t{0} : a + b; }
-
 // Subtracts, stopping at 0.
 constexpr uint64_t excess(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
+
+// Rounds an estimate down to a whole number in 0..limit.
+constexpr uint64_t wholeNumber(double estimate, uint64_t limit = UINT64_MAX) {
+  if (estimate >= static_cast<double>(limit)) return limit;
+  return estimate > 0 ? static_cast<uint64_t>(estimate) : 0;
+}
+
+// part / whole, or 0 if there is no whole.
+constexpr double fraction(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
 struct SourceLine {
   FileId file = kNone;
@@ -51,7 +59,7 @@ struct Count {
   bool exact() const { return certainty == Certainty::kExact; }
 
   Count& operator+=(const Count& other) {
-    value = addCounts(value, other.value);
+    addTo(value, other.value);
     certainty = combine(certainty, other.certainty);
     return *this;
   }
@@ -64,7 +72,7 @@ enum class Clock : uint8_t { kWall, kCpu };
 struct Time {
   uint64_t wall_ns = 0;
   uint64_t cpu_ns = 0;      // Never above `wall_ns`. The rest was spent waiting.
-  uint64_t sampled_ns = 0;  // The part of `wall_ns` that was divided by samples, not clocked.
+  uint64_t sampled_ns = 0;  // The part of `wall_ns` that samples gave it, which no clock timed.
   double variance = 0;      // Of `wall_ns`, in square nanoseconds.
 
   uint64_t ns(Clock clock) const { return clock == Clock::kWall ? wall_ns : cpu_ns; }
@@ -80,9 +88,9 @@ struct Time {
   bool rough() const { return errorNs() > 0.5 * static_cast<double>(wall_ns); }
 
   Time& operator+=(const Time& other) {
-    wall_ns = addCounts(wall_ns, other.wall_ns);
-    cpu_ns = addCounts(cpu_ns, other.cpu_ns);
-    sampled_ns = addCounts(sampled_ns, other.sampled_ns);
+    addTo(wall_ns, other.wall_ns);
+    addTo(cpu_ns, other.cpu_ns);
+    addTo(sampled_ns, other.sampled_ns);
     variance += other.variance;
     return *this;
   }

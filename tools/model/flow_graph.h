@@ -33,6 +33,9 @@ struct FlowBlock {
   SourceLine branch;                  // The line of its last instruction.
   uint32_t branch_column = 0;
   std::vector<FlowEdge> edges;  // None if it leaves the function.
+
+  // Whether it chooses among several ways. A call that can throw does not.
+  bool branches() const;
 };
 
 struct FlowGraph {
@@ -58,7 +61,8 @@ std::vector<Path> decodePaths(const Profile& profile, const Variant& variant,
                               std::span<const PathCount> paths);
 
 // The lines that a path runs, in order, with no line twice in a row.
-std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path);
+std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path,
+                                  std::vector<SourceLine> FlowBlock::* which = &FlowBlock::lines);
 
 struct HotPath {
   FunctionId function = kNone;

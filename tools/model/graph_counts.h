@@ -11,8 +11,9 @@
 namespace pathprof {
 
 namespace proto {
+class Block;
 class Graph;
-}
+}  // namespace proto
 
 struct PathCount {
   uint64_t number = 0;
@@ -25,7 +26,6 @@ struct GraphCounts {
   std::vector<uint64_t> edges;   // Block 0's edges in order, then block 1's, and so on.
   std::vector<PathCount> paths;  // Those that ran, most often first. Empty in mode EDGES.
   uint64_t unfinished = 0;       // Paths, or in mode EDGES calls, that began and never ended.
-  uint64_t undecodable = 0;      // Counts under numbers that are no path of the graph.
   Certainty certainty = Certainty::kExact;
 };
 
@@ -39,6 +39,12 @@ GraphCounts solveGraph(const proto::Graph& graph, std::span<const uint64_t> coun
 // at least 1. It changes nothing where the counts are exact.
 void markAsRun(const proto::Graph& graph, std::span<const uint32_t> blocks, GraphCounts& counts);
 
+// Sums the entries of each path, and puts the paths in the order of GraphCounts::paths.
+void rankPaths(std::vector<PathCount>& paths);
+
+// At least 1.
+uint64_t instructionsIn(const proto::Block& block);
+
 // One block of a path, and the edge by which the path left it.
 struct PathStep {
   uint32_t block = 0;
@@ -50,8 +56,8 @@ class PathDecoder {
  public:
   explicit PathDecoder(const proto::Graph& graph);
 
-  // Replaces `steps`. Returns false if `number` is no path of the graph.
-  bool decode(uint64_t number, std::vector<PathStep>& steps) const;
+  // Replaces `steps`. `number` must be below the graph's `paths`.
+  void decode(uint64_t number, std::vector<PathStep>& steps) const;
 
  private:
   struct Start {

@@ -25,7 +25,8 @@ namespace pathprof {
 struct Recording;
 namespace proto {
 class Description;
-}
+class Graph;
+}  // namespace proto
 
 struct SourceFile {
   std::string path;      // For showing.
@@ -51,6 +52,8 @@ struct Variant {
   uint64_t entries = 0;
   uint64_t possible_paths = 0;  // 0 in mode EDGES.
   GraphCounts counts;
+
+  bool ran() const;
 };
 
 struct Function {
@@ -115,8 +118,8 @@ struct Summary {
   uint64_t wall_ns = 0;     // Summed over threads: the 100% of every percentage.
   uint64_t cpu_ns = 0;      // The part of `wall_ns` that was not spent waiting.
   uint64_t outside_ns = 0;  // The part of `wall_ns` that was spent outside profiled code.
-  uint64_t sampled_ns = 0;  // The part of `wall_ns` that was divided by samples.
-  uint64_t samples = 0;     // How many samples divided it.
+  uint64_t sampled_ns = 0;  // The part of `wall_ns` that samples gave to short calls.
+  uint64_t samples = 0;     // How many samples there were.
   uint64_t tick_ns = 0;
   uint64_t overhead_ns = 0;  // An estimate of what pathprof itself added.
 
@@ -125,7 +128,7 @@ struct Summary {
   uint64_t unfinished_paths = 0;
 
   // Whole sentences that bear on the figures: too few samples, unfinished paths, no lines, a full
-  // tree, the runtime's notes. The reader's own diagnostics are not among them.
+  // tree. The notices of the reader and the runtime are in Recording::notices.
   std::vector<std::string> notes;
 };
 
@@ -141,6 +144,8 @@ struct Profile {
 
   // The function's name, or "[outside profiled code]" for the root's kNone.
   std::string name(FunctionId function) const;
+
+  const proto::Graph& graph(const Variant& variant) const;
 };
 
 struct ProfileOptions {

@@ -33,4 +33,16 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
+std::string withCommas(uint64_t number) {
+  std::string text = std::to_string(number);
+  for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+std::string counted(uint64_t number, std::string_view noun) {
+  std::string text = withCommas(number).append(" ").append(noun);
+  if (number != 1) text += noun.ends_with('s') ? "es" : "s";
+  return text;
+}
+
 }  // namespace pathprof

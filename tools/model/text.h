@@ -1,6 +1,7 @@
-// Turns the bytes of users' names, paths and source into text.
+// Turns users' bytes (names, paths, source) and counts into text.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,11 @@ std::string toUtf8(std::string_view bytes);
 // The same, made safe for one line of a terminal or a text format: each control character becomes
 // U+FFFD.
 std::string printable(std::string_view bytes);
+
+// "1,234,567"
+std::string withCommas(uint64_t number);
+
+// "1 path", "1,200 paths", "2 processes"
+std::string counted(uint64_t number, std::string_view noun);
 
 }  // namespace pathprof

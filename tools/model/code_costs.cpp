@@ -1,0 +1,56 @@
+// See code_costs.h.
+#include "tools/model/code_costs.h"
+
+#include "proto/module.pb.h"
+
+namespace pathprof {
+namespace {
+
+// Calls `visit(block, location, instructions)` for each piece of the graph's code.
+template <typename Visit>
+void forEachPiece(const proto::Graph& graph, Visit visit) {
+  for (int i = 0; i < graph.blocks_size(); ++i) {
+    const proto::Block& block = graph.blocks(i);
+    if (block.locations().empty()) visit(i, 0, 1);
+    for (int k = 0; k < block.locations_size(); ++k) visit(i, block.locations(k), block.weights(k));
+  }
+}
+
+}  // namespace
+
+CodeCosts::CodeCosts(const Profile& profile)
+    : profile_(profile), instructions_(profile.functions.size()) {
+  for (const Function& function : profile.functions) {
+    for (const Variant& variant : function.variants) {
+      forEachPiece(profile.graph(variant), [&](int block, uint32_t location, double weight) {
+        const uint64_t count = variant.counts.blocks[block];
+        if (count > 0) instructions_[owner(variant, location)] += weight * count;
+      });
+    }
+  }
+}
+
+FunctionId CodeCosts::owner(const Variant& variant, uint32_t location) const {
+  const Unit& unit = profile_.units[variant.unit];
+  while (location != 0) {
+    const proto::Location& at = unit.description->locations(location - 1);
+    location = at.inlined_at();
+    const proto::Function& inlined = unit.description->functions(at.function());
+    if (location != 0 && inlined.entries() != proto::Function::ENTRIES_UNKNOWN &&
+        !inlined.partial()) {
+      return unit.functions[at.function()];
+    }
+  }
+  return unit.functions[variant.index];
+}
+
+std::vector<double> CodeCosts::blockNs(const Variant& variant, Clock clock) const {
+  std::vector<double> ns(variant.counts.blocks.size());
+  forEachPiece(profile_.graph(variant), [&](int block, uint32_t location, double weight) {
+    const FunctionId id = owner(variant, location);
+    ns[block] += weight * sharePerInstruction(id) * profile_.functions[id].self.ns(clock);
+  });
+  return ns;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,203 @@
+// See flow_graph.h.
+#include "tools/model/flow_graph.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include "proto/module.pb.h"
+#include "tools/model/code_costs.h"
+
+namespace pathprof {
+namespace {
+
+uint32_t inlinedAt(const Unit& unit, uint32_t location) {
+  return location == 0 ? 0 : unit.description->locations(location - 1).inlined_at();
+}
+
+// The line of `location` as seen from `viewpoint`: code that is inlined deeper than the viewpoint
+// appears at the line that calls it.
+SourceLine lineSeenFrom(const Unit& unit, uint32_t viewpoint, uint32_t location) {
+  for (uint32_t level = inlinedAt(unit, viewpoint); inlinedAt(unit, location) != level;) {
+    if (inlinedAt(unit, location) > level) {
+      location = inlinedAt(unit, location);
+    } else {
+      level = inlinedAt(unit, level);
+    }
+  }
+  return unit.line(location);
+}
+
+SourceLine targetOf(const Unit& unit, const proto::Graph& graph, uint32_t branch, uint32_t to) {
+  constexpr int kMostEmptyBlocks = 8;
+  SourceLine target;
+  for (int hops = 0; hops < kMostEmptyBlocks && !target.known(); ++hops) {
+    const proto::Block& block = graph.blocks(to);
+    for (const uint32_t location : block.locations()) {
+      const SourceLine at = lineSeenFrom(unit, branch, location);
+      if (at.known() && at != unit.line(branch)) return at;
+      if (at.known()) target = at;
+    }
+    if (block.edges_size() != 1) break;
+    to = block.edges(0).to();
+  }
+  return target;
+}
+
+void appendLine(std::vector<SourceLine>& lines, SourceLine at) {
+  if (at.known() && (lines.empty() || lines.back() != at)) lines.push_back(at);
+}
+
+// Paths rank by time, and where there is none by instructions.
+struct Heat {
+  double ns = 0;
+  double instructions = 0;
+
+  auto operator<=>(const Heat&) const = default;
+};
+
+struct Candidate {
+  Heat heat;
+  HotPath path;
+};
+
+bool hotter(const Candidate& a, const Candidate& b) {
+  return std::tie(b.heat, a.path.function, a.path.variant, a.path.path) <
+         std::tie(a.heat, b.path.function, b.path.variant, b.path.path);
+}
+
+double instructionsRun(const Variant& variant) {
+  double sum = 0;
+  for (const PathCount& path : variant.counts.paths) sum += 1.0 * path.count * path.instructions;
+  return sum;
+}
+
+// One candidate for each variant, with the heat of all of its blocks, which no path can exceed.
+std::vector<Candidate> rankVariants(const Profile& profile, const CodeCosts& costs, Clock clock,
+                                    const std::function<bool(FunctionId)>& keep) {
+  std::vector<Candidate> ranked;
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    const std::vector<Variant>& variants = profile.functions[id].variants;
+    for (uint32_t i = 0; i < variants.size(); ++i) {
+      if (variants[i].counts.paths.empty() || (keep && !keep(id))) continue;
+      Heat heat{0, instructionsRun(variants[i])};
+      const std::vector<double> ns = costs.blockNs(variants[i], clock);
+      for (size_t block = 0; block < ns.size(); ++block)
+        heat.ns += ns[block] * variants[i].counts.blocks[block];
+      ranked.push_back({heat, {id, i}});
+    }
+  }
+  std::ranges::sort(ranked, hotter);
+  return ranked;
+}
+
+}  // namespace
+
+std::string FlowEdge::label() const {
+  constexpr size_t kMostCases = 6;
+  if (kind == Kind::kUnwind) return "throws";
+  if (kind == Kind::kDefault) return "default";
+  if (kind == Kind::kJump) return "";
+  const size_t shown = std::min(cases.size(), kMostCases);
+  return absl::StrCat(
+      "case ", absl::StrJoin(cases.begin(), cases.begin() + shown, ", "),
+      shown < cases.size() ? absl::StrCat(" and ", cases.size() - shown, " more") : "");
+}
+
+FlowGraph flowGraph(const Profile& profile, const Variant& variant) {
+  const Unit& unit = profile.units[variant.unit];
+  const proto::Graph& graph = profile.graph(variant);
+  FlowGraph flow{std::vector<FlowBlock>(graph.blocks_size()), variant.counts.certainty};
+  auto edge_count = variant.counts.edges.begin();
+  for (int i = 0; i < graph.blocks_size(); ++i) {
+    const proto::Block& described = graph.blocks(i);
+    FlowBlock& block = flow.blocks[i];
+    block.count = variant.counts.blocks[i];
+    block.instructions = instructionsIn(described);
+    for (const uint32_t location : described.locations()) {
+      appendLine(block.lines, unit.line(location));
+      appendLine(block.own_lines, lineSeenFrom(unit, 0, location));
+    }
+    // A branch that the optimiser made has no line, and is shown at its condition's.
+    uint32_t branch = described.branch();
+    for (int k = described.locations_size(); k > 0 && !unit.line(branch).known(); --k) {
+      branch = described.locations(k - 1);
+    }
+    block.branch = unit.line(branch);
+    if (branch != 0) block.branch_column = unit.description->locations(branch - 1).column();
+    for (const proto::Edge& edge : described.edges()) {
+      block.edges.push_back({edge.to(),
+                             static_cast<FlowEdge::Kind>(edge.kind()),
+                             {edge.cases().begin(), edge.cases().end()},
+                             *edge_count++,
+                             targetOf(unit, graph, branch, edge.to())});
+    }
+  }
+  return flow;
+}
+
+bool FlowBlock::branches() const {
+  return std::ranges::count_if(
+             edges, [](const FlowEdge& edge) { return edge.kind != FlowEdge::Kind::kUnwind; }) > 1;
+}
+
+std::vector<Path> decodePaths(const Profile& profile, const Variant& variant,
+                              std::span<const PathCount> paths) {
+  const PathDecoder decoder(profile.graph(variant));
+  std::vector<Path> decoded;
+  decoded.reserve(paths.size());
+  std::vector<PathStep> steps;
+  for (const PathCount& path : paths) {
+    decoder.decode(path.number, steps);
+    decoded.push_back({path.number, path.count, steps});
+  }
+  return decoded;
+}
+
+std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path,
+                                  std::vector<SourceLine> FlowBlock::* which) {
+  std::vector<SourceLine> lines;
+  for (const PathStep& step : path.steps) {
+    for (const SourceLine at : graph.blocks[step.block].*which) appendLine(lines, at);
+  }
+  return lines;
+}
+
+std::vector<HotPath> hottestPaths(const Profile& profile, size_t limit, Clock clock,
+                                  const std::function<bool(FunctionId)>& keep) {
+  if (limit == 0) return {};
+  const CodeCosts costs(profile);
+  std::vector<Candidate> best;  // A heap, with the coolest on top.
+  std::vector<PathStep> steps;
+  for (const Candidate& whole : rankVariants(profile, costs, clock, keep)) {
+    if (best.size() == limit && whole.heat < best.front().heat) break;
+    const Function& function = profile.functions[whole.path.function];
+    const Variant& variant = function.variants[whole.path.variant];
+    double function_instructions = 0;
+    for (const Variant& each : function.variants) function_instructions += instructionsRun(each);
+    const std::vector<double> block_ns = costs.blockNs(variant, clock);
+    const PathDecoder decoder(profile.graph(variant));
+    for (uint32_t i = 0; i < variant.counts.paths.size(); ++i) {
+      const PathCount& path = variant.counts.paths[i];
+      Heat heat{0, 1.0 * path.count * path.instructions};
+      decoder.decode(path.number, steps);
+      for (const PathStep& step : steps) heat.ns += block_ns[step.block] * path.count;
+      best.push_back(
+          {heat,
+           {whole.path.function, whole.path.variant, i,
+            fraction(heat.instructions, function_instructions), wholeNumber(heat.ns + 0.5)}});
+      std::ranges::push_heap(best, hotter);
+      if (best.size() <= limit) continue;
+      std::ranges::pop_heap(best, hotter);
+      best.pop_back();
+    }
+  }
+  std::ranges::sort(best, hotter);
+  std::vector<HotPath> paths(best.size());
+  std::ranges::transform(best, paths.begin(), &Candidate::path);
+  return paths;
+}
+
+}  // namespace pathprof

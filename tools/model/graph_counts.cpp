@@ -1,0 +1,266 @@
+// See graph_counts.h, and Graph in proto/module.proto for what the counters mean.
+#include "tools/model/graph_counts.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "proto/module.pb.h"
+#include "tools/model/dominators.h"
+
+namespace pathprof {
+namespace {
+
+uint64_t counterAt(std::span<const uint64_t> counters, uint64_t index) {
+  return index < counters.size() ? counters[index] : 0;
+}
+
+// For each block, the index of its first edge; and last, the number of edges.
+std::vector<uint32_t> firstEdges(const proto::Graph& graph) {
+  std::vector<uint32_t> first;
+  first.reserve(graph.blocks_size() + 1);
+  first.push_back(0);
+  for (const proto::Block& block : graph.blocks())
+    first.push_back(first.back() + block.edges_size());
+  return first;
+}
+
+std::vector<PathCount> pathsThatRan(const proto::Graph& graph, std::span<const uint64_t> counters,
+                                    std::span<const PathCount> keyed_paths) {
+  std::vector<PathCount> paths(keyed_paths.begin(), keyed_paths.end());
+  for (uint64_t number = 0; number < graph.array_paths(); ++number) {
+    const uint64_t count = counterAt(counters, graph.array_counter() + number);
+    if (count > 0) paths.push_back({number, count});
+  }
+  rankPaths(paths);
+  return paths;
+}
+
+void countFromPaths(const proto::Graph& graph, std::span<const uint64_t> counters, uint64_t entries,
+                    GraphCounts& counts) {
+  struct Tally {
+    uint64_t instructions = 0;
+    uint64_t began = 0;
+    uint64_t finished = 0;
+  };
+  std::vector<Tally> tallies(graph.blocks_size());
+  for (int i = 0; i < graph.blocks_size(); ++i) {
+    tallies[i].instructions = instructionsIn(graph.blocks(i));
+  }
+  const std::vector<uint32_t> first_edge = firstEdges(graph);
+  const PathDecoder decoder(graph);
+  std::vector<PathStep> steps;
+  for (PathCount& path : counts.paths) {
+    decoder.decode(path.number, steps);
+    path.instructions = 0;
+    for (const auto [block, edge] : steps) {
+      path.instructions += tallies[block].instructions;
+      addTo(counts.blocks[block], path.count);
+      if (edge != kNone) addTo(counts.edges[first_edge[block] + edge], path.count);
+    }
+    addTo(tallies[steps.front().block].finished, path.count);
+    if (const auto [block, edge] = steps.back(); edge != kNone) {
+      addTo(tallies[graph.blocks(block).edges(edge).to()].began, path.count);
+    }
+  }
+
+  tallies[0].began = std::max(entries, tallies[0].finished);
+  for (int i = 0; i < graph.blocks_size(); ++i) {
+    const proto::Block& block = graph.blocks(i);
+    const uint64_t began = block.has_restarts_counter()
+                               ? counterAt(counters, block.restarts_counter())
+                               : tallies[i].began;
+    const uint64_t unfinished = excess(began, tallies[i].finished);
+    addTo(counts.blocks[i], unfinished);
+    addTo(counts.unfinished, unfinished);
+    // A path that spans a fork ends twice, and one that spans a reset ends without beginning.
+    if (tallies[i].finished > began) counts.certainty = Certainty::kApproximate;
+  }
+  if (counts.unfinished > 0) counts.certainty = combine(counts.certainty, Certainty::kLowerBound);
+}
+
+// Finds the edges that have no counter, each from a block where it is the only unknown.
+class FlowSolver {
+ public:
+  FlowSolver(const proto::Graph& graph, std::span<const uint64_t> counters, GraphCounts& counts)
+      : graph_(graph), counters_(counters), counts_(counts), flows_(graph.blocks_size()) {}
+
+  void solve(uint64_t entries) {
+    readCounters();
+    std::vector<uint32_t> ready;
+    for (uint32_t block = 0; block < flows_.size(); ++block) ready.push_back(block);
+    while (!ready.empty()) {
+      const uint32_t block = ready.back();
+      ready.pop_back();
+      const Flow& flow = flows_[block];
+      if (flow.unknowns != 1 || !conserves(block)) continue;
+      const uint32_t edge = flow.unknown_edges;
+      const auto [from, to] = ends_[edge];
+      toggleUnknown(edge, -1);
+      setCount(edge, from == block ? excess(flow.in, flow.out) : excess(flow.out, flow.in));
+      ready.push_back(from == block ? to : from);
+    }
+    countBlocks(entries);
+  }
+
+ private:
+  struct Flow {
+    uint64_t in = 0;
+    uint64_t out = 0;
+    int unknowns = 0;
+    uint32_t unknown_edges = 0;  // Their indices, combined by exclusive or.
+  };
+  struct Ends {
+    uint32_t from;
+    uint32_t to;
+  };
+
+  bool conserves(uint32_t block) const { return block != 0 && !graph_.blocks(block).restarts(); }
+
+  void setCount(uint32_t edge, uint64_t count) {
+    counts_.edges[edge] = count;
+    addTo(flows_[ends_[edge].from].out, count);
+    addTo(flows_[ends_[edge].to].in, count);
+  }
+
+  void toggleUnknown(uint32_t edge, int change) {
+    for (const uint32_t block : {ends_[edge].from, ends_[edge].to}) {
+      flows_[block].unknowns += change;
+      flows_[block].unknown_edges ^= edge;
+    }
+  }
+
+  void readCounters() {
+    for (uint32_t from = 0; from < flows_.size(); ++from) {
+      const proto::Block& block = graph_.blocks(from);
+      if (block.edges().empty() && block.has_counter()) {
+        flows_[from].out = counterAt(counters_, block.counter());
+      }
+      for (const proto::Edge& edge : block.edges()) {
+        ends_.push_back({from, edge.to()});
+        if (edge.has_counter()) {
+          setCount(ends_.size() - 1, counterAt(counters_, edge.counter()));
+        } else {
+          toggleUnknown(ends_.size() - 1, 1);
+        }
+      }
+    }
+  }
+
+  void countBlocks(uint64_t entries) {
+    for (uint32_t i = 0; i < flows_.size(); ++i) {
+      const proto::Block& block = graph_.blocks(i);
+      const Flow& flow = flows_[i];
+      uint64_t arrivals = i == 0 ? entries : flow.in;
+      if (block.has_restarts_counter()) arrivals = counterAt(counters_, block.restarts_counter());
+      counts_.blocks[i] = std::max(arrivals, flow.out);
+      if (!conserves(i)) addTo(counts_.unfinished, excess(arrivals, flow.out));
+      if (flow.unknowns > 0 || arrivals > flow.out || (conserves(i) && arrivals < flow.out)) {
+        counts_.certainty = Certainty::kApproximate;
+      }
+    }
+  }
+
+  const proto::Graph& graph_;
+  std::span<const uint64_t> counters_;
+  GraphCounts& counts_;
+  std::vector<Flow> flows_;
+  std::vector<Ends> ends_;
+};
+
+// A block that ran, and has one way in, was entered that way.
+void markSoleEntrances(const proto::Graph& graph, GraphCounts& counts) {
+  std::vector<uint32_t> entrances(graph.blocks_size());
+  for (const proto::Block& block : graph.blocks()) {
+    for (const proto::Edge& edge : block.edges()) ++entrances[edge.to()];
+  }
+  auto count = counts.edges.begin();
+  for (const proto::Block& block : graph.blocks()) {
+    for (const proto::Edge& edge : block.edges()) {
+      const bool sole = entrances[edge.to()] == 1 && !graph.blocks(edge.to()).restarts();
+      if (sole && *count == 0 && counts.blocks[edge.to()] > 0) *count = 1;
+      ++count;
+    }
+  }
+}
+
+}  // namespace
+
+uint64_t instructionsIn(const proto::Block& block) {
+  uint64_t sum = 0;
+  for (const uint32_t weight : block.weights()) sum += weight;
+  return std::max<uint64_t>(sum, 1);
+}
+
+void rankPaths(std::vector<PathCount>& paths) {
+  std::ranges::sort(paths, {}, &PathCount::number);
+  size_t kept = 0;
+  for (const PathCount& path : paths) {
+    if (kept > 0 && paths[kept - 1].number == path.number) {
+      addTo(paths[kept - 1].count, path.count);
+    } else if (path.count > 0) {
+      paths[kept++] = path;
+    }
+  }
+  paths.resize(kept);
+  std::ranges::sort(paths, [](const PathCount& a, const PathCount& b) {
+    return std::tie(b.count, a.number) < std::tie(a.count, b.number);
+  });
+}
+
+GraphCounts solveGraph(const proto::Graph& graph, std::span<const uint64_t> counters,
+                       std::span<const PathCount> keyed_paths, uint64_t entries) {
+  GraphCounts counts;
+  counts.blocks.resize(graph.blocks_size());
+  counts.edges.resize(firstEdges(graph).back());
+  if (graph.paths() > 0) {
+    counts.paths = pathsThatRan(graph, counters, keyed_paths);
+    countFromPaths(graph, counters, entries, counts);
+  } else {
+    FlowSolver(graph, counters, counts).solve(entries);
+  }
+  markAsRun(graph, {}, counts);
+  return counts;
+}
+
+void markAsRun(const proto::Graph& graph, std::span<const uint32_t> blocks, GraphCounts& counts) {
+  if (counts.certainty == Certainty::kExact) return;
+  for (const uint32_t block : blocks)
+    counts.blocks[block] = std::max<uint64_t>(counts.blocks[block], 1);
+  const std::vector<uint32_t> dominator = immediateDominators(graph);
+  for (uint32_t block = 0; block < dominator.size(); ++block) {
+    if (counts.blocks[block] == 0) continue;
+    for (uint32_t up = dominator[block]; up != kNone && counts.blocks[up] == 0;
+         up = dominator[up]) {
+      counts.blocks[up] = 1;
+    }
+  }
+  markSoleEntrances(graph, counts);
+}
+
+PathDecoder::PathDecoder(const proto::Graph& graph) : graph_(graph) {
+  for (int i = 0; i < graph.blocks_size(); ++i) {
+    if (graph.blocks(i).has_start()) starts_.push_back({graph.blocks(i).start(), uint32_t(i)});
+  }
+  std::ranges::sort(starts_, {}, [](Start start) { return std::pair(start.value, start.block); });
+}
+
+void PathDecoder::decode(uint64_t number, std::vector<PathStep>& steps) const {
+  steps.clear();
+  const Start& start = *(std::ranges::upper_bound(starts_, number, {}, &Start::value) - 1);
+  number -= start.value;
+  uint32_t block = start.block;
+  do {
+    const auto& edges = graph_.blocks(block).edges();
+    uint32_t taken = kNone;
+    for (int i = 0; i < edges.size(); ++i) {
+      const uint64_t value = edges[i].value();
+      if (value <= number && (taken == kNone || value > edges[taken].value())) taken = i;
+    }
+    steps.push_back({block, taken});
+    if (taken == kNone) return;
+    number -= edges[taken].value();
+    block = edges[taken].to();
+  } while (!graph_.blocks(block).has_start());
+}
+
+}  // namespace pathprof

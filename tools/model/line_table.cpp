@@ -1,0 +1,242 @@
+// Counts come from the graphs, and the time in calls from the tree. The time in a line's own code
+// is a share of its function's self time.
+//
+// With recursion those two times overlap: in `return fib(n - 1) + fib(n - 2)`, the calls' time
+// already holds the line's own code in every deeper frame. So a line's inclusive time takes its
+// share only of the frames that are not beneath one of its calls.
+#include "tools/model/line_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "proto/module.pb.h"
+#include "tools/model/code_costs.h"
+#include "tools/model/flow_graph.h"
+
+namespace pathprof {
+namespace {
+
+// Nodes by their depth-first position: `begin` and all that are beneath it.
+struct Subtree {
+  uint32_t begin;
+  uint32_t end;
+};
+
+struct Line {
+  LineFigures figures;
+  std::vector<Subtree> outermost_calls;  // In order.
+  uint32_t open_calls = 0;
+};
+
+// The parts of one function's self time that are at one line.
+struct Shares {
+  double own = 0;
+  double inclusive = 0;
+};
+
+void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
+  Branch added{block.branch_column, {}};
+  for (const FlowEdge& edge : block.edges)
+    added.arms.push_back({edge.target, edge.label(), edge.count});
+  const auto same = std::ranges::find_if(branches, [&](const Branch& branch) {
+    return branch.column == added.column &&
+           std::ranges::equal(branch.arms, added.arms, [](const BranchArm& a, const BranchArm& b) {
+             return a.target == b.target && a.label == b.label;
+           });
+  });
+  if (same == branches.end()) {
+    branches.push_back(std::move(added));
+    return;
+  }
+  for (size_t i = 0; i < added.arms.size(); ++i) addTo(same->arms[i].count, added.arms[i].count);
+}
+
+class LineTabulator {
+ public:
+  explicit LineTabulator(const Profile& profile)
+      : profile_(profile), costs_(profile), frames_(profile.functions.size()) {}
+
+  LineTable tabulate() && {
+    for (const Function& function : profile_.functions) {
+      for (const Variant& variant : function.variants) {
+        addCounts(variant);
+        addBranches(variant);
+        addShares(variant);
+      }
+    }
+    addDefinitions();
+    addCalls();
+    for (const auto& [key, shares] : shares_) addOwnTime(lines_[key.first], key.second, shares);
+    return byFile();
+  }
+
+ private:
+  Line& lineAt(SourceLine at, FunctionId function) {
+    Line& line = lines_[at];
+    line.figures.at = at;
+    if (line.figures.function == kNone) line.figures.function = function;
+    return line;
+  }
+
+  // A line ran as often as its busiest block, in each copy that inlining made of it. A line that is
+  // only a call of inlined code ran as often as the first block of that code.
+  void addCounts(const Variant& variant) {
+    struct Copy {
+      FunctionId function = kNone;
+      uint64_t count = 0;
+    };
+    const Unit& unit = profile_.units[variant.unit];
+    const proto::Graph& graph = profile_.graph(variant);
+    absl::flat_hash_map<std::pair<SourceLine, uint32_t>, Copy> copies;
+    for (int block = 0; block < graph.blocks_size(); ++block) {
+      const uint64_t count = variant.counts.blocks[block];
+      for (const uint32_t innermost : graph.blocks(block).locations()) {
+        for (uint32_t location = innermost; location != 0;) {
+          const proto::Location& at = unit.description->locations(location - 1);
+          Copy& copy = copies[{unit.line(location), at.inlined_at()}];
+          copy.function = unit.functions[at.function()];
+          if (copy.count == 0 || location == innermost) copy.count = std::max(copy.count, count);
+          location = at.inlined_at();
+        }
+      }
+    }
+    for (const auto& [key, copy] : copies) {
+      if (!key.first.known()) continue;
+      LineFigures& figures = lineAt(key.first, copy.function).figures;
+      figures.function = std::min(figures.function, copy.function);
+      if (!figures.count.known()) figures.count = {};
+      figures.count += {copy.count, variant.counts.certainty};
+    }
+  }
+
+  void addBranches(const Variant& variant) {
+    for (const FlowBlock& block : flowGraph(profile_, variant).blocks) {
+      if (!block.branches() || !block.branch.known()) continue;
+      const FunctionId function = profile_.units[variant.unit].functions[variant.index];
+      addBranch(block, lineAt(block.branch, function).figures.branches);
+    }
+  }
+
+  void addShares(const Variant& variant) {
+    if (!profile_.summary.has_times) return;
+    const Unit& unit = profile_.units[variant.unit];
+    const proto::Graph& graph = profile_.graph(variant);
+    std::vector<SourceLine> credited;
+    for (int i = 0; i < graph.blocks_size(); ++i) {
+      const proto::Block& block = graph.blocks(i);
+      for (int k = 0; k < block.locations_size() && variant.counts.blocks[i] > 0; ++k) {
+        const FunctionId owner = costs_.owner(variant, block.locations(k));
+        const double share =
+            costs_.sharePerInstruction(owner) * block.weights(k) * variant.counts.blocks[i];
+        credited.clear();
+        for (uint32_t location = block.locations(k); location != 0;) {
+          const SourceLine line = unit.line(location);
+          if (line.known() && std::ranges::find(credited, line) == credited.end()) {
+            Shares& shares = shares_[{line, owner}];
+            shares.inclusive += share;
+            if (credited.empty()) shares.own += share;
+            credited.push_back(line);
+          }
+          const proto::Location& at = unit.description->locations(location - 1);
+          location = unit.functions[at.function()] == owner ? 0 : at.inlined_at();
+        }
+      }
+    }
+  }
+
+  // A function's first line often has no code, and is where readers look for its calls.
+  void addDefinitions() {
+    absl::flat_hash_map<SourceLine, Count> calls_by_line;  // Templates define several on one line.
+    for (FunctionId id = 0; id < profile_.functions.size(); ++id) {
+      const Function& function = profile_.functions[id];
+      if (!function.definition.known() || !function.calls.known()) continue;
+      if (!function.calls.exact() && function.calls.value == 0) continue;
+      Count& count = lineAt(function.definition, id).figures.count;
+      Count& calls = calls_by_line[function.definition];
+      calls += function.calls;
+      if (!count.known() || calls.value > count.value) count = calls;
+    }
+  }
+
+  void addCalls() {
+    const std::vector<Node>& nodes = profile_.tree.nodes;
+    uint32_t position = 0;
+    walk(
+        profile_.tree,
+        [&](NodeId id, uint32_t) {
+          const Node& node = nodes[id];
+          ++position;
+          if (id != 0) frames_[node.function].emplace_back(position, id);
+          if (!node.site.known()) return true;
+          Line& line = lineAt(node.site, nodes[node.parent].function);
+          Count& count = line.figures.count;
+          if (count.known() && count.value == 0) count = {1, Certainty::kLowerBound};
+          if (line.open_calls++ == 0) {
+            line.figures.calls += node.total;
+            line.outermost_calls.push_back({position, position});
+          }
+          return true;
+        },
+        [&](NodeId id) {
+          if (!nodes[id].site.known()) return;
+          Line& line = lines_[nodes[id].site];
+          if (--line.open_calls == 0) line.outermost_calls.back().end = position + 1;
+        });
+  }
+
+  Time selfOutsideCalls(const Line& line, FunctionId function) const {
+    if (line.outermost_calls.empty()) return profile_.functions[function].self;
+    Time time;
+    for (const auto& [position, id] : frames_[function]) {
+      const auto call = std::ranges::upper_bound(line.outermost_calls, position, {}, &Subtree::end);
+      if (call == line.outermost_calls.end() || position < call->begin)
+        time += profile_.tree.nodes[id].self;
+    }
+    return time;
+  }
+
+  void addOwnTime(Line& line, FunctionId owner, Shares shares) const {
+    const auto add = [](uint64_t& sum, double share, uint64_t ns) {
+      addTo(sum, wholeNumber(share * ns + 0.5, ns));
+    };
+    const Time& self = profile_.functions[owner].self;
+    add(line.figures.own_wall_ns, shares.own, self.wall_ns);
+    add(line.figures.own_cpu_ns, shares.own, self.cpu_ns);
+    const Time outside = selfOutsideCalls(line, owner);
+    add(line.figures.inclusive_wall_ns, shares.inclusive, outside.wall_ns);
+    add(line.figures.inclusive_cpu_ns, shares.inclusive, outside.cpu_ns);
+  }
+
+  LineTable byFile() {
+    LineTable table(profile_.files.size());
+    for (auto& [at, line] : lines_) {
+      LineFigures& figures = line.figures;
+      addTo(figures.inclusive_wall_ns, figures.calls.wall_ns);
+      addTo(figures.inclusive_cpu_ns, figures.calls.cpu_ns);
+      std::ranges::sort(figures.branches, {}, &Branch::column);
+      table[at.file].push_back(std::move(figures));
+    }
+    for (std::vector<LineFigures>& lines : table) std::ranges::sort(lines, {}, &LineFigures::at);
+    return table;
+  }
+
+  const Profile& profile_;
+  const CodeCosts costs_;
+  absl::flat_hash_map<SourceLine, Line> lines_;
+  absl::flat_hash_map<std::pair<SourceLine, FunctionId>, Shares> shares_;
+  std::vector<std::vector<std::pair<uint32_t, NodeId>>> frames_;  // Positions, by function.
+};
+
+}  // namespace
+
+uint64_t Branch::count() const {
+  uint64_t sum = 0;
+  for (const BranchArm& arm : arms) addTo(sum, arm.count);
+  return sum;
+}
+
+LineTable lineTable(const Profile& profile) { return LineTabulator(profile).tabulate(); }
+
+}  // namespace pathprof

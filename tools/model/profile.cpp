@@ -1,0 +1,154 @@
+// Builds the Profile from a Recording, step by step.
+#include "tools/model/profile.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "tools/model/function_index.h"
+#include "tools/model/names.h"
+#include "tools/model/summary.h"
+#include "tools/model/text.h"
+#include "tools/model/thread_tree.h"
+#include "tools/model/tree_builder.h"
+#include "tools/model/unit_counts.h"
+#include "tools/model/variants.h"
+#include "tools/read/recording.h"
+
+namespace pathprof {
+namespace {
+
+void addCounts(Profile& profile) {
+  std::vector<std::vector<CopyCounts>> counts = countUnits(*profile.recording);
+  std::vector<bool> seen(profile.functions.size());
+  for (uint32_t unit = 0; unit < counts.size(); ++unit) {
+    for (uint32_t index = 0; index < counts[unit].size(); ++index) {
+      CopyCounts& copy = counts[unit][index];
+      const FunctionId id = profile.units[unit].functions[index];
+      Function& function = profile.functions[id];
+      if (!seen[id]) function.calls.certainty = copy.calls.certainty;
+      seen[id] = true;
+      function.calls += copy.calls;
+      if (copy.graph.blocks.empty()) continue;
+      Variant& variant = function.variants.emplace_back();
+      variant = {unit, index, 1, copy.entries, 0, std::move(copy.graph)};
+      variant.possible_paths = profile.graph(variant).paths();
+    }
+  }
+  for (Function& function : profile.functions) mergeVariants(profile, function);
+}
+
+void addThreads(Profile& profile, FunctionIndex& index, const ProfileOptions& options) {
+  CallsFromSites calls_from_sites;
+  for (const RecordedThread& recorded : profile.recording->threads) {
+    ThreadProfile thread{toUtf8(recorded.name),
+                         recorded.tid,
+                         recorded.threads,
+                         recorded.main,
+                         0,
+                         recorded.cpu_ns,
+                         {}};
+    if (options.keep_thread && !options.keep_thread(thread.name, thread.tid)) continue;
+    if (!recorded.contexts.empty()) {
+      thread.tree =
+          threadTree(profile, index, recorded, clockCostNs(*profile.recording), calls_from_sites);
+      thread.wall_ns = thread.tree.nodes[0].total.wall_ns;
+    }
+    profile.threads.push_back(std::move(thread));
+  }
+  std::ranges::sort(profile.threads, std::greater(), [](const ThreadProfile& thread) {
+    return std::pair(thread.main, thread.cpu_ns);
+  });
+
+  for (const auto& [id, calls] : calls_from_sites) {
+    Function& function = profile.functions[id];
+    if (function.kind == Function::Kind::kLibrary) function.calls = {};
+    function.calls += {calls};
+  }
+}
+
+void mergeThreads(Profile& profile) {
+  TreeBuilder builder;
+  bool timed = false;
+  for (const ThreadProfile& thread : profile.threads) {
+    builder.addTree(thread.tree, /*keep_sites=*/true);
+    timed |= !thread.tree.empty();
+  }
+  if (timed) profile.tree = std::move(builder).finish();
+}
+
+// The counters are summed over all threads, so only the trees know the calls of some of them.
+void takeCallsFromTree(Profile& profile, const FunctionIndex& index) {
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    Count& calls = profile.functions[id].calls;
+    calls.value = 0;
+    if (index.countedWithoutTimers(id)) calls.certainty = Certainty::kLowerBound;
+  }
+  for (const Node& node : profile.tree.nodes) {
+    if (node.function != kNone)
+      addTo(profile.functions[node.function].calls.value, node.calls.value);
+  }
+}
+
+void addTimes(Profile& profile, const FunctionIndex& index) {
+  forEachFrame(profile.tree, [&](const Node& node, bool outermost) {
+    Function& function = profile.functions[node.function];
+    function.timed |= node.kind != FrameKind::kSmallInlined;
+    function.recursive |= node.recursive || !outermost;
+    function.self += node.self;
+    if (outermost) function.total += node.total;
+    addTo(function.clocked_calls, node.clocked_calls);
+    function.longest_ns = std::max(function.longest_ns, node.longest_ns);
+  });
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    Function& function = profile.functions[id];
+    function.timed |= index.hasTimers(id) && function.calls.exact() && function.calls.value == 0;
+  }
+}
+
+}  // namespace
+
+SourceLine Unit::line(uint32_t location) const {
+  if (location == 0) return {};
+  const proto::Location& at = description->locations(location - 1);
+  return at.line() == 0 ? SourceLine() : SourceLine{files[at.file()], at.line()};
+}
+
+bool Variant::ran() const {
+  return std::ranges::any_of(counts.blocks, [](uint64_t count) { return count > 0; });
+}
+
+std::string Function::name() const { return demangle(symbol); }
+
+bool Function::ran() const {
+  return calls.value > 0 || total.wall_ns > 0 || std::ranges::any_of(variants, &Variant::ran);
+}
+
+uint64_t Function::unfinishedPaths() const {
+  uint64_t sum = 0;
+  for (const Variant& variant : variants) addTo(sum, variant.counts.unfinished);
+  return sum;
+}
+
+std::string Profile::name(FunctionId function) const {
+  return function == kNone ? "[outside profiled code]" : functions[function].name();
+}
+
+const proto::Graph& Profile::graph(const Variant& variant) const {
+  return units[variant.unit].description->functions(variant.index).graph();
+}
+
+Profile buildProfile(Recording recording, const ProfileOptions& options) {
+  Profile profile;
+  profile.recording = std::make_shared<const Recording>(std::move(recording));
+  FunctionIndex index(profile);
+  addCounts(profile);
+  addThreads(profile, index, options);
+  mergeThreads(profile);
+  if (options.keep_thread) takeCallsFromTree(profile, index);
+  addTimes(profile, index);
+  profile.summary = summarize(profile, options);
+  return profile;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,93 @@
+// See source_text.h.
+#include "tools/model/source_text.h"
+
+#include <md5.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <optional>
+#include <utility>
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
+#include "tools/model/text.h"
+
+namespace pathprof {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uintmax_t kLargestSourceMiB = 256;
+
+std::vector<std::string> placesToLook(const SourceFile& file, std::span<const SourceMapping> map) {
+  std::vector<std::string> places;
+  const fs::path recorded = fs::path(file.raw_path).lexically_normal();
+  for (const SourceMapping& mapping : map) {
+    const fs::path rest = recorded.lexically_relative(fs::path(mapping.from).lexically_normal());
+    if (rest.empty() || *rest.begin() == "..") continue;
+    places.push_back(rest == "." ? fs::path(mapping.to) : mapping.to / rest);
+  }
+  places.push_back(file.raw_path);
+  return places;
+}
+
+// A profile can name any path, so this reads only regular files: never a device or a pipe.
+absl::StatusOr<std::string> readFile(const std::string& path) {
+  std::error_code error;
+  const uintmax_t size = fs::file_size(path, error);
+  if (error) return absl::NotFoundError(error.message());
+  if (size > kLargestSourceMiB << 20) {
+    return absl::OutOfRangeError(absl::StrCat("larger than ", kLargestSourceMiB, " MiB"));
+  }
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), size)) {
+    return absl::PermissionDeniedError("not readable");
+  }
+  return bytes;
+}
+
+bool hasDigest(const std::string& bytes, const std::string& md5) {
+  char digest[MD5_DIGEST_STRING_LENGTH];
+  return absl::BytesToHexString(md5) ==
+         MD5Data(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), digest);
+}
+
+SourceText toSource(const std::string& path, const std::string& bytes, const std::string& md5) {
+  const std::string with_lf = absl::StrReplaceAll(bytes, {{"\r\n", "\n"}, {"\r", "\n"}});
+  SourceText source{toUtf8(path), {}, false};
+  // A checkout that only converts the line ends moves no line.
+  source.changed = !md5.empty() && !hasDigest(bytes, md5) && !hasDigest(with_lf, md5) &&
+                   !hasDigest(absl::StrReplaceAll(with_lf, {{"\n", "\r\n"}}), md5);
+  for (const absl::string_view line : absl::StrSplit(absl::StripPrefix(with_lf, "\uFEFF"), '\n')) {
+    source.lines.push_back(toUtf8({line.data(), line.size()}));
+  }
+  if (source.lines.back().empty()) source.lines.pop_back();
+  return source;
+}
+
+}  // namespace
+
+absl::StatusOr<SourceText> loadSource(const SourceFile& file, std::span<const SourceMapping> map) {
+  std::optional<SourceText> changed;
+  std::vector<std::string> failures;
+  for (const std::string& path : placesToLook(file, map)) {
+    const absl::StatusOr<std::string> bytes = readFile(path);
+    if (!bytes.ok()) {
+      failures.push_back(absl::StrCat(printable(path), " (", bytes.status().message(), ")"));
+      continue;
+    }
+    SourceText source = toSource(path, *bytes, file.md5);
+    if (!source.changed) return source;
+    if (!changed) changed = std::move(source);
+  }
+  if (changed) return *std::move(changed);
+  return absl::NotFoundError(absl::StrCat("cannot read ", absl::StrJoin(failures, " or ")));
+}
+
+}  // namespace pathprof

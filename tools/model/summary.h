@@ -1,0 +1,16 @@
+// The figures and notes that head every report.
+#pragma once
+
+#include <cstdint>
+
+#include "tools/model/profile.h"
+
+namespace pathprof {
+
+// `profile` is whole but for its summary.
+Summary summarize(const Profile& profile, const ProfileOptions& options);
+
+// What one reading of the clock cost the profiled processes.
+uint32_t clockCostNs(const Recording& recording);
+
+}  // namespace pathprof

@@ -1,0 +1,208 @@
+// The runtime's contexts differ from the source's frames in two ways, which this file undoes.
+//
+// Small inlined functions have no context, and are put back from their call's location.
+//
+// A call that leaves its unit, or goes through a pointer, has a context of its own in case the
+// callee has no timers. If the callee has, its context is a child of that wrapper, and the two
+// become one node. So `main > EXTERNAL f > f` becomes `main > f`, with the time of both.
+#include "tools/model/thread_tree.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <absl/container/flat_hash_set.h>
+
+#include "tools/model/time_split.h"
+#include "tools/model/tree_builder.h"
+#include "tools/read/recording.h"
+
+namespace pathprof {
+namespace {
+
+using proto::Context;
+using proto::Slot;
+
+class ThreadResolver {
+ public:
+  ThreadResolver(const Profile& profile, FunctionIndex& index, const RecordedThread& thread,
+                 uint32_t clock_cost_ns)
+      : profile_(profile),
+        index_(index),
+        contexts_(thread.contexts),
+        times_(splitTime(contexts_, clock_cost_ns)),
+        states_(contexts_.size()) {}
+
+  CallTree resolve(CallsFromSites& calls_from_sites) && {
+    for (uint32_t i = 1; i < contexts_.size(); ++i) identify(i);
+    builder_[0].self = times_[0].self;
+    for (uint32_t i = 1; i < contexts_.size(); ++i) place(i, calls_from_sites);
+    return std::move(builder_).finish();
+  }
+
+ private:
+  struct State {
+    FunctionId function = kNone;
+    bool wrapped = false;       // It is the callee of its parent, which is a wrapper.
+    uint32_t callees = 0;       // Of a wrapper: its wrapped children,
+    uint64_t callee_calls = 0;  // and their calls.
+    NodeId node = 0;            // Where its children go.
+    NodeId caller = 0;          // The parent of its own node,
+    SourceLine site;            // and the line there.
+  };
+
+  const Slot* slotOf(const RecordedContext& context, uint32_t slot) const {
+    if (context.kind != Context::FRAME) return nullptr;
+    return &profile_.units[context.module].description->bodies(context.body).slots(slot);
+  }
+
+  bool isExternal(const RecordedContext& context) const {
+    return context.kind == Context::FRAME &&
+           slotOf(context, context.slot)->kind() == Slot::EXTERNAL;
+  }
+
+  bool callsByName(const RecordedContext& context) const {
+    return isExternal(context) || context.kind == Context::LIBRARY_TARGET;
+  }
+
+  FunctionId functionOf(const RecordedContext& context) {
+    if (context.kind == Context::OVERFLOW) return index_.overflow();
+    if (context.kind == Context::LIBRARY_TARGET) return index_.callee(kNone, context.target);
+    const Slot* slot = slotOf(context, context.slot);
+    if (slot == nullptr) return kNone;
+    if (slot->kind() == Slot::EXTERNAL) return index_.callee(context.module, slot->callee());
+    if (slot->kind() != Slot::OWN && slot->kind() != Slot::INLINED) return kNone;
+    return profile_.units[context.module].functions[slot->function()];
+  }
+
+  void identify(uint32_t i) {
+    const RecordedContext& context = contexts_[i];
+    const RecordedContext& parent = contexts_[context.parent];
+    State& state = states_[i];
+    State& above = states_[context.parent];
+    state.function = functionOf(context);
+    overflowed_ |= context.kind == Context::OVERFLOW;
+    if (context.recursive) folded_.insert(state.function);
+    if (context.kind != Context::FRAME || context.slot != 0) return;
+    state.wrapped = parent.kind == Context::PROFILED_TARGET ||
+                    (callsByName(parent) && above.function == state.function);
+    if (!state.wrapped) return;
+    ++above.callees;
+    addTo(above.callee_calls, context.calls);
+  }
+
+  // Finds the context's caller and site, adding the small functions that were inlined on the way.
+  void placeCall(uint32_t i, const Time& total) {
+    const RecordedContext& context = contexts_[i];
+    State& state = states_[i];
+    state.caller = states_[context.parent].node;
+    const bool own_slot = context.kind == Context::FRAME && context.slot != 0;
+    const RecordedContext& holder = own_slot ? context : contexts_[context.parent];
+    if (!own_slot && (context.site == 0 || isExternal(holder))) return;
+    const Slot* slot = slotOf(holder, own_slot ? context.slot : context.site);
+    if (slot == nullptr) return;
+
+    const Unit& unit = profile_.units[holder.module];
+    std::vector<const proto::Location*> inlined;
+    for (uint32_t at = slot->location(); inlined.size() < slot->inlined_depth();) {
+      inlined.push_back(&unit.description->locations(at - 1));
+      at = inlined.back()->inlined_at();
+    }
+    for (; !inlined.empty(); inlined.pop_back()) {
+      Node frame;
+      frame.parent = state.caller;
+      frame.function = unit.functions[inlined.back()->function()];
+      frame.kind = FrameKind::kSmallInlined;
+      frame.site = unit.line(inlined.back()->inlined_at());
+      frame.calls = kUnknownCount;
+      frame.total = total;
+      state.caller = builder_.add(frame);
+    }
+    state.site = unit.line(slot->location());
+  }
+
+  // Takes a wrapped callee's share, by calls, of what is left of its wrapper's time.
+  Time takeWrapperTime(const RecordedContext& callee) {
+    State& wrapper = states_[callee.parent];
+    Time& left = times_[callee.parent].self;
+    const double share = --wrapper.callees == 0 ? 1 : fraction(callee.calls, wrapper.callee_calls);
+    wrapper.callee_calls = excess(wrapper.callee_calls, callee.calls);
+    Time taken = left;
+    if (wrapper.callees > 0) {
+      taken.cpu_ns = wholeNumber(share * left.cpu_ns, left.cpu_ns);
+      taken.wall_ns = taken.cpu_ns + wholeNumber(share * left.waitingNs(), left.waitingNs());
+      taken.sampled_ns = wholeNumber(share * left.sampled_ns, left.sampled_ns);
+      taken.variance = share * left.variance;
+    }
+    left = {left.wall_ns - taken.wall_ns, left.cpu_ns - taken.cpu_ns,
+            left.sampled_ns - taken.sampled_ns, left.variance - taken.variance};
+    return taken;
+  }
+
+  // A wrapper with no child can still have a callee with timers: if recursion was folded or the
+  // tree was full, the callee's context is elsewhere, and has these calls.
+  bool calleeIsElsewhere(FunctionId callee) const {
+    return index_.hasTimers(callee) && (overflowed_ || folded_.contains(callee));
+  }
+
+  void place(uint32_t i, CallsFromSites& calls_from_sites) {
+    const RecordedContext& context = contexts_[i];
+    State& state = states_[i];
+    Node frame;
+    frame.self = times_[i].self;
+    frame.total.sampled_ns = times_[i].handed_ns;
+    frame.total.variance = times_[i].handed_variance;
+    if (state.wrapped) {
+      state.caller = states_[context.parent].caller;
+      state.site = states_[context.parent].site;
+      frame.self += takeWrapperTime(context);
+    } else {
+      placeCall(i, frame.total);
+    }
+    state.node = state.caller;
+    if (state.callees > 0) return;
+
+    const Slot* slot = slotOf(context, context.slot);
+    const bool continues = slot != nullptr && slot->tally() == Slot::CONTINUATION;
+    const bool by_name = callsByName(context);
+    if (state.function == kNone || (by_name && calleeIsElsewhere(state.function)) ||
+        (continues && builder_[state.caller].function == state.function)) {
+      builder_[state.caller].self += frame.self;
+      return;
+    }
+    frame.parent = state.caller;
+    frame.function = state.function;
+    frame.site = state.site;
+    frame.recursive = context.recursive;
+    frame.kind =
+        slot != nullptr && slot->kind() == Slot::INLINED ? FrameKind::kInlined : FrameKind::kCalled;
+    frame.calls.value = continues ? 0 : context.calls;
+    frame.clocked_calls = continues ? 0 : context.clocked_calls;
+    frame.longest_ns = context.longest_ns;
+    if (context.kind == Context::OVERFLOW) {
+      frame.kind = FrameKind::kOverflow;
+      frame.calls = kUnknownCount;
+    } else if (by_name && !index_.countedWithoutTimers(state.function)) {
+      frame.kind = FrameKind::kLibrary;
+      addTo(calls_from_sites[state.function], context.calls);
+    }
+    state.node = builder_.add(frame);
+  }
+
+  const Profile& profile_;
+  FunctionIndex& index_;
+  const std::vector<RecordedContext>& contexts_;
+  std::vector<ContextTime> times_;
+  std::vector<State> states_;
+  absl::flat_hash_set<FunctionId> folded_;
+  bool overflowed_ = false;
+  TreeBuilder builder_;
+};
+
+}  // namespace
+
+CallTree threadTree(const Profile& profile, FunctionIndex& index, const RecordedThread& thread,
+                    uint32_t clock_cost_ns, CallsFromSites& calls_from_sites) {
+  return ThreadResolver(profile, index, thread, clock_cost_ns).resolve(calls_from_sites);
+}
+
+}  // namespace pathprof

@@ -1,0 +1,62 @@
+// See tree_builder.h.
+#include "tools/model/tree_builder.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace pathprof {
+
+NodeId TreeBuilder::add(const Node& frame) {
+  const auto [entry, is_new] =
+      ids_.try_emplace({frame.parent, frame.function, frame.site}, nodes_.size());
+  if (is_new) {
+    nodes_.push_back(frame);
+    nodes_.back().children.clear();
+    return entry->second;
+  }
+  Node& node = nodes_[entry->second];
+  if (node.kind == FrameKind::kSmallInlined || frame.kind == FrameKind::kCalled)
+    node.kind = frame.kind;
+  node.recursive |= frame.recursive;
+  node.calls += frame.calls;
+  addTo(node.clocked_calls, frame.clocked_calls);
+  node.longest_ns = std::max(node.longest_ns, frame.longest_ns);
+  node.self += frame.self;
+  node.total += frame.total;
+  return entry->second;
+}
+
+void TreeBuilder::addTree(const CallTree& tree, bool keep_sites) {
+  if (tree.empty()) return;
+  nodes_[0].self += tree.nodes[0].self;
+  std::vector<NodeId> ids(tree.nodes.size());
+  Node frame;
+  for (size_t i = 1; i < ids.size(); ++i) {
+    frame = tree.nodes[i];
+    frame.parent = ids[frame.parent];
+    if (!keep_sites) frame.site = {};
+    ids[i] = add(frame);
+  }
+}
+
+CallTree TreeBuilder::finish() && {
+  nodes_[0].calls = kUnknownCount;
+  for (Node& node : nodes_) {
+    node.total.wall_ns = node.self.wall_ns;
+    node.total.cpu_ns = node.self.cpu_ns;
+  }
+  for (NodeId id = nodes_.size() - 1; id > 0; --id) {
+    Node& parent = nodes_[nodes_[id].parent];
+    addTo(parent.total.wall_ns, nodes_[id].total.wall_ns);
+    addTo(parent.total.cpu_ns, nodes_[id].total.cpu_ns);
+    parent.children.push_back(id);
+  }
+  for (Node& node : nodes_) {
+    std::ranges::sort(node.children, [&](NodeId a, NodeId b) {
+      return std::tie(nodes_[b].total.wall_ns, a) < std::tie(nodes_[a].total.wall_ns, b);
+    });
+  }
+  return {std::move(nodes_)};
+}
+
+}  // namespace pathprof

@@ -1,0 +1,161 @@
+// See unit_counts.h, and Function in proto/module.proto for how calls are counted.
+#include "tools/model/unit_counts.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include "tools/read/recording.h"
+
+namespace pathprof {
+namespace {
+
+using proto::Slot;
+
+// What the call trees saw of one unit.
+struct Sightings {
+  std::vector<uint64_t> entries;  // By function.
+  std::vector<uint64_t> preinlined_entries;
+  absl::flat_hash_set<uint32_t> sites;  // The locations of calls that were made.
+};
+
+std::vector<Sightings> gatherSightings(const Recording& recording) {
+  std::vector<Sightings> all(recording.modules.size());
+  for (size_t i = 0; i < all.size(); ++i) {
+    all[i].entries.resize(recording.modules[i].description->functions_size());
+    all[i].preinlined_entries = all[i].entries;
+  }
+  const auto slot_of = [&](const RecordedContext& frame, uint32_t slot) -> const Slot& {
+    return recording.modules[frame.module].description->bodies(frame.body).slots(slot);
+  };
+  for (const RecordedThread& thread : recording.threads) {
+    for (const RecordedContext& context : thread.contexts) {
+      const RecordedContext& parent = thread.contexts[context.parent];
+      if (context.calls == 0) continue;
+      if (context.site != 0 && parent.kind == proto::Context::FRAME) {
+        all[parent.module].sites.insert(slot_of(parent, context.site).location());
+      }
+      if (context.kind != proto::Context::FRAME) continue;
+      Sightings& seen = all[context.module];
+      const Slot& slot = slot_of(context, context.slot);
+      if (context.slot != 0) seen.sites.insert(slot.location());
+      if (slot.kind() != Slot::OWN && slot.kind() != Slot::INLINED) continue;
+      if (slot.tally() == Slot::ENTRY) addTo(seen.entries[slot.function()], context.calls);
+      if (slot.tally() == Slot::PREINLINED_ENTRY) {
+        addTo(seen.preinlined_entries[slot.function()], context.calls);
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<PathCount> keyedPaths(const RecordedModule& module, const proto::Graph& graph) {
+  std::vector<PathCount> paths;
+  if (!graph.has_table() || graph.paths() == 0) return paths;
+  for (const KeyedCount& entry :
+       std::ranges::equal_range(module.keyed, graph.table(), {}, &KeyedCount::table)) {
+    paths.push_back({entry.key - 1, entry.count});
+  }
+  return paths;
+}
+
+CopyCounts countCopy(const RecordedModule& module, const Sightings& seen, uint32_t index) {
+  const proto::Function& function = module.description->functions(index);
+  const bool counted = function.entries() == proto::Function::ENTRIES_COUNTED;
+  CopyCounts copy;
+  copy.entries = seen.entries[index];
+  if (counted) addTo(copy.entries, module.counters[function.calls_counter()]);
+  if (function.has_graph()) {
+    const proto::Graph& graph = function.graph();
+    copy.graph = solveGraph(graph, module.counters, keyedPaths(module, graph), copy.entries);
+    if (!counted) copy.entries = copy.graph.blocks[0];
+    if (copy.graph.blocks[0] > copy.entries) copy.graph.certainty = Certainty::kApproximate;
+  }
+  if (function.entries() != proto::Function::ENTRIES_UNKNOWN) {
+    copy.calls = {saturatingAdd(copy.entries, seen.preinlined_entries[index]),
+                  function.partial() ? Certainty::kLowerBound : Certainty::kExact};
+    addTo(copy.calls.value, module.counters[function.calls_counter() + 1]);
+  }
+  return copy;
+}
+
+// A place in a function's code: the file and line in the function, then in what was inlined there,
+// and so on. Graphs and call sites are described at different stages of inlining, so their
+// locations have different ids and only places can be compared.
+using Place = std::vector<std::pair<uint32_t, uint32_t>>;
+
+// Calls `visit` with each function on the location's chain of inlining and its place there,
+// innermost function first.
+template <typename Visit>
+void forEachPlace(const proto::Description& description, uint32_t location, Visit visit) {
+  for (Place place; location != 0;) {
+    const proto::Location& at = description.locations(location - 1);
+    place.insert(place.begin(), {at.file(), at.line()});
+    visit(at, place);
+    location = at.inlined_at();
+  }
+}
+
+// The blocks that are the only ones to have the code at one of `sites`.
+std::vector<uint32_t> blocksAt(const proto::Description& description, const proto::Graph& graph,
+                               const std::vector<Place>& sites) {
+  absl::flat_hash_map<Place, uint32_t> sole_block;
+  for (int block = 0; block < graph.blocks_size(); ++block) {
+    for (const uint32_t location : graph.blocks(block).locations()) {
+      forEachPlace(description, location, [&](const proto::Location& at, const Place& place) {
+        if (at.inlined_at() != 0) return;
+        uint32_t& found = sole_block.try_emplace(place, block).first->second;
+        if (std::cmp_not_equal(found, block)) found = kNone;
+      });
+    }
+  }
+  std::vector<uint32_t> blocks;
+  for (Place site : sites) {
+    for (; !site.empty(); site.pop_back()) {
+      const auto found = sole_block.find(site);
+      if (found == sole_block.end() || found->second == kNone || site.back().second == 0) continue;
+      blocks.push_back(found->second);
+    }
+  }
+  return blocks;
+}
+
+void markSeenSites(const proto::Description& description, const Sightings& seen,
+                   std::vector<CopyCounts>& copies) {
+  // A site in a pre-inlined copy says nothing about the function's own graph.
+  const auto needs_marks = [&](uint32_t index) {
+    const CopyCounts& copy = copies[index];
+    return copy.graph.certainty != Certainty::kExact && copy.calls.exact() &&
+           copy.calls.value == copy.entries;
+  };
+  absl::flat_hash_map<uint32_t, std::vector<Place>> sites_by_function;
+  for (const uint32_t site : seen.sites) {
+    forEachPlace(description, site, [&](const proto::Location& at, const Place& place) {
+      if (needs_marks(at.function())) sites_by_function[at.function()].push_back(place);
+    });
+  }
+  for (const auto& [index, sites] : sites_by_function) {
+    const proto::Graph& graph = description.functions(index).graph();
+    markAsRun(graph, blocksAt(description, graph, sites), copies[index].graph);
+  }
+}
+
+}  // namespace
+
+std::vector<std::vector<CopyCounts>> countUnits(const Recording& recording) {
+  const std::vector<Sightings> sightings = gatherSightings(recording);
+  std::vector<std::vector<CopyCounts>> units(recording.modules.size());
+  for (size_t i = 0; i < units.size(); ++i) {
+    const RecordedModule& module = recording.modules[i];
+    units[i].reserve(module.description->functions_size());
+    for (int index = 0; index < module.description->functions_size(); ++index) {
+      units[i].push_back(countCopy(module, sightings[i], index));
+    }
+    markSeenSites(*module.description, sightings[i], units[i]);
+  }
+  return units;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,64 @@
+// See variants.h.
+#include "tools/model/variants.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "proto/module.pb.h"
+
+namespace pathprof {
+namespace {
+
+// All that gives a graph's counts their meaning, with nothing that is particular to its unit.
+std::vector<uint64_t> shapeOf(const Profile& profile, const Variant& variant) {
+  const proto::Graph& graph = profile.graph(variant);
+  std::vector<uint64_t> shape{graph.paths()};
+  for (const proto::Block& block : graph.blocks()) {
+    shape.insert(shape.end(), {block.has_start(), block.start(), uint64_t(block.locations_size()),
+                               uint64_t(block.edges_size())});
+    for (const uint32_t location : block.locations()) {
+      const SourceLine at = profile.units[variant.unit].line(location);
+      shape.insert(shape.end(), {at.file, at.line});
+    }
+    for (const proto::Edge& edge : block.edges()) {
+      shape.insert(shape.end(), {edge.to(), edge.value(), uint64_t(edge.cases_size())});
+      shape.insert(shape.end(), edge.cases().begin(), edge.cases().end());
+    }
+  }
+  return shape;
+}
+
+void addCopy(Variant& sum, const Variant& copy) {
+  ++sum.copies;
+  addTo(sum.entries, copy.entries);
+  GraphCounts& counts = sum.counts;
+  for (size_t i = 0; i < counts.blocks.size(); ++i) addTo(counts.blocks[i], copy.counts.blocks[i]);
+  for (size_t i = 0; i < counts.edges.size(); ++i) addTo(counts.edges[i], copy.counts.edges[i]);
+  counts.paths.insert(counts.paths.end(), copy.counts.paths.begin(), copy.counts.paths.end());
+  addTo(counts.unfinished, copy.counts.unfinished);
+  counts.certainty = combine(counts.certainty, copy.counts.certainty);
+}
+
+}  // namespace
+
+void mergeVariants(const Profile& profile, Function& function) {
+  if (function.variants.size() < 2) return;
+  std::vector<Variant> copies = std::exchange(function.variants, {});
+  if (std::ranges::any_of(copies, &Variant::ran)) std::erase_if(copies, std::not_fn(&Variant::ran));
+
+  absl::flat_hash_map<std::vector<uint64_t>, size_t> by_shape;
+  for (Variant& copy : copies) {
+    const auto [entry, is_new] = by_shape.try_emplace(shapeOf(profile, copy), by_shape.size());
+    if (is_new) {
+      function.variants.push_back(std::move(copy));
+    } else {
+      addCopy(function.variants[entry->second], copy);
+    }
+  }
+  for (Variant& variant : function.variants) rankPaths(variant.counts.paths);
+  std::ranges::sort(function.variants, std::greater(), &Variant::entries);
+}
+
+}  // namespace pathprof
