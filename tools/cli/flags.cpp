@@ -1,0 +1,60 @@
+// See flags.h.
+#include "tools/cli/flags.h"
+
+#include <csignal>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "tools/cli/diagnostics.h"
+#include "tools/model/source_text.h"
+#include "tools/read/load.h"
+
+namespace pathprof {
+
+void addReadFlags(CLI::App& app, ReadOptions& options) {
+  const std::string group = "Choosing runs";
+  CLI::Option* run =
+      app.add_option_function<int64_t>(
+             "--run", [&options](int64_t number) { options.run = number; },
+             "Use only this run, as pathprof-show --runs numbers them; -1 is the last")
+          ->type_name("N")
+          ->group(group);
+  app.add_flag("--all-runs", options.all_runs,
+               "Use older builds too, not just each program's newest")
+      ->excludes(run)
+      ->group(group);
+  app.add_flag("--strict", options.strict, "Fail on anything unknown or damaged")->group(group);
+}
+
+void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map) {
+  const auto add = [&map](const std::vector<std::string>& values) {
+    for (const std::string& value : values) {
+      const size_t equals = value.find('=');
+      if (equals == 0 || equals == std::string::npos) {
+        throw CLI::ValidationError("--source-map", "expected OLD=NEW, but got " + value);
+      }
+      map.push_back({value.substr(0, equals), value.substr(equals + 1)});
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--source-map", add, "Sources that were compiled under OLD are now under NEW; repeatable")
+      ->type_name("OLD=NEW")
+      ->allow_extra_args(false);
+}
+
+std::optional<int> parseArguments(CLI::App& app, int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_DFL);
+  app.set_version_flag("--version", app.get_name() + " " PATHPROF_VERSION,
+                       "Print the version and exit");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return usageError(app.get_name(), error.what());
+  }
+  return std::nullopt;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,27 @@
+// Command-line parsing that the commands share.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace pathprof {
+
+struct ReadOptions;
+struct SourceMapping;
+
+// --run, --all-runs and --strict.
+void addReadFlags(CLI::App& app, ReadOptions& options);
+
+// --source-map=OLD=NEW, which can be repeated.
+void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map);
+
+// Adds --version and parses. If that ends the command (--help, --version or wrong usage), it has
+// printed what is due and returns the exit status. It also makes a closed pipe end the command
+// quietly.
+std::optional<int> parseArguments(CLI::App& app, int argc, char** argv);
+
+}  // namespace pathprof
