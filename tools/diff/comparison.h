@@ -1,0 +1,75 @@
+// What changed between two profiles, function by function and path by path.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/model/profile.h"
+
+namespace pathprof {
+
+// One figure on both sides, multiplied by each side's scale. A function that a side lacks has 0
+// there; a figure that a side did not measure is absent.
+struct Change {
+  std::optional<double> before;
+  std::optional<double> after;
+  double error = 0;   // Sampling alone could explain a difference this large.
+  bool exact = true;  // Otherwise a side is a lower bound or an estimate.
+
+  bool known() const { return before && after; }
+  double delta() const { return known() ? *after - *before : 0; }
+
+  // Absent if it is not known, or grew from 0.
+  std::optional<double> percent() const;
+};
+
+// The paths that took the same way at each decision that both builds have.
+struct PathChange {
+  std::string decisions;  // Such as "entry, 12 -> 15, 20 case 3, return", in the newer lines.
+  Change count;
+  double share_before = 0;  // Of the function's paths.
+  double share_after = 0;
+};
+
+struct Figures {
+  Change self_ns;
+  Change cpu_ns;  // Of `self_ns`.
+  Change total_ns;
+  Change calls;
+  Change instructions;  // Of LLVM's IR, run in the function's own source, wherever it was inlined.
+};
+
+struct FunctionChange {
+  FunctionId before = kNone;  // In each profile, or kNone where it is not.
+  FunctionId after = kNone;
+  std::string symbol;  // The newer, as is the place.
+  std::string place;   // "file.c:12", or empty.
+  Figures figures;
+
+  // The share of its path counts that would have to move to make the two mixes the same, from 0 to
+  // 1. Absent unless paths ran on both sides.
+  std::optional<double> path_shift;
+  std::vector<PathChange> paths;  // The greatest change of share first.
+};
+
+struct Comparison {
+  // What each side's figures were multiplied by: 1 / runs to compare the means of a run, else 1.
+  double scale_before = 1;
+  double scale_after = 1;
+  bool per_run = false;
+
+  Figures whole;                          // Its `self_ns` is its `total_ns`.
+  std::vector<FunctionChange> functions;  // Those that ran on either side, by symbol.
+};
+
+struct CompareOptions {
+  // Compare sums even where the two sides have different numbers of runs.
+  bool sums = false;
+};
+
+Comparison compareProfiles(const Profile& before, const Profile& after,
+                           const CompareOptions& options = {});
+
+}  // namespace pathprof
