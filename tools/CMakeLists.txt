@@ -22,4 +22,12 @@ foreach(main IN LISTS mains)
   cmake_path(GET main STEM command)
   add_executable(pathprof-${command} ${main})
   target_link_libraries(pathprof-${command} PRIVATE pathprof-tools)
+  install(TARGETS pathprof-${command} DESTINATION bin)
 endforeach()
+
+# Linked statically, so that the command needs no LLVM where it runs.
+execute_process(COMMAND ${LLVM_${PATHPROF_OLDEST_LLVM}_CONFIG} --link-static --libfiles profiledata
+                OUTPUT_VARIABLE profile_data COMMAND_ERROR_IS_FATAL ANY)
+separate_arguments(profile_data UNIX_COMMAND "${profile_data}")
+target_link_libraries(pathprof-export PRIVATE ${profile_data} PkgConfig::TOOLS_LIBRARIES)
+target_link_options(pathprof-export PRIVATE LINKER:--gc-sections)

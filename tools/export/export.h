@@ -12,6 +12,7 @@
 namespace pathprof {
 
 struct ExportOptions {
+  std::string output;  // The file that the bytes will go to, or empty.
   Clock clock = Clock::kWall;
   StaticNaming static_naming;
 };
@@ -23,7 +24,7 @@ struct Exported {
   std::vector<std::string> warnings = {};
   std::vector<std::string> notes = {};
 
-  // What clang needs besides -fprofile-use, for the formats that it reads.
+  // For the format that clang reads: what makes it use the output.
   std::vector<std::string> compiler_flags = {};
 };
 

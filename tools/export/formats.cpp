@@ -7,6 +7,7 @@
 #include <absl/strings/str_join.h>
 
 #include "tools/export/folded.h"
+#include "tools/export/profdata.h"
 
 namespace pathprof {
 namespace {
@@ -15,6 +16,8 @@ using enum Format::Needs;
 
 constexpr std::array kFormats = {
     Format{"folded", "A line for each stack, for flame graphs", exportFolded, kTimes},
+    Format{"profdata", "Counts for clang's -fprofile-use", exportProfdata, kGraphs, true},
+    Format{"proftext", "The same as text, for llvm-profdata merge", exportProftext, kGraphs},
 };
 
 absl::Status refuse(const Format& format, const Summary& summary, const char* missing,

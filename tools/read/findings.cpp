@@ -30,10 +30,6 @@ std::string describeReader() {
                          kMinorVersion);
 }
 
-std::string counted(uint64_t count, std::string_view noun) {
-  return absl::StrCat(count, " ", std::string(noun), count == 1 ? "" : "s");
-}
-
 Findings::Sighting& Findings::sighting(const Novelty& novelty, const Origin& origin,
                                        uint64_t offset) {
   const auto [entry, is_new] = unknown_.try_emplace(novelty);

@@ -10,6 +10,7 @@
 
 #include <absl/status/status.h>
 
+#include "tools/model/text.h"
 #include "tools/read/framing.h"
 #include "tools/read/novelties.h"
 #include "tools/read/recording.h"
@@ -61,8 +62,5 @@ class Findings {
 // "pathprof 1.2.0 (format 1.1)".
 std::string describeWriter(const proto::Header& header);
 std::string describeReader();
-
-// "1 run", "2 runs".
-std::string counted(uint64_t count, std::string_view noun);
 
 }  // namespace pathprof
