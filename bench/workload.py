@@ -1,0 +1,63 @@
+"""Builds the programs in workloads/ in several ways, and races the builds."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def run(command: str, folder: Path, **variables: str) -> subprocess.CompletedProcess[str]:
+    """Runs a shell line in `folder`, and ends the benchmark if it fails."""
+    done = subprocess.run(command, shell=True, cwd=folder, env={**os.environ, **variables},
+                          stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                          errors="replace")
+    if done.returncode != 0:
+        sys.exit(f"{command}: status {done.returncode}\n{done.stderr}")
+    return done
+
+
+@dataclass(frozen=True)
+class Workload:
+    """A program whose `// BUILD:` line makes ./prog with $CC or $CXX."""
+
+    source: Path
+
+    @staticmethod
+    def find(names: list[str]) -> list["Workload"]:
+        """The named workloads, or all of them."""
+        sources = {path.stem: path for path in sorted((ROOT / "bench/workloads").glob("*.c*"))}
+        if unknown := set(names) - set(sources):
+            sys.exit(f"no workload {', '.join(sorted(unknown))}; there are {', '.join(sources)}")
+        return [Workload(sources[name]) for name in names or sources]
+
+    @property
+    def name(self) -> str:
+        return self.source.stem
+
+    def build(self, folder: Path, llvm: str, flags: str, **variables: str) -> str:
+        """Makes `folder`/prog, and returns what the compiler said."""
+        folder.mkdir(parents=True)
+        text = self.source.read_text()
+        (folder / self.source.name).write_text(text)
+        line = re.findall(r"^// BUILD: (.*)$", text, re.MULTILINE)[0]
+        return run(line, folder, CC=f"clang-{llvm} {flags}", CXX=f"clang++-{llvm} {flags}",
+                   **variables).stderr
+
+
+def race(folders: list[Path], runs: int) -> list[float]:
+    """The least seconds that each folder's ./prog took. They take turns, and must print alike."""
+    best = [float("inf")] * len(folders)
+    outputs = set()
+    for _ in range(runs):
+        for index, folder in enumerate(folders):
+            start = time.perf_counter()
+            outputs.add(run("./prog", folder).stdout)
+            best[index] = min(best[index], time.perf_counter() - start)
+    if len(outputs) != 1:
+        sys.exit(f"the builds print different results: {outputs}")
+    return best
