@@ -1,0 +1,21 @@
+find_program(AWK awk REQUIRED)
+
+set(man ${PROJECT_BINARY_DIR}/share/man)
+configure_file(pathprof.7 ${man}/man7/pathprof.7 @ONLY)
+configure_file(pathprof-cc.1 ${man}/man1/pathprof-cc.1 @ONLY)
+file(CONFIGURE OUTPUT ${man}/man1/pathprof-c++.1 CONTENT ".so man1/pathprof-cc.1\n")
+
+get_directory_property(commands DIRECTORY ${PROJECT_SOURCE_DIR}/tools DEFINITION mains)
+foreach(main IN LISTS commands)
+  cmake_path(GET main STEM command)
+  set(page ${man}/man1/pathprof-${command}.1)
+  add_custom_command(
+    OUTPUT ${page}
+    COMMAND ${AWK} -v program=$<TARGET_FILE:pathprof-${command}> -v version=${PROJECT_VERSION}
+            -v output=${page} -f ${CMAKE_CURRENT_SOURCE_DIR}/from_help.awk
+    DEPENDS pathprof-${command} from_help.awk VERBATIM)
+  list(APPEND pages ${page})
+endforeach()
+add_custom_target(pathprof-man ALL DEPENDS ${pages})
+
+install(DIRECTORY ${man} DESTINATION share)
