@@ -48,7 +48,8 @@ absl::Status writeOutput(const std::string& path,
   std::error_code error;
   std::string target = std::filesystem::canonical(path, error);
   if (error) target = path;
-  std::string temporary = target + ".XXXXXX";
+  // Hidden, so that neither a glob nor a merge of the folder takes in a file that is left behind.
+  std::string temporary = std::filesystem::path(target).replace_filename(".pathprof.XXXXXX");
   const int descriptor = mkstemp(temporary.data());
   if (descriptor < 0) return cannotWrite(path);
 

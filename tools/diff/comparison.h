@@ -19,7 +19,7 @@ struct Change {
   bool exact = true;  // Otherwise a side is a lower bound or an estimate.
 
   bool known() const { return before && after; }
-  double delta() const { return known() ? *after - *before : 0; }
+  double delta() const;  // 0 if it is not known.
 
   // Absent if it is not known, or grew from 0.
   std::optional<double> percent() const;

@@ -29,6 +29,12 @@ void RunWriter::add(uint32_t type, std::string_view payload) {
   std::string packet;
   appendBytesField(packet, type, payload);
   appendBytesField(bytes_, proto::Profile::kPacketFieldNumber, packet);
+  ++packets_;
+}
+
+void RunWriter::addEncoded(std::string_view field) {
+  bytes_ += field;
+  ++packets_;
 }
 
 std::string RunWriter::finish() && {

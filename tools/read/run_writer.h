@@ -21,13 +21,16 @@ class RunWriter {
   void add(uint32_t type, std::string_view payload);
 
   // Adds a field of Profile that is already encoded, such as a whole packet.
-  void addEncoded(std::string_view field) { bytes_ += field; }
+  void addEncoded(std::string_view field);
+
+  uint64_t packets() const { return packets_; }
 
   // Writes the trailer, and gives the run.
   std::string finish() &&;
 
  private:
   std::string bytes_;
+  uint64_t packets_ = 1;
 };
 
 }  // namespace pathprof

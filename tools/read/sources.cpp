@@ -32,19 +32,20 @@ LiveFiles listLiveFiles(const fs::path& folder) {
   return files;
 }
 
-bool hasLiveMagic(const fs::path& path) {
-  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return false;
-  std::string head(kLiveMagic.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
-  return head == kLiveMagic;
-}
-
-fs::path identityOf(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
 }  // namespace
+
+bool fileBeginsWith(const std::string& path, std::string_view bytes) {
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return false;
+  std::string head(bytes.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  return head == bytes;
+}
+
+std::string identityOf(const std::string& path) {
+  std::error_code ignored;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  return resolved.empty() ? path : resolved.native();
+}
 
 std::string_view profileOfLiveFile(std::string_view path) {
   const size_t infix = path.rfind(kLiveInfix);
@@ -58,7 +59,7 @@ std::string_view profileOfLiveFile(std::string_view path) {
 
 std::vector<Source> findSources(const std::vector<Input>& inputs) {
   std::map<fs::path, LiveFiles> folders;
-  std::set<fs::path> paired;
+  std::set<std::string> paired;
   std::vector<Source> sources;
   for (const Input& input : inputs) {
     Source& source = sources.emplace_back();
@@ -67,7 +68,7 @@ std::vector<Source> findSources(const std::vector<Input>& inputs) {
     if (input.bytes || input.path == "-") continue;
 
     const fs::path path = input.path;
-    source.is_live = hasLiveMagic(path);
+    source.is_live = fileBeginsWith(path, kLiveMagic);
     const auto [folder, is_new] = folders.try_emplace(path.parent_path());
     if (is_new) folder->second = listLiveFiles(path.parent_path());
     const auto found = folder->second.find(path.filename());

@@ -22,4 +22,10 @@ std::vector<Source> findSources(const std::vector<Input>& inputs);
 // The profile that a live file belongs to, or "" if `path` is not named like one.
 std::string_view profileOfLiveFile(std::string_view path);
 
+// False for anything but a regular file, since looking would use up a pipe's bytes.
+bool fileBeginsWith(const std::string& path, std::string_view bytes);
+
+// The same for every spelling of one file's path, whether or not the file exists.
+std::string identityOf(const std::string& path);
+
 }  // namespace pathprof

@@ -1,0 +1,1 @@
+pathprof_unit_tests(merge-tests pathprof-test-support)

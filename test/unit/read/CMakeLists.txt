@@ -1,0 +1,1 @@
+pathprof_unit_tests(read-tests pathprof-test-support)

@@ -1,0 +1,136 @@
+// Each thread sums the inputs that it takes into totals of its own, which are added at the end.
+#include "tools/merge/merge.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include <absl/strings/str_cat.h>
+
+#include "tools/merge/merged_run.h"
+#include "tools/model/text.h"
+#include "tools/read/builds.h"
+#include "tools/read/saturating.h"
+
+namespace pathprof {
+namespace {
+
+struct Outcome {
+  absl::Status status;
+  Findings findings;
+};
+
+// Whether the input failed in a way that leaves nothing of it in the totals.
+bool isUnreadable(const absl::Status& status) {
+  return absl::IsNotFound(status) || absl::IsInvalidArgument(status) || absl::IsDataLoss(status);
+}
+
+class Merger {
+ public:
+  Merger(const std::vector<Source>& sources, const MergeOptions& options)
+      : sources_(sources), options_(options), outcomes_(sources.size()) {}
+
+  absl::StatusOr<Merged> run() {
+    {
+      std::vector<std::jthread> helpers;
+      for (size_t i = 1; i < std::min<size_t>(options_.jobs, sources_.size()); ++i) {
+        helpers.emplace_back([this] { work(); });
+      }
+      work();
+    }
+    for (Outcome& outcome : outcomes_) {
+      if (!outcome.status.ok()) return outcome.status;
+      findings_.absorb(std::move(outcome.findings));
+    }
+    if (options_.strict) {
+      if (absl::Status status = findings_.strictStatus(); !status.ok()) return status;
+    }
+    if (totals_.parts.empty()) return absl::NotFoundError("no input holds a run");
+    if (options_.newest_only) dropOlderBuilds();
+    adviseOnUnknowns();
+
+    absl::StatusOr<std::string> bytes = writeMergedRun(totals_);
+    if (!bytes.ok()) return bytes.status();
+    Merged merged{*std::move(bytes), 0, findings_.notices()};
+    for (const auto& [ids, part] : totals_.parts) addTo(merged.runs, part.summary.runs());
+    return merged;
+  }
+
+ private:
+  void work() {
+    Totals totals;
+    SourceAdder adder(modules_);
+    for (size_t i = 0; !failed_ && (i = next_++) < sources_.size();) {
+      outcomes_[i] = read(sources_[i], adder, totals);
+      if (!outcomes_[i].status.ok()) failed_ = true;
+      const std::scoped_lock lock(mutex_);
+      if (options_.progress) options_.progress(++done_, sources_.size());
+    }
+    const std::scoped_lock lock(mutex_);
+    totals_.add(std::move(totals));
+  }
+
+  // What was lost becomes a note, for reports on the merged file to repeat.
+  Outcome read(const Source& source, SourceAdder& adder, Totals& totals) const {
+    Outcome outcome;
+    outcome.status = adder.add(source, totals, outcome.findings);
+    if (options_.skip_unreadable && isUnreadable(outcome.status)) {
+      outcome.findings = {};
+      outcome.findings.add(Notice::Kind::kDamage,
+                           absl::StrCat("Skipped ", outcome.status.message(), "."));
+      outcome.status = absl::OkStatus();
+    }
+    if (outcome.findings.any(Notice::Kind::kDamage)) {
+      ++totals.extras.notes["A merge left out all or part of an input that it could not read."];
+    }
+    return outcome;
+  }
+
+  void dropOlderBuilds() {
+    std::set<const PartSum*> older;
+    uint64_t runs = 0;
+    for (const Build& build : findBuilds(totals_)) {
+      if (build.age == 0) continue;
+      older.insert(build.parts.begin(), build.parts.end());
+      for (const PartSum* part : build.parts) addTo(runs, part->summary.runs());
+    }
+    std::erase_if(totals_.parts, [&](const auto& entry) { return older.contains(&entry.second); });
+    if (runs == 0) return;
+    findings_.add(Notice::Kind::kAdvice,
+                  absl::StrCat("Dropped ", counted(runs, "run"), " of older builds."));
+  }
+
+  void adviseOnUnknowns() {
+    if (!findings_.any(Notice::Kind::kUnknown)) return;
+    findings_.add(Notice::Kind::kAdvice,
+                  "Unknown packets are copied as they are, with no sum and no weight.");
+    if (!findings_.anyUnknownField()) return;
+    findings_.add(Notice::Kind::kAdvice,
+                  "Unknown fields are kept only within modules. To keep them all, merge with the "
+                  "release that wrote them.");
+  }
+
+  const std::vector<Source>& sources_;
+  const MergeOptions& options_;
+  ModuleCache modules_;
+  std::vector<Outcome> outcomes_;
+  std::atomic<size_t> next_ = 0;
+  std::atomic<bool> failed_ = false;
+
+  std::mutex mutex_;  // Guards the next two while threads run.
+  size_t done_ = 0;
+  Totals totals_;
+
+  Findings findings_;
+};
+
+}  // namespace
+
+absl::StatusOr<Merged> mergeProfiles(const std::vector<Source>& sources,
+                                     const MergeOptions& options) {
+  return Merger(sources, options).run();
+}
+
+}  // namespace pathprof
