@@ -6,7 +6,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${PROJECT_BINARY_DIR}/lib/cmake/pathprof)
-configure_file(cmake/pathprofConfig.cmake ${package_dir}/ COPYONLY)
+configure_file(cmake/pathprofConfig.cmake ${package_dir}/pathprofConfig.cmake COPYONLY)
 write_basic_package_version_file(${package_dir}/pathprofConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${package_dir} DESTINATION lib/cmake)
