@@ -2,6 +2,7 @@ find_package(absl REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(TOOLS_LIBRARIES REQUIRED IMPORTED_TARGET libmd libzstd re2 zlib)
 
@@ -16,6 +17,16 @@ target_link_libraries(
          absl::str_format absl::strings absl::time CLI11::CLI11 nlohmann_json::nlohmann_json
          PkgConfig::TOOLS_LIBRARIES Threads::Threads
          ${LLVM_${PATHPROF_OLDEST_LLVM}_LIB_DIR}/libLLVMDemangle.a)
+
+add_subdirectory(html)
+set(pprof ${PROJECT_BINARY_DIR}/generated/tools/export/pprof.pb)
+add_custom_command(
+  OUTPUT ${pprof}.cc ${pprof}.h
+  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out ${PROJECT_BINARY_DIR}/generated
+          tools/export/pprof.proto
+  DEPENDS export/pprof.proto VERBATIM)
+target_sources(pathprof-tools PRIVATE ${pprof}.cc)
+target_link_libraries(pathprof-tools PRIVATE pathprof-page)
 
 file(GLOB mains CONFIGURE_DEPENDS main/*.cpp)
 foreach(main IN LISTS mains)

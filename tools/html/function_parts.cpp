@@ -1,0 +1,121 @@
+// The table of functions, and each function's details.
+#include <algorithm>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_cat.h>
+
+#include "tools/html/graph_json.h"
+#include "tools/html/json_figures.h"
+#include "tools/html/report_parts.h"
+#include "tools/model/call_graph.h"
+#include "tools/model/names.h"
+
+namespace pathprof {
+namespace {
+
+constexpr size_t kMostArcs = 100;
+
+bool graphRan(const Variant& variant) {
+  return std::ranges::any_of(variant.counts.blocks, [](uint64_t count) { return count > 0; });
+}
+
+Json functionTable(const Profile& profile) {
+  Columns table{"name",  "short",          "namesake", "file",      "line",  "ran",
+                "calls", "callsCertainty", "self",     "selfError", "total", "totalError",
+                "cpu",   "paths",          "hasGraph"};
+  absl::flat_hash_map<std::string, uint32_t>
+      namesakes;  // They tell links to static functions apart.
+  for (const Function& function : profile.functions) {
+    const std::string name = function.name();
+    const bool has_graph = std::ranges::any_of(function.variants, graphRan);
+    bool has_paths = false;
+    size_t paths = 0;
+    for (const Variant& variant : function.variants) {
+      has_paths |= variant.possible_paths > 0;
+      paths += variant.counts.paths.size();
+    }
+    table.addRow(
+        name, shortName(function.symbol), namesakes[name]++, idOrNull(function.definition.file),
+        function.definition.line, function.ran(), valueOf(function.calls), function.calls.certainty,
+        valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
+        valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
+        valueIf(function.timed, function.self.cpu_ns), valueIf(has_paths, paths), has_graph);
+  }
+  return table.take();
+}
+
+// `other` is the end of the arcs to name.
+Json arcList(const CallGraph& graph, std::span<const uint32_t> indices, FunctionId Arc::* other) {
+  Json list;
+  Json& arcs = list["arcs"] = Json::array();
+  for (const uint32_t index : indices.first(std::min(indices.size(), kMostArcs))) {
+    const Arc& arc = graph.arcs[index];
+    Json& added = arcs.emplace_back();
+    added["function"] = idOrNull(arc.*other);
+    added["calls"] = valueOf(arc.calls);
+    added["callsCertainty"] = arc.calls.certainty;
+    added["total"] = arc.total.wall_ns;
+    added["totalError"] = errorOf(arc.total);
+    added["recursive"] = arc.recursive;
+  }
+  list["leftOut"] = indices.size() - arcs.size();
+  return list;
+}
+
+std::vector<std::string> remarksOn(const Function& function) {
+  std::vector<std::string> remarks;
+  if (function.kind == Function::Kind::kLibrary) {
+    remarks.emplace_back("It is not instrumented, and was timed from the calls to it.");
+  } else if (!function.skipped.empty()) {
+    remarks.push_back(absl::StrCat("It is not instrumented: ", function.skipped));
+  } else if (function.kind == Function::Kind::kProfiled && !function.calls.exact()) {
+    remarks.emplace_back(
+        "Calls that were inlined have no count, and their time is their callers'. Build with "
+        "PATHPROF_PREINLINE=0 to count them all.");
+  }
+  if (function.recursive)
+    remarks.emplace_back("It is recursive. Its total counts each moment once.");
+  if (function.timed && function.self.rough()) {
+    remarks.emplace_back("Its self time rests on too few samples to be more than a guess.");
+  }
+  return remarks;
+}
+
+Json graphsOf(const Profile& profile, FunctionId id, std::span<const HotPath> hot_paths) {
+  const Function& function = profile.functions[id];
+  Json graphs = Json::array();
+  for (uint32_t index = 0; index < function.variants.size(); ++index) {
+    if (!graphRan(function.variants[index])) continue;
+    std::vector<uint32_t> hot;
+    for (const HotPath& path : hot_paths) {
+      if (path.function == id && path.variant == index) hot.push_back(path.path);
+    }
+    std::ranges::sort(hot);
+    graphs.push_back(graphJson(profile, function, function.variants[index], hot));
+    graphs.back()["index"] = index;
+  }
+  return graphs;
+}
+
+}  // namespace
+
+Json addFunctionParts(const Profile& profile, std::span<const HotPath> hot_paths,
+                      PageWriter& page) {
+  const CallGraph calls = callGraph(profile);
+  const size_t count = profile.functions.size();
+  for (size_t first = 0; first < count; first += kFunctionsPerPart) {
+    Json part = Json::array();
+    for (FunctionId id = first; id < std::min(count, first + kFunctionsPerPart); ++id) {
+      Json& details = part.emplace_back();
+      details["remarks"] = remarksOn(profile.functions[id]);
+      details["longest"] = profile.functions[id].longest_ns;
+      details["callers"] = arcList(calls, calls.callers[id], &Arc::caller);
+      details["callees"] = arcList(calls, calls.callees[id], &Arc::callee);
+      details["graphs"] = graphsOf(profile, id, hot_paths);
+    }
+    page.addPart(absl::StrCat("functions-", first / kFunctionsPerPart), part);
+  }
+  return functionTable(profile);
+}
+
+}  // namespace pathprof

@@ -1,0 +1,98 @@
+// Writes blocks, paths and correlated branches. Blocks and edges are named by their indices.
+#include "tools/html/graph_json.h"
+
+#include <algorithm>
+
+#include "tools/html/correlation.h"
+#include "tools/html/json_figures.h"
+
+namespace pathprof {
+namespace {
+
+constexpr size_t kMostPaths = 200;
+constexpr size_t kMostPathsCorrelated = 5000;
+constexpr size_t kMostCorrelations = 8;
+
+// Objects are filled by key throughout, because an initializer list makes an array of each pair.
+Json blockJson(const FlowBlock& block, FileId file) {
+  Json json;
+  json["count"] = block.count;
+  json["branchFile"] = idOrNull(block.branch.file);
+  json["branchLine"] = block.branch.line;
+  Json& lines = json["lines"] = Json::array();
+  for (const SourceLine& line : block.own_lines) {
+    if (line.known() && line.file == file) lines.push_back(line.line);
+  }
+  Json& edges = json["edges"] = Json::array();
+  for (const FlowEdge& edge : block.edges) {
+    Json& added = edges.emplace_back();
+    added["to"] = edge.to;
+    added["count"] = edge.count;
+    if (edge.kind != FlowEdge::Kind::kJump) added["label"] = edge.label();
+    if (edge.kind == FlowEdge::Kind::kUnwind) added["throws"] = true;
+  }
+  return json;
+}
+
+Json pathJson(const Path& path, size_t index) {
+  Json json;
+  json["rank"] = index + 1;
+  json["number"] = std::to_string(path.number);  // JavaScript's numbers have only 53 bits.
+  json["count"] = path.count;
+  Json& blocks = json["blocks"] = Json::array();
+  Json& edges = json["edges"] = Json::array();
+  for (const PathStep& step : path.steps) {
+    blocks.push_back(step.block);
+    edges.push_back(idOrNull(step.edge));
+  }
+  return json;
+}
+
+Json correlationsJson(std::span<const Path> paths) {
+  const auto way = [](PathStep step) { return Json{{"block", step.block}, {"edge", step.edge}}; };
+  Json list = Json::array();
+  for (const Correlation& pair : correlatedBranches(paths, kMostCorrelations)) {
+    list.push_back({{"first", way(pair.first)},
+                    {"second", way(pair.second)},
+                    {"withFirst", pair.with_first},
+                    {"both", pair.both},
+                    {"withoutFirst", pair.without_first},
+                    {"secondAlone", pair.second_alone}});
+  }
+  return list;
+}
+
+}  // namespace
+
+Json graphJson(const Profile& profile, const Function& function, const Variant& variant,
+               std::span<const uint32_t> also) {
+  const std::span<const PathCount> counts = variant.counts.paths;
+  const std::vector<Path> paths =
+      decodePaths(profile, variant, counts.first(std::min(counts.size(), kMostPathsCorrelated)));
+  uint64_t path_runs = 0;
+  for (const PathCount& path : counts) addTo(path_runs, path.count);
+
+  Json json;
+  json["entries"] = variant.entries;
+  json["possiblePaths"] = variant.possible_paths;
+  json["distinctPaths"] = counts.size();
+  json["pathRuns"] = path_runs;
+  json["unfinished"] = variant.counts.unfinished;
+  json["exact"] = variant.counts.certainty == Certainty::kExact;
+  json["correlations"] = correlationsJson(paths);
+  Json& blocks = json["blocks"];
+  for (const FlowBlock& block : flowGraph(profile, variant).blocks) {
+    blocks.push_back(blockJson(block, function.definition.file));
+  }
+  Json& listed = json["paths"] = Json::array();
+  for (size_t i = 0; i < std::min(paths.size(), kMostPaths); ++i) {
+    listed.push_back(pathJson(paths[i], i));
+  }
+  for (const uint32_t i : also) {
+    if (i < kMostPaths) continue;
+    listed.push_back(pathJson(decodePaths(profile, variant, counts.subspan(i, 1)).front(), i));
+  }
+  return json;
+}
+
+}  // namespace pathprof

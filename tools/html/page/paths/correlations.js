@@ -1,0 +1,41 @@
+// Tells of the pairs of branches that go together, which edge counts alone cannot show.
+
+import { div, html, span } from "../dom.js";
+import { count, percent } from "../format.js";
+import { correlationLetter, destination, lastLine, takes } from "./flow.js";
+
+function way(graph, { block, edge }) {
+  const line = lastLine(graph.blocks[block]);
+  const to = destination(graph, block, graph.blocks[block].edges[edge]);
+  return html(
+    "b",
+    { title: `Block ${block}` },
+    line ? `line ${line}` : `block ${block}`,
+    ` → ${to}`,
+  );
+}
+
+/** Each pair links to the most frequent path that takes both ways. */
+export function correlationList(graph, chosenPath, pathRoute) {
+  if (graph.correlations.length === 0) return null;
+  const item = (pair, index) => {
+    const takesBoth = (path) => takes(path, pair.first) && takes(path, pair.second);
+    const example = graph.paths.find(takesBoth);
+    return html(
+      "a",
+      {
+        class: takesBoth(chosenPath) ? "pair lit" : "pair",
+        href: example && pathRoute(example),
+        title: `${count(pair.both)} of ${count(pair.withFirst)}, against ${count(pair.secondAlone)} of ${count(pair.withoutFirst)}`,
+      },
+      span("letter", correlationLetter(index)),
+      span(
+        "",
+        ["After ", way(graph, pair.first), ", ", way(graph, pair.second)],
+        ` follows ${percent(pair.both, pair.withFirst)} of the time;`,
+        ` otherwise ${percent(pair.secondAlone, pair.withoutFirst)}.`,
+      ),
+    );
+  };
+  return [html("h2", {}, "Branches that go together"), div("scroll", graph.correlations.map(item))];
+}

@@ -1,0 +1,109 @@
+// A function's control-flow graph, with one path lit up.
+
+import { div, html, svg } from "../dom.js";
+import { count, percent, shortCount } from "../format.js";
+import { correlationLetters, lastLine, outflow, stepsOf } from "./flow.js";
+import { BLOCK_HEIGHT, BLOCK_WIDTH, layOut } from "./graph_layout.js";
+
+const CODE_LENGTH = 23;
+const LEAST_SCALE = 0.72;
+
+function curve(points) {
+  const at = ({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`;
+  const between = (a, b) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+  const bends = points
+    .slice(1, -1)
+    .map((point, i) => `Q${at(point)} ${at(between(point, points[i + 2]))}`);
+  return `M${at(points[0])} ${bends.join(" ")} L${at(points.at(-1))}`;
+}
+
+function arrowHead(id) {
+  const size = { markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse" };
+  const place = { viewBox: "0 0 8 8", refX: 7, refY: 4, orient: "auto" };
+  return svg("marker", { id, ...size, ...place }, svg("path", { d: "M0,0 L8,4 L0,8 z" }));
+}
+
+function state(lit, runs) {
+  if (lit) return "lit";
+  return runs > 0 ? "" : "unrun";
+}
+
+function drawEdge(graph, edge, lit) {
+  const share = percent(edge.count, outflow(graph.blocks[edge.from]));
+  return svg(
+    "g",
+    { class: `edge ${state(lit, edge.count)}` },
+    svg("title", {}, `Block ${edge.from} to block ${edge.to}: ${count(edge.count)}`),
+    svg("path", { d: curve(edge.points), "marker-end": `url(#${lit ? "arrow-lit" : "arrow"})` }),
+    edge.labelled && edge.count > 0 && svg("text", { x: edge.x, y: edge.y + 4 }, share),
+  );
+}
+
+function drawBlock({ block: id, x, y }, { graph, text, letters, lit, onPick }) {
+  const block = graph.blocks[id];
+  const line = block.edges.length > 1 ? lastLine(block) : block.lines[0];
+  const code = [...(text?.text(line).trim() || (block.edges.length ? "" : "return"))];
+  const shown = code.length > CODE_LENGTH ? [...code.slice(0, CODE_LENGTH - 1), "…"] : code;
+  const corner = `translate(${x - BLOCK_WIDTH / 2},${y - BLOCK_HEIGHT / 2})`;
+  const marks = letters.get(id)?.slice(0, 3) ?? [];
+  return svg(
+    "g",
+    {
+      class: `block ${state(lit.has(id), block.count)}`,
+      transform: corner,
+      "data-block": id,
+      onclick: () => onPick(id),
+    },
+    svg("title", {}, `Block ${id} ran ${count(block.count)} times\n${code.join("")}`),
+    svg("rect", { width: BLOCK_WIDTH, height: BLOCK_HEIGHT, rx: 6 }),
+    svg("text", { class: "about", x: 8, y: 15 }, `b${id}`, line ? ` · line ${line}` : ""),
+    svg("text", { class: "about runs", x: BLOCK_WIDTH - 8, y: 15 }, shortCount(block.count, 1e5)),
+    svg("text", { class: "code", x: 8, y: 31 }, shown.join("")),
+    marks.map((letter, i) =>
+      svg(
+        "g",
+        { class: "letter", transform: `translate(${BLOCK_WIDTH - 4 - 17 * i},${BLOCK_HEIGHT})` },
+        svg("circle", { r: 8 }),
+        svg("text", { y: 3.5 }, letter),
+      ),
+    ),
+  );
+}
+
+/** `path` may be undefined. `onPick(block)` is called when a block is clicked. */
+export function graphPane(graph, path, text, onPick) {
+  const { width, height, blocks, edges } = layOut(graph, path);
+  const steps = path ? stepsOf(graph, path) : [];
+  const litEdges = new Set(steps.map(({ block, edge }) => `${block} ${edge?.to}`));
+  const isLit = (edge) => litEdges.has(`${edge.from} ${edge.to}`);
+  const context = {
+    graph,
+    text,
+    letters: correlationLetters(graph),
+    lit: new Set(path?.blocks),
+    onPick,
+  };
+  const picture = svg(
+    "svg",
+    {
+      viewBox: `0 0 ${width} ${height}`,
+      style: `max-width: ${width}px; min-width: ${width * LEAST_SCALE}px`,
+      role: "img",
+      "aria-label": `Control-flow graph${path ? `. The path runs blocks ${path.blocks.join(", ")}` : ""}`,
+    },
+    svg("defs", {}, arrowHead("arrow"), arrowHead("arrow-lit")),
+    edges.sort((a, b) => isLit(a) - isLit(b)).map((edge) => drawEdge(graph, edge, isLit(edge))),
+    blocks.map((block) => drawBlock(block, context)),
+  );
+  const part =
+    blocks.length < graph.blocks.length &&
+    ` · ${blocks.length} of ${count(graph.blocks.length)} blocks`;
+  return [
+    html("h2", {}, "Control flow", part && html("small", {}, part)),
+    html(
+      "div",
+      { class: "scroll graph", tabindex: 0, "aria-label": "Control flow" },
+      div("picture", picture),
+    ),
+  ];
+}

@@ -1,0 +1,71 @@
+// One function's figures, callers and callees.
+
+import { div, html, span } from "../dom.js";
+import { count, duration, percent, plural } from "../format.js";
+import { markedCount, markedTime } from "../report.js";
+import { routeTo } from "../route.js";
+import { bar, figure, table } from "../widgets/panels.js";
+
+function arcTable(report, id, title, { arcs, leftOut }) {
+  if (arcs.length === 0) return null;
+  const row = (arc) => [
+    bar(
+      arc.total / report.functions.total[id],
+      report.functionLink(arc.function),
+      arc.recursive && span("muted", " recursive"),
+    ),
+    markedTime(arc.total, arc.totalError),
+    markedCount(arc.calls, arc.callsCertainty),
+  ];
+  return [
+    table([title, "Time", "Calls"], arcs.map(row)),
+    leftOut > 0 && div("muted", `and ${count(leftOut)} more`),
+  ];
+}
+
+function figures(report, id, { longest }) {
+  const { self, total, cpu, calls } = report.functions;
+  const share = (ns) => `${percent(ns, report.summary.wall)} of wall time`;
+  const timed = self[id] !== null;
+  const mean = timed && calls[id] > 0 && `${duration(total[id] / calls[id])} each`;
+  return div(
+    "figures",
+    figure("Calls", report.calls(id), mean),
+    timed && [
+      figure("Self", report.selfTime(id), share(self[id])),
+      figure("Total", report.totalTime(id), share(total[id])),
+      figure("Self on the CPU", duration(cpu[id]), `${duration(self[id] - cpu[id])} waiting`),
+      longest > 0 && figure("Longest call", duration(longest), "of those clocked"),
+    ],
+  );
+}
+
+function links(report, id, details) {
+  const { file, line, name, paths, total } = report.functions;
+  const link = (href, text) => html("a", { class: "button", href }, text);
+  const exactName = `^${name[id].replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
+  return div(
+    "links",
+    details.graphs.length > 0 &&
+      link(report.functionRoute("paths", id), paths[id] ? plural(paths[id], "path") : "Graph"),
+    line[id] > 0 &&
+      report.files[file[id]].included &&
+      link(report.lineRoute(file[id], line[id]), "Source"),
+    total[id] > 0 && link(routeTo("flame", { q: exactName }), "In the flame graph"),
+  );
+}
+
+export async function functionDetails(report, id) {
+  const details = await report.details(id);
+  const { name, short, file, line } = report.functions;
+  return [
+    html("h2", { class: "code" }, short[id]),
+    name[id] !== short[id] && div("signature code muted", name[id]),
+    line[id] > 0 && div("muted", `${report.files[file[id]].path}:${line[id]}`),
+    details.remarks.map((remark) => html("p", { class: "remark" }, remark)),
+    links(report, id, details),
+    figures(report, id, details),
+    arcTable(report, id, "Called by", details.callers),
+    arcTable(report, id, "Calls", details.callees),
+  ];
+}

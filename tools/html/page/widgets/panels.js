@@ -1,0 +1,59 @@
+// Small pieces that several views are made of.
+
+import { div, html, span } from "../dom.js";
+
+export function card(title, ...content) {
+  return html("section", { class: "card" }, html("h2", {}, title), content);
+}
+
+export function figure(label, value, note) {
+  return div("figure", div("label", label), div("value", value), note && div("note", note));
+}
+
+/** `content` over a bar that fills `share` of its width. */
+export function bar(share, ...content) {
+  const element = span("bar", content);
+  element.style.setProperty("--share", `${(100 * Math.min(share || 0, 1)).toFixed(2)}%`);
+  return element;
+}
+
+export function empty(...message) {
+  return html("p", { class: "empty" }, message);
+}
+
+export function warningList(warnings) {
+  if (!warnings.length) return null;
+  const items = warnings.map((warning) => html("li", {}, warning));
+  return html("ul", { class: "warnings", "aria-label": "Warnings" }, items);
+}
+
+/** A short table. Its first column is text and the others are numbers. */
+export function table(headings, rows) {
+  const line = (tag, cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell) => html(tag, {}, cell)),
+    );
+  return html(
+    "table",
+    { class: "brief" },
+    html("thead", {}, line("th", headings)),
+    html(
+      "tbody",
+      {},
+      rows.map((cells) => line("td", cells)),
+    ),
+  );
+}
+
+/** A list of [term, description] pairs. */
+export function facts(pairs) {
+  const items = pairs.map(([term, value]) => [html("dt", {}, term), html("dd", {}, value)]);
+  return html("dl", { class: "facts" }, items);
+}
+
+/** A view that only says why there is nothing to see. */
+export function emptyView(message) {
+  return { element: div("view", empty(message)), show() {} };
+}

@@ -1,0 +1,22 @@
+// The HTML report: one file that needs nothing else.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/model/profile.h"
+#include "tools/model/source_text.h"
+
+namespace pathprof {
+
+struct HtmlOptions {
+  std::vector<SourceMapping> source_map;
+  bool with_source = true;  // Otherwise lines have their figures and no text.
+};
+
+std::string htmlReport(const Profile& profile, const HtmlOptions& options);
+
+// What the reader and the model have to say about a profile's figures.
+std::vector<std::string> warningsAbout(const Profile& profile);
+
+}  // namespace pathprof
