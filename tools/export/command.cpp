@@ -98,6 +98,19 @@ void addPgoFlags(CLI::App& app, Request& request) {
       ->group(group);
 }
 
+void addDotFlags(CLI::App& app, ExportOptions& options) {
+  const std::string group = "For dot";
+  CLI::Option* function =
+      app.add_option("--function", options.function, "Draw this function's control flow")
+          ->type_name("NAME")
+          ->group(group);
+  app.add_option("--top", options.top, "Draw the N functions with the most time; 0 draws all (60)")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->excludes(function)
+      ->group(group);
+}
+
 void addFlags(CLI::App& app, Request& request) {
   addInputFlags(app, request);
   addFormatFlag(app, request);
@@ -107,6 +120,7 @@ void addFlags(CLI::App& app, Request& request) {
       "--cpu", [&request] { request.options.clock = Clock::kCpu; },
       "Give CPU time and not wall time, in a format that holds one of them");
   addPgoFlags(app, request);
+  addDotFlags(app, request.options);
   addReadFlags(app, request.read);
 }
 
@@ -125,6 +139,10 @@ std::string misuse(const Request& request) {
   }
   if (!request.flags_file.empty() && (request.format->name != "profdata" || output.empty())) {
     return "--flags-file needs --format=profdata and -o.";
+  }
+  if (request.format->name != "dot" &&
+      (!request.options.function.empty() || request.options.top != ExportOptions().top)) {
+    return "--function and --top need --format=dot.";
   }
   for (const std::string& path : {output, request.flags_file}) {
     if (isAnInput(request, path)) return path + " is an input, and would be overwritten.";

@@ -6,8 +6,13 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include "tools/export/callgrind.h"
+#include "tools/export/dot.h"
 #include "tools/export/folded.h"
+#include "tools/export/lcov.h"
+#include "tools/export/pprof.h"
 #include "tools/export/profdata.h"
+#include "tools/export/speedscope.h"
 
 namespace pathprof {
 namespace {
@@ -16,6 +21,11 @@ using enum Format::Needs;
 
 constexpr std::array kFormats = {
     Format{"folded", "A line for each stack, for flame graphs", exportFolded, kTimes},
+    Format{"pprof", "For pprof and continuous profilers", exportPprof, kTimes, true},
+    Format{"callgrind", "For KCachegrind and callgrind_annotate", exportCallgrind, kTimes},
+    Format{"speedscope", "For speedscope", exportSpeedscope, kTimes},
+    Format{"lcov", "Line, function and branch coverage", exportLcov, kGraphs},
+    Format{"dot", "The call graph or a function's graph, for Graphviz", exportDot},
     Format{"profdata", "Counts for clang's -fprofile-use", exportProfdata, kGraphs, true},
     Format{"proftext", "The same as text, for llvm-profdata merge", exportProftext, kGraphs},
 };

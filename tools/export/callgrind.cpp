@@ -1,0 +1,138 @@
+// Writes a record for each function: its own lines' costs, then its calls.
+#include "tools/export/callgrind.h"
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_cat.h>
+
+#include "tools/export/line_within.h"
+#include "tools/model/call_graph.h"
+#include "tools/model/line_table.h"
+#include "tools/model/text.h"
+
+namespace pathprof {
+namespace {
+
+struct LineWeight {
+  uint32_t line = 0;
+  uint64_t weight = 0;
+};
+
+// For each function, the estimated time of its own lines, with the small functions inlined there.
+std::vector<std::vector<LineWeight>> lineWeights(const Profile& profile) {
+  std::vector<std::vector<LineWeight>> weights(profile.functions.size());
+  for (const std::vector<LineFigures>& lines : lineTable(profile)) {
+    for (const LineFigures& line : lines) {
+      const uint64_t weight = excess(line.inclusive_wall_ns, line.calls.wall_ns);
+      if (weight == 0 || line.function == kNone) continue;
+      weights[line.function].push_back(
+          {lineWithin(profile.functions[line.function], line.at), weight});
+    }
+  }
+  return weights;
+}
+
+class Writer {
+ public:
+  Writer(const Profile& profile, Clock clock) : profile_(profile), clock_(clock) {}
+
+  void header() {
+    const Summary& summary = profile_.summary;
+    out_ = "# callgrind format\nversion: 1\ncreator: pathprof " PATHPROF_VERSION "\n";
+    if (!summary.commands.empty())
+      absl::StrAppend(&out_, "cmd: ", printable(summary.commands[0]), "\n");
+    absl::StrAppend(&out_,
+                    "positions: line\n"
+                    "event: Wall : Wall time (ns)\n"
+                    "event: CPU : CPU time (ns)\n"
+                    "events: ",
+                    clock_ == Clock::kWall ? "Wall CPU" : "CPU Wall", "\nsummary:");
+    costs(summary.wall_ns, summary.cpu_ns);
+  }
+
+  // `id` is kNone for the time outside profiled code, which is the caller of the outermost frames.
+  void function(FunctionId id, const Time& self, const std::vector<LineWeight>& lines) {
+    absl::StrAppend(&out_, "\nfl=", fileName(id), "\nfn=", functionName(id), "\n");
+    double weight_left = 0;
+    for (const LineWeight& line : lines) weight_left += line.weight;
+    Time left = self;
+    for (const LineWeight& line : lines) {
+      const double share = line.weight / weight_left;
+      const auto part = [&](uint64_t ns) -> uint64_t {
+        return share < 1 && share > 0 ? ns * share : ns;
+      };
+      const uint64_t wall_ns = part(left.wall_ns);
+      const uint64_t cpu_ns = part(left.cpu_ns);
+      absl::StrAppend(&out_, line.line);
+      costs(wall_ns, cpu_ns);
+      left.wall_ns -= wall_ns;
+      left.cpu_ns -= cpu_ns;
+      weight_left -= line.weight;
+    }
+    absl::StrAppend(&out_, definition(id).line);
+    costs(left.wall_ns, left.cpu_ns);
+  }
+
+  void call(const Arc& arc) {
+    // Readers take the cost after "calls=0" for the caller's own.
+    absl::StrAppend(&out_, "cfi=", fileName(arc.callee), "\ncfn=", functionName(arc.callee),
+                    "\ncalls=", std::max<uint64_t>(arc.calls.value, 1), " ",
+                    definition(arc.callee).line, "\n",
+                    arc.caller == kNone ? 0 : lineWithin(profile_.functions[arc.caller], arc.site));
+    costs(arc.total.wall_ns, arc.total.cpu_ns);
+  }
+
+  std::string take() { return std::move(out_); }
+
+ private:
+  SourceLine definition(FunctionId id) const {
+    return id == kNone ? SourceLine{} : profile_.functions[id].definition;
+  }
+
+  // A name is spelt out once, after its number. With kNone, the numbers wrap round to 1.
+  std::string fileName(FunctionId id) {
+    const FileId file = definition(id).known() ? definition(id).file : kNone;
+    const std::string number = absl::StrCat("(", file + 2, ")");
+    if (!named_files_.insert(file).second) return number;
+    return number + " " + (file == kNone ? "???" : printable(profile_.files[file].path));
+  }
+
+  std::string functionName(FunctionId id) {
+    const std::string number = absl::StrCat("(", id + 2, ")");
+    if (!named_functions_.insert(id).second) return number;
+    return number + " " + printable(profile_.name(id));
+  }
+
+  void costs(uint64_t wall_ns, uint64_t cpu_ns) {
+    if (clock_ == Clock::kCpu) std::swap(wall_ns, cpu_ns);
+    absl::StrAppend(&out_, " ", wall_ns, " ", cpu_ns, "\n");
+  }
+
+  const Profile& profile_;
+  Clock clock_;
+  std::string out_;
+  absl::flat_hash_set<FileId> named_files_;
+  absl::flat_hash_set<FunctionId> named_functions_;
+};
+
+}  // namespace
+
+absl::StatusOr<Exported> exportCallgrind(const Profile& profile, const ExportOptions& options) {
+  const CallGraph graph = callGraph(profile, ArcsBy::kSite);
+  const std::vector<std::vector<LineWeight>> weights = lineWeights(profile);
+  Writer writer(profile, options.clock);
+  writer.header();
+  writer.function(kNone, profile.tree.empty() ? Time{} : profile.tree.nodes[0].self, {});
+  for (const Arc& arc : graph.arcs) {
+    if (arc.caller == kNone) writer.call(arc);
+  }
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    if (graph.callers[id].empty()) continue;
+    writer.function(id, profile.functions[id].self, weights[id]);
+    for (const uint32_t arc : graph.callees[id]) writer.call(graph.arcs[arc]);
+  }
+  return Exported{writer.take()};
+}
+
+}  // namespace pathprof
