@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(TOOLS_LIBRARIES REQUIRED IMPORTED_TARGET libmd libzstd re2 zlib)
+pkg_check_modules(TOOLS_LIBRARIES REQUIRED IMPORTED_TARGET libmd libzstd RapidJSON re2 zlib)
 
 # Everything but the mains. A command links only the objects that it uses.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)

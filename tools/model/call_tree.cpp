@@ -78,6 +78,19 @@ CallTree joinSites(const CallTree& tree) {
   return std::move(builder).finish();
 }
 
+CallTree focus(const CallTree& tree, const std::function<bool(FunctionId)>& keep) {
+  if (tree.empty()) return {};
+  TreeBuilder builder;
+  std::vector<NodeId> ids(tree.nodes.size());  // 0 for the nodes that are left out.
+  for (size_t i = 1; i < ids.size(); ++i) {
+    Node frame = tree.nodes[i];
+    frame.parent = ids[frame.parent];
+    if (frame.parent == 0) frame.site = {};
+    if (frame.parent != 0 || keep(frame.function)) ids[i] = builder.add(frame);
+  }
+  return std::move(builder).finish();
+}
+
 CallTree bottomUp(const CallTree& tree, uint64_t min_ns) {
   if (tree.empty()) return {};
   TreeBuilder builder;

@@ -55,6 +55,10 @@ void forEachFrame(const CallTree& tree,
 // folded stacks want. A joined node has no site.
 CallTree joinSites(const CallTree& tree);
 
+// The subtrees under the outermost frames of the functions for which `keep` holds, joined at a new
+// root whatever called them.
+CallTree focus(const CallTree& tree, const std::function<bool(FunctionId)>& keep);
+
 // The tree upside down: the root's children are functions with their self times as totals, and a
 // node's children are its callers, each with the part of that time that was spent on its behalf.
 // The root's total is the same as in `tree`. The full result can be quadratic in size, so callers

@@ -1,0 +1,62 @@
+// --edges: each function's blocks, and how often each edge was taken.
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+
+#include "tools/model/text.h"
+#include "tools/views/flow_text.h"
+#include "tools/views/views.h"
+
+namespace pathprof {
+namespace {
+
+void printGraph(Report& report, FunctionId id, uint32_t index) {
+  const Function& function = report.profile().functions[id];
+  const Variant& variant = function.variants[index];
+  const FlowGraph graph = flowGraph(report.profile(), variant);
+  Text heading = describeVariant(report, id, index);
+  heading.insert(heading.begin(), "  ");
+  heading.emplace_back("  entered " + counted(variant.entries, "time"), Style::kFaint);
+  if (variant.counts.unfinished > 0) {
+    heading.emplace_back(absl::StrCat(", ", withCommas(variant.counts.unfinished), " unfinished"),
+                         Style::kWarm);
+  }
+  report.gap();
+  report.line(heading);
+
+  Table table({"count", "", "<block", report.profile().summary.has_lines ? "lines" : ""}, 4);
+  for (size_t i = 0; i < graph.blocks.size(); ++i) {
+    const FlowBlock& block = graph.blocks[i];
+    table.add({report.count({block.count, graph.certainty}), "", {absl::StrCat(i), Style::kBold}},
+              {describeLines(report, block.own_lines, function.definition.file)});
+    for (const FlowEdge& edge : block.edges) {
+      const bool chooses = block.edges.size() > 1;
+      const std::string why =
+          edge.target.known() ? describeEdge(report, block, edge) : edge.label();
+      table.add({report.count({edge.count, graph.certainty}), chooses ? edgeShare(block, edge) : "",
+                 absl::StrCat("  -> ", edge.to)},
+                {{chooses ? why : "", Style::kFaint}});
+    }
+  }
+  table.print(report);
+}
+
+}  // namespace
+
+void printEdges(Report& report) {
+  const Profile& profile = report.profile();
+  const ViewOptions& options = report.options();
+  std::vector<FunctionId> ids = rankFunctions(profile, options, SortKey::kSelf,
+                                              options.filtered() ? Idle::kKeep : Idle::kLeaveOut);
+  std::erase_if(ids, [&](FunctionId id) { return profile.functions[id].variants.empty(); });
+  const size_t shown = std::min(ids.size(), options.top.value_or(kNoLimit));
+  report.heading("Blocks and edges", "block 0 is the entry");
+  for (size_t i = 0; i < shown; ++i) {
+    for (uint32_t k = 0; k < profile.functions[ids[i]].variants.size(); ++k)
+      printGraph(report, ids[i], k);
+  }
+  report.gap();
+  report.more(ids.size() - shown, "function");
+}
+
+}  // namespace pathprof

@@ -1,0 +1,52 @@
+// See flow_text.h.
+#include "tools/views/flow_text.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+namespace pathprof {
+
+std::string describeLines(const Report& report, const std::vector<SourceLine>& lines, FileId home) {
+  std::vector<std::string> ranges;
+  for (size_t first = 0, last = 0; first < lines.size(); first = ++last) {
+    const SourceLine at = lines[first];
+    while (last + 1 < lines.size() && lines[last + 1] == SourceLine{at.file, lines[last].line + 1})
+      ++last;
+    ranges.push_back(at.file == home ? absl::StrCat(at.line) : report.place(at));
+    if (last > first) absl::StrAppend(&ranges.back(), "-", lines[last].line);
+  }
+  return absl::StrJoin(ranges, ", ");
+}
+
+std::string describeLine(const Report& report, SourceLine at, FileId home) {
+  return at.file == home ? absl::StrCat("line ", at.line) : report.place(at);
+}
+
+std::string describeEdge(const Report& report, const FlowBlock& block, const FlowEdge& edge) {
+  const std::string to_block = absl::StrCat("block ", edge.to);
+  const std::string where =
+      edge.target.known() ? describeLine(report, edge.target, block.branch.file) : to_block;
+  if (const std::string label = edge.label(); !label.empty())
+    return absl::StrCat(where, " (", label, ")");
+  const bool ambiguous =
+      edge.target.known() && std::ranges::count(block.edges, edge.target, &FlowEdge::target) > 1;
+  return ambiguous ? absl::StrCat(where, " (", to_block, ")") : where;
+}
+
+std::string edgeShare(const FlowBlock& block, const FlowEdge& edge) {
+  double all = 0;
+  for (const FlowEdge& each : block.edges) all += each.count;
+  return all > 0 ? formatPercent(edge.count / all) : "";
+}
+
+Text describeVariant(const Report& report, FunctionId id, uint32_t variant) {
+  Text text = report.nameAndPlace(id);
+  const size_t variants = report.profile().functions[id].variants.size();
+  if (variants > 1)
+    text.emplace_back(absl::StrCat("  variant ", variant + 1, " of ", variants), Style::kFaint);
+  return text;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,14 @@
+// The order of --lines, in text and in JSON.
+#pragma once
+
+#include <vector>
+
+#include "tools/model/line_table.h"
+#include "tools/views/view_options.h"
+
+namespace pathprof {
+
+// The selected functions' lines, by inclusive time unless the options say otherwise, then by count.
+std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOptions& options);
+
+}  // namespace pathprof
