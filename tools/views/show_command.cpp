@@ -13,6 +13,8 @@
 #include <re2/re2.h>
 
 #include "tools/cli/diagnostics.h"
+#include "tools/cli/output_file.h"
+#include "tools/html/report.h"
 #include "tools/read/listings.h"
 #include "tools/views/json.h"
 #include "tools/views/show_request.h"
@@ -96,6 +98,13 @@ absl::Status show(const ShowRequest& request, std::ostream& out, Warnings& warni
   const absl::StatusOr<Profile> profile = loadProfile(request, warnings);
   if (!profile.ok()) return profile.status();
   if (absl::Status status = checkViews(request, profile->summary); !status.ok()) return status;
+
+  if (request.html) {
+    return writeOutput(*request.html, [&](std::ostream& page) {
+      page << htmlReport(*profile, {request.view.source_map, !request.no_source});
+      return absl::OkStatus();
+    });
+  }
 
   ViewOptions view = request.view;
   if (request.function) {

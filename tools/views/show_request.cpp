@@ -1,6 +1,7 @@
 // The flags of pathprof-show.
 #include "tools/views/show_request.h"
 
+#include <filesystem>
 #include <map>
 #include <tuple>
 
@@ -63,8 +64,8 @@ void addSort(CLI::App& app, ViewOptions& view) {
   app.add_option_function<std::string>(
          "--sort",
          [&view](const std::string& key) { std::tie(view.sort, view.clock) = orders.at(key); },
-         "wall (the default), cpu, self, total, self-cpu, total-cpu or calls. The cpu keys also "
-         "make times and percentages those on the CPU")
+         "wall (the default), cpu, self, total, self-cpu, total-cpu or calls.\n"
+         "With a cpu key, times and percentages leave out waiting")
       ->type_name("KEY")
       ->check(CLI::IsMember(orders).description(""));
 }
@@ -95,6 +96,9 @@ void addOutputs(CLI::App& app, ShowRequest& request, const std::vector<CLI::Opti
   CLI::Option* html =
       addOptional(app, "--html", "FILE", request.html, "Write a self-contained page to FILE")
           ->excludes(json);
+  html->excludes(app.get_option("--function"), app.get_option("--top"));
+  app.add_flag("--no-source", request.no_source, "Leave the source text out of the page")
+      ->needs(html);
   CLI::Option* runs =
       app.add_flag("--runs", request.runs, "List the runs in the profiles")->excludes(html);
   CLI::Option* packets =
@@ -103,8 +107,7 @@ void addOutputs(CLI::App& app, ShowRequest& request, const std::vector<CLI::Opti
   for (CLI::Option* view : views) view->excludes(html, runs, packets);
 
   CLI::Option* watch = app.add_flag("--watch", request.watch,
-                                    "Show the report again and again, as top does; for a program "
-                                    "that runs with PATHPROF_LIVE=1")
+                                    "Refresh as top does, for a program run with PATHPROF_LIVE=1")
                            ->excludes(html);
   app.add_option("--interval", request.interval_seconds, "The time between refreshes (2)")
       ->type_name("SECONDS")
@@ -118,8 +121,9 @@ void addOutputs(CLI::App& app, ShowRequest& request, const std::vector<CLI::Opti
 // CLI11 lists each flag that another excludes, which would bury the help.
 class Formatter : public CLI::Formatter {
   std::string make_option_opts(const CLI::Option* option) const override {
-    return option->get_type_size() == 0 || option->get_positional() ? ""
-                                                                    : "=" + option->get_type_name();
+    return option->get_items_expected_max() == 0 || option->get_positional()
+               ? ""
+               : "=" + option->get_type_name();
   }
 };
 
@@ -142,6 +146,10 @@ std::optional<int> parseShowArguments(int argc, char** argv, ShowRequest& reques
   for (const std::string& file : files) {
     if (request.watch && file == "-")
       return usageError(kShowCommand, "--watch cannot read standard input again");
+    std::error_code ignored;
+    if (request.html && std::filesystem::equivalent(*request.html, file, ignored)) {
+      return usageError(kShowCommand, file + " is an input, and would be overwritten.");
+    }
     request.inputs.push_back({file});
   }
   if (request.view.top == 0) request.view.top = kNoLimit;

@@ -24,6 +24,7 @@ struct ShowRequest {
   bool runs = false;
   bool packets = false;
   std::optional<std::string> html;
+  bool no_source = false;
 
   bool watch = false;
   double interval_seconds = 2;
