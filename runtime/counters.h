@@ -1,0 +1,22 @@
+// Units, and each thread's counters for them.
+#pragma once
+
+#include <stdint.h>
+
+#include "runtime/abi.h"
+#include "runtime/state.h"
+
+namespace pathprof::rt {
+
+bool attachUnit(abi::Unit* unit, bool can_be_unloaded);
+
+// The thread's counters for an attached unit, tagged, or 0.
+uintptr_t countersOf(Thread& thread, const abi::Unit& unit);
+
+// Notes that the function at `self` has that name, for the calls that reach it through a pointer.
+void learnAddress(uintptr_t self, uint64_t name_hash);
+
+uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self);
+void countKeyed(uintptr_t counters, uint64_t key, abi::KeyedTable table, uint64_t name_hash);
+
+}  // namespace pathprof::rt

@@ -1,0 +1,104 @@
+#include "runtime/dynamic_symbols.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/auxv.h>
+
+#include "runtime/arena.h"
+#include "runtime/text.h"
+
+// New in glibc 2.35.
+#pragma weak _dl_find_object
+
+namespace pathprof::rt {
+namespace {
+
+class SymbolTable {
+ public:
+  SymbolTable(uintptr_t base, const Elf64_Dyn* dynamic) : base_(base) {
+    for (; dynamic != nullptr && dynamic->d_tag != DT_NULL; dynamic++) {
+      // The loader makes these absolute, except where they are read-only.
+      const uintptr_t value = dynamic->d_un.d_ptr;
+      const uintptr_t address = value < base ? base + value : value;
+      const auto* words = reinterpret_cast<const uint32_t*>(address);
+      if (dynamic->d_tag == DT_SYMTAB) symbols_ = reinterpret_cast<const Elf64_Sym*>(address);
+      if (dynamic->d_tag == DT_STRTAB) names_ = reinterpret_cast<const char*>(address);
+      if (dynamic->d_tag == DT_HASH) size_ = words[1];
+      if (dynamic->d_tag == DT_GNU_HASH && size_ == 0) size_ = sizeFromGnuHash(words);
+    }
+  }
+
+  // Calls `visit(name, address)` for each function that the object defines.
+  template <typename Visit>
+  void eachFunction(Visit visit) const {
+    for (uint32_t i = 0; i < size_; i++) {
+      const Elf64_Sym& symbol = symbols_[i];
+      if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_value != 0) {
+        visit(names_ + symbol.st_name, base_ + symbol.st_value);
+      }
+    }
+  }
+
+ private:
+  // The last symbol ends the chain of the last bucket.
+  static uint32_t sizeFromGnuHash(const uint32_t* table) {
+    const uint32_t bucket_count = table[0], first = table[1];
+    const uint32_t* buckets = table + 4 + 2 * table[2];
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < bucket_count; i++) last = buckets[i] > last ? buckets[i] : last;
+    if (last < first) return first;
+    while ((buckets[bucket_count + last - first] & 1) == 0) last++;
+    return last + 1;
+  }
+
+  uintptr_t base_;
+  const Elf64_Sym* symbols_ = nullptr;
+  const char* names_ = nullptr;
+  uint32_t size_ = 0;
+};
+
+const char* baseName(const char* path) {
+  for (const char* at = path; *at != '\0'; at++) {
+    if (*at == '/') path = at + 1;
+  }
+  return *path == '\0' ? "program" : path;
+}
+
+}  // namespace
+
+uintptr_t findInVdso(const char* name) {
+  const uintptr_t base = getauxval(AT_SYSINFO_EHDR);
+  if (base == 0) return 0;
+  const auto* header = reinterpret_cast<const Elf64_Ehdr*>(base);
+  const auto* segments = reinterpret_cast<const Elf64_Phdr*>(base + header->e_phoff);
+  uintptr_t found = 0;
+  for (unsigned i = 0; i < header->e_phnum; i++) {
+    // A vDSO that was not linked at address 0 is left alone.
+    if (segments[i].p_type != PT_DYNAMIC || segments[i].p_vaddr != segments[i].p_offset) continue;
+    SymbolTable(base, reinterpret_cast<const Elf64_Dyn*>(base + segments[i].p_vaddr))
+        .eachFunction([&](const char* symbol, uintptr_t address) {
+          if (equal(symbol, name)) found = address;
+        });
+  }
+  return found;
+}
+
+Bytes nameAddress(uintptr_t address) {
+  dl_find_object object;
+  if (&_dl_find_object == nullptr ||
+      _dl_find_object(reinterpret_cast<void*>(address), &object) != 0) {
+    return {};
+  }
+  const link_map& map = *object.dlfo_link_map;
+  const char* best = nullptr;
+  SymbolTable(map.l_addr, map.l_ld).eachFunction([&](const char* name, uintptr_t start) {
+    // Of aliases, the shortest is the public one: `free`, not `__libc_free`.
+    if (start == address && (best == nullptr || length(name) < length(best))) best = name;
+  });
+  if (best != nullptr) return keep(best, length(best));
+  Text<128> place;
+  (place << baseName(map.l_name) << "+0x").number(address - map.l_addr, 16);
+  return keep(place.string(), place.size());
+}
+
+}  // namespace pathprof::rt

@@ -1,0 +1,124 @@
+#include "runtime/live_file.h"
+
+#include <errno.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+
+#include "runtime/lock_free.h"
+#include "runtime/message.h"
+#include "runtime/output.h"
+#include "runtime/process.h"
+#include "runtime/settings.h"
+#include "runtime/system.h"
+
+namespace pathprof::rt {
+namespace {
+
+Path* path;
+bool open_now;
+uint64_t file_size;
+
+struct Copy {
+  char* data;
+  size_t size;
+  Chunk* chunks;
+};
+thread_local Copy copy;
+
+void giveUp(long error) {
+  if (!exchange(open_now, false)) return;
+  say("cannot keep live counts in ", path->string(), ": ", errorText(error));
+  sys(SYS_unlinkat, AT_FDCWD, path->string(), 0);
+}
+
+// Space is claimed at once: a page that the disk had no room for would raise SIGBUS when touched.
+long moveInto(long file, Chunk& chunk, size_t filled) {
+  const size_t size = chunk.size;
+  const uint64_t offset = fetchAdd(file_size, size);
+  rlimit limit = {};
+  if (sys(SYS_prlimit64, 0, RLIMIT_FSIZE, 0, &limit) == 0 && offset + size > limit.rlim_cur) {
+    return -EFBIG;
+  }
+  const long claimed = sys(SYS_fallocate, file, 0, offset, size);
+  if (claimed == -EOPNOTSUPP) {
+    filled = size;
+  } else if (claimed < 0) {
+    return claimed;
+  }
+  const long written = sys(SYS_pwrite64, file, &chunk, filled, offset);
+  if (written != static_cast<long>(filled)) return written < 0 ? written : -ENOSPC;
+  return sys(SYS_mmap, &chunk, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, offset);
+}
+
+size_t filledPart(const Chunk& chunk) {
+  const size_t used = load(chunk.used);
+  return used < chunk.size ? used : chunk.size;
+}
+
+}  // namespace
+
+void openLiveFile() {
+  if (!settings.live) return;
+  if (path == nullptr) path = reinterpret_cast<Path*>(mapMemory(sizeof(Path)));
+  if (path == nullptr) return;
+  profilePath(process->pid, *path);
+  ((*path << ".live.").number(process->pid) << '-').number(process->id, 16);
+  file_size = 0;
+  store(open_now, true);
+
+  const long file = createFile(*path, O_RDWR | O_EXCL);
+  if (file < 0) return giveUp(file);
+  sys(SYS_flock, file, LOCK_EX);
+  for (Chunk* chunk = process->chunks; chunk != nullptr; chunk = chunk->next) {
+    if (const long result = moveInto(file, *chunk, filledPart(*chunk)); result < 0) giveUp(result);
+  }
+  sys(SYS_close, file);
+}
+
+void addToLiveFile(Chunk& chunk, size_t filled) {
+  if (!load(open_now)) return;
+  const long file = openFile(path->string(), O_RDWR | O_NOFOLLOW);
+  if (file < 0) return giveUp(file);
+  if (const long result = moveInto(file, chunk, filled); result < 0) giveUp(result);
+  sys(SYS_close, file);
+}
+
+void removeLiveFile() {
+  if (exchange(open_now, false)) sys(SYS_unlinkat, AT_FDCWD, path->string(), 0);
+}
+
+void copyChunksForChild() {
+  if (!settings.live) return;
+  Chunk* const chunks = copy.chunks = load(process->chunks);
+  copy.size = 0;
+  for (Chunk* chunk = chunks; chunk != nullptr; chunk = chunk->next) copy.size += chunk->size;
+  copy.data = mapMemory(copy.size);
+  if (copy.data == nullptr) return;
+  // The list ends with the chunk that holds the Process. Copying from there, whatever a copied
+  // pointer leads to was complete before it is copied in turn.
+  char* to = copy.data;
+  for (Chunk* done = nullptr; done != chunks;) {
+    Chunk* chunk = chunks;
+    while (chunk->next != done) chunk = chunk->next;
+    copyBytes(to, chunk, filledPart(*chunk));
+    to += chunk->size;
+    done = chunk;
+  }
+}
+
+void dropCopyInParent() {
+  if (copy.data != nullptr) unmapMemory(exchange(copy.data, nullptr), copy.size);
+}
+
+void adoptCopyInChild() {
+  store(open_now, false);
+  char* const data = exchange(copy.data, nullptr);
+  for (size_t at = 0; data != nullptr && at < copy.size;) {
+    const Chunk head = *reinterpret_cast<Chunk*>(data + at);
+    sys(SYS_mremap, data + at, head.size, head.size, MREMAP_MAYMOVE | MREMAP_FIXED, head.address);
+    at += head.size;
+  }
+  if (data != nullptr) process->chunks = copy.chunks;
+}
+
+}  // namespace pathprof::rt

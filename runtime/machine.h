@@ -1,0 +1,100 @@
+// All that the runtime knows about the processor.
+//
+// The runtime is compiled to use general registers only. So the stub's trampolines save no others,
+// and the few calls into libc go through keepingVectorRegisters.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if !defined(__x86_64__)
+#error "pathprof's runtime is written for x86-64. A port replaces this file and pass/machine.cpp."
+#endif
+
+#include <cpuid.h>
+
+namespace pathprof::rt {
+
+inline constexpr size_t kPageSize = 4096;
+inline constexpr size_t kCacheLine = 64;
+inline constexpr char kVdsoClock[] = "__vdso_clock_gettime";
+
+// Returns a negative errno on failure, and leaves the program's errno alone.
+inline long rawSyscall(long number, long a, long b, long c, long d, long e, long f) {
+  register long r10 asm("r10") = d;
+  register long r8 asm("r8") = e;
+  register long r9 asm("r9") = f;
+  asm volatile("syscall"
+               : "+a"(number)
+               : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+               : "rcx", "r11", "memory");
+  return number;
+}
+
+inline char* threadPointer() {
+  char* pointer;
+  asm("mov %%fs:0, %0" : "=r"(pointer));
+  return pointer;
+}
+
+// One instruction, so that a signal handler cannot come between the load and the store.
+inline void increment(uint64_t& counter) { asm("incq %0" : "+m"(counter)); }
+
+// libc's memcpy uses vector registers, and may be the program's own.
+inline void copyBytes(void* to, const void* from, size_t size) {
+  asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+}
+
+inline void clearBytes(void* to, size_t size) {
+  asm volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
+}
+
+// Asking the processor is slow in a virtual machine, so this asks once.
+inline bool hasXsave() {
+  static int known;
+  if (__atomic_load_n(&known, __ATOMIC_RELAXED) == 0) {
+    unsigned a, b, c, d;
+    __cpuid(1, a, b, c, d);
+    __atomic_store_n(&known, (c & bit_OSXSAVE) != 0 ? 1 : -1, __ATOMIC_RELAXED);
+  }
+  return __atomic_load_n(&known, __ATOMIC_RELAXED) > 0;
+}
+
+template <typename Work>
+[[gnu::noinline]] void keepingVectorRegisters(Work work) {
+  constexpr unsigned kUpToAvx512 = 0xe7;
+  constexpr size_t kLegacySize = 512;
+  alignas(64) char area[2688];
+  if (hasXsave()) {
+    clearBytes(area + kLegacySize, 64);
+    asm volatile("xsave64 %0" : "+m"(area) : "a"(kUpToAvx512), "d"(0) : "memory");
+    work();
+    asm volatile("xrstor64 %0" : : "m"(area), "a"(kUpToAvx512), "d"(0) : "memory");
+  } else {
+    asm volatile("fxsave64 %0" : "=m"(area) : : "memory");
+    work();
+    asm volatile("fxrstor64 %0" : : "m"(area) : "memory");
+  }
+}
+
+}  // namespace pathprof::rt
+
+// Defines `name`, by which instrumented code calls `function` with no cost to its own register
+// allocation. The caller steps 128 bytes over its red zone, passes arguments in r11, r10, rax and
+// r9, and gets results in r11 and r10. No other register changes.
+#define PATHPROF_TRAMPOLINE(name, function)                                           \
+  asm(".text\n.globl " name "\n.hidden " name "\n.type " name ",@function\n" name     \
+      ":\n"                                                                           \
+      ".cfi_startproc\n.cfi_def_cfa_offset 136\n.cfi_offset %rip, -136\n"             \
+      "push %rbp\n.cfi_def_cfa_offset 144\n.cfi_offset %rbp, -144\n"                  \
+      "mov %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"                                  \
+      "and $-16, %rsp\n"                                                              \
+      "push %rax\npush %rcx\npush %rdx\npush %rsi\npush %rdi\npush %r8\npush %r9\n"   \
+      "push %r9\n"                                                                    \
+      "mov %r11, %rdi\nmov %r10, %rsi\nmov %rax, %rdx\nmov %r9, %rcx\n"               \
+      "call " function                                                                \
+      "\n"                                                                            \
+      "mov %rax, %r11\nmov %rdx, %r10\n"                                              \
+      "pop %r9\npop %r9\npop %r8\npop %rdi\npop %rsi\npop %rdx\npop %rcx\npop %rax\n" \
+      "leave\n.cfi_def_cfa %rsp, 136\n"                                               \
+      "ret $128\n.cfi_endproc\n.size " name ", . - " name "\n")

@@ -1,0 +1,46 @@
+// The profiler's only voice in the program: single lines on stderr.
+#pragma once
+
+#include <signal.h>
+#include <time.h>
+
+#include "runtime/system.h"
+#include "runtime/text.h"
+
+namespace pathprof::rt {
+
+// A write that raises no signal: a closed pipe or a size limit must not kill the program. Returns
+// as the system call does.
+inline long writeQuietly(long file, const void* data, size_t size) {
+  const SignalsBlocked blocked;
+  uint64_t pending = 0;
+  sys(SYS_rt_sigpending, &pending, sizeof pending);
+  const long result = sys(SYS_write, file, data, size);
+  if (result < 0) {
+    const uint64_t caused = ((uint64_t{1} << SIGPIPE | uint64_t{1} << SIGXFSZ) >> 1) & ~pending;
+    const timespec no_wait = {};
+    sys(SYS_rt_sigtimedwait, &caused, 0, &no_wait, sizeof caused);
+  }
+  return result;
+}
+
+[[gnu::noinline]] inline void sayParts(const char* const* parts, size_t count) {
+  Text<512> line;
+  line << "pathprof: ";
+  for (size_t i = 0; i < count; i++) {
+    for (const char* at = parts[i]; *at != '\0'; at++) {
+      line << (static_cast<unsigned char>(*at) < ' ' ? '?' : *at);
+    }
+  }
+  char* letters = line.string();
+  letters[line.size()] = '\n';
+  writeQuietly(2, letters, line.size() + 1);
+}
+
+template <typename... Parts>
+void say(const Parts&... parts) {
+  const char* const all[] = {parts...};
+  sayParts(all, sizeof...(parts));
+}
+
+}  // namespace pathprof::rt

@@ -1,0 +1,197 @@
+#include "runtime/process.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/utsname.h>
+
+#include "runtime/arena.h"
+#include "runtime/clock.h"
+#include "runtime/live_file.h"
+#include "runtime/message.h"
+#include "runtime/output.h"
+#include "runtime/settings.h"
+#include "runtime/signals.h"
+#include "runtime/threads.h"
+
+// glibc passes these functions the exit status. With no library handle, they are not run early when
+// a library is unloaded.
+extern "C" int atExit(void (*function)(void*, int), void*, void*) asm("__cxa_atexit");
+extern "C" int atQuickExit(void (*function)(void*, int), void*) asm("__cxa_at_quick_exit");
+
+namespace pathprof::rt {
+
+Process* process;
+
+namespace {
+
+constexpr unsigned char kSchema[] = {
+#include "runtime/schema.inc"
+};
+
+enum class Stage : uint8_t { kNew, kStarting, kReady, kFailed };
+
+Stage stage;
+uint32_t starter;
+bool has_hooks;
+bool destructor_is_due;
+bool ended;
+utsname machine;
+
+void beginImage() {
+  process->pid = sys(SYS_getpid);
+  process->sequence = 0;
+  process->start_unix_ns = unixTime();
+  process->written_until_ns = now();
+  uint64_t random = 0;
+  sys(SYS_getrandom, &random, sizeof random, 1);
+  process->id = random ^ (process->start_unix_ns * abi::kKeySpread + process->pid);
+}
+
+void describeProcess() {
+  constexpr size_t kLongest = 2048;
+  char text[kLongest];
+  const long size = sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", text, sizeof text);
+  const auto* started_as = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  if (size > 0) {
+    process->program = keep(text, size);
+  } else if (started_as != nullptr) {
+    process->program = keep(started_as, length(started_as));
+  }
+  process->arguments = keep(text, readFile("/proc/self/cmdline", text, sizeof text));
+  process->host = keep(hostName(), length(hostName()));
+  process->schema = settings.live ? keep(kSchema, sizeof kSchema) : Bytes{kSchema, sizeof kSchema};
+}
+
+bool setUp() {
+  sys(SYS_uname, &machine);
+  readSettings();
+  if ((process = allocateProcess()) == nullptr) return say(describe(kOutOfMemory)), false;
+  process->tick_ns = startClock();
+  process->clock_cost_ns = measureClockCost();
+  beginImage();
+  describeProcess();
+  openLiveFile();
+  startThreads();
+  return true;
+}
+
+void afterForkInChild() {
+  const SignalsBlocked blocked;
+  adoptCopyInChild();
+  forgetParentsOutput();
+  beginImage();
+  keepOnlyThisThread();
+  discardRun();
+  openLiveFile();
+}
+
+void onExit(void* /*unused*/, int status) {
+  if (!destructor_is_due) endProcess({EndingKind::kExit, status});
+}
+
+void onQuickExit(void* /*unused*/, int status) { endProcess({EndingKind::kQuickExit, status}); }
+
+// No one exit hook runs last everywhere. A handler that is registered from a destructor runs after
+// all destructors; the one that was registered at the start covers an exit before there are any.
+[[gnu::destructor]] void onDestruction() {
+  destructor_is_due = false;
+  if (has_hooks) atExit(onExit, nullptr, nullptr);
+}
+
+// Moving the chunks back into a file after a failed exec would lose other threads' counts.
+bool isOnlyThread() {
+  const Thread* threads = load(process->threads);
+  return sys(SYS_getpid) == process->pid && (threads == nullptr || threads->next == nullptr);
+}
+
+uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second) {
+  const int number = static_cast<int>(first);
+  switch (hook) {
+    case abi::Hook::kImmediateExit:
+      return endProcess({EndingKind::kImmediateExit, number}), 0;
+    case abi::Hook::kExec:
+    case abi::Hook::kDaemon:
+      writeRun({hook == abi::Hook::kExec ? EndingKind::kExec : EndingKind::kDump, 0});
+      if (isOnlyThread()) removeLiveFile();
+      return 0;
+    case abi::Hook::kExecFailed:
+      if (isOnlyThread()) openLiveFile();
+      return 0;
+    case abi::Hook::kLoseAccess:
+      return holdProfileOpen(), 0;
+    case abi::Hook::kRaise:
+      return catchDefaultSignals(), 0;
+    case abi::Hook::kSigaction:
+      return afterSigaction(number, reinterpret_cast<struct sigaction*>(second)), 0;
+    case abi::Hook::kSignal:
+      return afterSignal(number, second);
+    case abi::Hook::kSigaltstack:
+      return afterSigaltstack(reinterpret_cast<stack_t*>(second)), 0;
+    case abi::Hook::kDump:
+    case abi::Hook::kDumpAndStop: {
+      const bool written = writeRun({EndingKind::kDump, 0});
+      if (hook == abi::Hook::kDumpAndStop) suspendWriting(true);
+      return written ? 0 : -1;
+    }
+    case abi::Hook::kReset:
+      discardRun();
+      return suspendWriting(false), 0;
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool startProcess() {
+  if (load(stage) == Stage::kReady) return true;
+  const SignalsBlocked blocked;
+  const uint32_t tid = sys(SYS_gettid);
+  if (replace(stage, Stage::kNew, Stage::kStarting)) {
+    store(starter, tid);
+    keepingVectorRegisters([] { store(stage, setUp() ? Stage::kReady : Stage::kFailed); });
+  }
+  // The starter comes back here if a function of libc's that it calls is the program's own.
+  while (load(stage) == Stage::kStarting && load(starter) != tid) sys(SYS_sched_yield);
+  return load(stage) == Stage::kReady;
+}
+
+void startUnit(abi::Unit* unit) {
+  if (!exchange(has_hooks, true)) {
+    atExit(onExit, nullptr, nullptr);
+    atQuickExit(onQuickExit, nullptr);
+    pthread_atfork(copyChunksForChild, dropCopyInParent, afterForkInChild);
+  }
+  // The executable's constructors run once libc has arranged for the destructors.
+  if (unit->has_main != 0) destructor_is_due = true;
+  const bool by_default = settings.signals == Choice::kUnset && unit->has_main != 0;
+  if (by_default || settings.signals == Choice::kOn) startCatchingSignals();
+  currentThread();
+}
+
+void endProcess(Ending ending) {
+  if (sys(SYS_getpid) != process->pid) return;
+  writeRun(ending);
+  store(ended, true);
+  removeLiveFile();
+}
+
+bool hasEnded() { return load(ended); }
+
+uintptr_t onHook(abi::Hook hook, uintptr_t first, uintptr_t second) {
+  const int saved = errno;
+  const uintptr_t result = dispatch(hook, first, second);
+  errno = saved;
+  return result;
+}
+
+void report(Trouble trouble) {
+  const uint64_t bit = uint64_t{1} << trouble;
+  if ((load(process->troubles) & bit) != 0) return;
+  const bool first = (__atomic_fetch_or(&process->troubles, bit, __ATOMIC_RELAXED) & bit) == 0;
+  if (first && (trouble == kOutOfMemory || trouble == kTooManyUnits)) say(describe(trouble));
+}
+
+const char* hostName() { return machine.nodename; }
+
+}  // namespace pathprof::rt
