@@ -1,0 +1,44 @@
+// Decides which frames and calls of a compiled function get slots, and describes them as a Body.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Instructions.h>
+
+#include "pass/unit.h"
+
+namespace pathprof {
+
+struct FramePlan {
+  enum class Step : uint8_t {
+    kEnter,  // The marker of an inlined frame.
+    kLeave,
+    kCall,    // What it takes depends on the slot's kind.
+    kLand,    // A landing pad, in the slot's frame.
+    kUnwind,  // An exception leaves the function.
+    kReturn,
+  };
+
+  struct Event {
+    Step step;
+    llvm::Instruction* instruction;
+    uint32_t slot;
+    bool is_tail_call = false;
+  };
+
+  uint32_t function = 0;
+  uint32_t body = 0;
+  std::vector<Event> events;  // In the order of the code.
+};
+
+// The frame markers that it does not plan for are turned into plain counts.
+FramePlan planFrames(Unit& unit, llvm::Function& function,
+                     llvm::ArrayRef<llvm::CallInst*> tail_calls,
+                     const llvm::TargetLibraryInfo& library);
+
+// For a function without timers: turns all its frame markers into plain counts.
+void countFramesPlainly(Unit& unit, llvm::Function& function);
+
+}  // namespace pathprof

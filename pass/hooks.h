@@ -1,0 +1,13 @@
+// Tells the runtime of the program's calls that end the process or touch its signal handling, and
+// defines the functions by which a program controls its profile.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include "pass/unit_globals.h"
+
+namespace pathprof {
+
+void addHooks(llvm::Module& module, const UnitGlobals& globals);
+
+}  // namespace pathprof

@@ -1,0 +1,17 @@
+// Where the IR and the machine code disagree about what is a call into the C library.
+#pragma once
+
+#include <string>
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/InstrTypes.h>
+
+namespace pathprof {
+
+// The function that an intrinsic or an operator will call, such as memcpy or fmod, or nothing.
+std::string hiddenLibraryCall(const llvm::Instruction& instruction);
+
+// Whether a call will become a few instructions.
+bool isExpandedInline(const llvm::CallBase& call, const llvm::TargetLibraryInfo& library);
+
+}  // namespace pathprof

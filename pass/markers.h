@@ -1,0 +1,47 @@
+// Markers stand for counters and timers from where they are placed until after optimisation.
+//
+// Each is a call that touches no memory of the program's and costs the inliner nothing. So the
+// optimiser treats the program much as it would without them, and never drops or repeats one.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "runtime/abi.h"
+
+namespace pathprof {
+
+enum class Marker : uint8_t {
+  kCount,   // (counter, amount)
+  kPath,    // (keyed table, key)
+  kTarget,  // (keyed table, function pointer)
+  kSize,    // (first of the size classes' counters, size)
+  kEnter,   // (function, Slot.Tally)
+  kLeave,   // (function, 0)
+};
+
+std::optional<Marker> markerOf(const llvm::Instruction& instruction);
+
+llvm::CallInst* addMarker(llvm::IRBuilderBase& builder, Marker marker, llvm::Value* first,
+                          llvm::Value* second);
+llvm::CallInst* addMarker(llvm::IRBuilderBase& builder, Marker marker, uint64_t first,
+                          uint64_t second);
+
+inline uint64_t constantArgument(const llvm::CallInst& marker, unsigned index) {
+  return llvm::cast<llvm::ConstantInt>(marker.getArgOperand(index))->getZExtValue();
+}
+
+llvm::Value* tableOperand(llvm::IRBuilderBase& builder, abi::KeyedTable table);
+abi::KeyedTable tableOf(const llvm::CallInst& marker);
+
+void removeMarkerDeclarations(llvm::Module& module);
+
+// Whether control can leave the function's own code here.
+bool isRealCall(const llvm::Instruction& instruction);
+
+// The first place in a function after its static allocas, which are gathered there.
+llvm::Instruction* afterAllocas(llvm::Function& function);
+
+}  // namespace pathprof
