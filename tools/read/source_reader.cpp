@@ -10,6 +10,7 @@
 #include <absl/strings/str_format.h>
 
 #include "tools/model/text.h"
+#include "tools/read/live_state.h"
 #include "tools/read/schema.h"
 
 namespace pathprof {
@@ -18,10 +19,6 @@ namespace {
 // Both must be passed before the reader suggests a merge.
 constexpr uint64_t kRunsWorthMerging = 20;
 constexpr uint64_t kBytesWorthMerging = uint64_t{32} << 20;
-
-absl::StatusOr<std::string> readLiveState(const std::string&) {
-  return absl::UnimplementedError("this release cannot read live state");
-}
 
 absl::Status newerFormat(const proto::Header& header) {
   return absl::FailedPreconditionError(absl::StrFormat(
