@@ -23,8 +23,8 @@ if(NOT TARGET pathprof::header)
   add_library(pathprof::header INTERFACE IMPORTED)
   target_include_directories(pathprof::header INTERFACE "${pathprof_PREFIX}/include")
   add_library(pathprof::runtime INTERFACE IMPORTED)
-  target_link_libraries(pathprof::runtime INTERFACE
-                        "$<LINK_ONLY:-Wl,--whole-archive,${pathprof_PREFIX}/lib/libpathprof-rt.a,--no-whole-archive>")
+  target_link_libraries(pathprof::runtime INTERFACE -Wl,--whole-archive
+                        "${pathprof_PREFIX}/lib/libpathprof-rt.a" -Wl,--no-whole-archive)
 endif()
 
 # Sets `result` to those of C and CXX that are enabled, and stops unless clang compiles them.
