@@ -1,5 +1,6 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+add_subdirectory(browser)
 add_subdirectory(unit)
 
 # Each folder of lit tests runs once for each LLVM.

@@ -1,0 +1,49 @@
+// However large the profile, the page holds only what is in sight, and all of it can be reached.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { frames, openReport, press, run, texts, writeProfile } from "./harness.js";
+
+const FUNCTIONS = 100_000;
+const DEPTH = 5000;
+
+// Function i is on line 1000 i + 1 and takes i + 1 µs. The first ones call each other in a chain.
+function largeProfile() {
+  const each = (line) => Array.from({ length: FUNCTIONS }, (_, i) => line(i)).join("\n");
+  return `
+--- module 1
+mode: TIME has_lines: true counters: 2 files { path: "/gone/large.c" }
+${each((i) => `locations { line: ${1000 * i + 1} function: ${i} }`)}
+${each((i) => `functions { symbol: "f${i}" location: ${i + 1} entries: ENTRIES_COUNTED }`)}
+${each((i) => `bodies { slots { function: ${i} } slots { kind: CALL location: ${i + 1} } }`)}
+--- thread
+main: true threads: 1 contexts { kind: ROOT }
+${each((i) => `contexts { parent: ${Math.min(i, DEPTH)} site: ${i ? 1 : 0} module: 1 body: ${i} calls: 1 clocked_calls: 1 clocked_ns: ${i + 1}000 }`)}
+`;
+}
+
+test("100,000 functions, in stacks 5,000 deep", async (t) => {
+  writeProfile("default.profpb", largeProfile());
+  run("pathprof-show", ["--html=report.html"]);
+  const page = await openReport(t, "report.html");
+  const assertSmall = async () => assert.ok((await page.locator("*").count()) < 5000);
+
+  await press(page, "2");
+  assert.deepEqual((await frames(page)).slice(0, 3), ["all 100%", "f0 100%", "f1 100%"]);
+  await assertSmall();
+
+  await press(page, "3");
+  assert.deepEqual(await texts(page, ".details h2"), ["f99999"]);
+  await press(page, "End");
+  assert.deepEqual(await texts(page, ".details h2"), ["f0"]);
+  await press(page, "/", ..."f54321", "Enter", "ArrowDown");
+  assert.deepEqual(await texts(page, ".details h2"), ["f54321"]);
+  await assertSmall();
+
+  await press(page, "5");
+  assert.match((await texts(page, ".warnings")).join(), /large\.c/);
+  await press(page, "Home", "PageDown");
+  assert.equal(await page.locator(".line[aria-selected=true]").count(), 1);
+  await assertSmall();
+});
