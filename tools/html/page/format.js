@@ -55,3 +55,12 @@ export function change(before, after) {
   if (before === 0) return after === 0 ? "0" : "new";
   return signed(after - before, (size) => `${((100 * size) / before).toFixed(1)}%`);
 }
+
+/** Drops a C++ name's outer scopes, which say the least, until it has at most `length` letters. */
+export function fitName(name, length = 40) {
+  let start = 0;
+  while (name.length - start > length && name.includes("::", start)) {
+    start = name.indexOf("::", start) + 2;
+  }
+  return name.slice(start);
+}

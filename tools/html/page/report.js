@@ -2,7 +2,7 @@
 // with the marks that say how far they can be trusted.
 
 import { html, span } from "./dom.js";
-import { baseName, count, duration } from "./format.js";
+import { baseName, count, duration, fitName } from "./format.js";
 import { loadPart } from "./parts.js";
 import { routeTo } from "./route.js";
 import { HighlightedSource } from "./source/highlight.js";
@@ -75,7 +75,7 @@ export class Report {
   functionLink(id, view = "functions", more = {}) {
     if (id === null) return span("muted", "outside profiled code");
     const attributes = { href: this.functionRoute(view, id, more), title: this.functions.name[id] };
-    return html("a", { class: "code", ...attributes }, this.functions.short[id]);
+    return html("a", { class: "code", ...attributes }, fitName(this.functions.short[id]));
   }
 
   lineRoute(file, line) {
@@ -97,6 +97,11 @@ export class Report {
 
   selfTime(id) {
     return markedTime(this.functions.self[id], this.functions.selfError[id]);
+  }
+
+  cpuTime(id) {
+    const { cpu, self, selfError } = this.functions;
+    return markedTime(cpu[id], (selfError[id] * cpu[id]) / self[id]);
   }
 
   totalTime(id) {

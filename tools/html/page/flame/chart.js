@@ -7,6 +7,7 @@ import { select } from "d3-selection";
 import { html, setChildren } from "../dom.js";
 
 const ROW_HEIGHT = 20;
+const LETTER_WIDTH = 7;
 const MIN_PIXELS = 2;
 const MAX_FRAMES = 3000;
 const MAX_DEPTH = 200;
@@ -37,7 +38,7 @@ export class FlameChart {
   #drawnWidth = 0;
   #elements = new Map();
 
-  /** `options` has `label(frame)`, `paint(frame, element)`, `onZoom`, `onPoint` and `onOpen`. */
+  /** `options` has `label(frame, letters)`, `paint(frame, element)`, `onZoom`, `onPoint` and `onOpen`. */
   constructor(options) {
     this.#options = options;
     this.element = html("div", {
@@ -58,9 +59,11 @@ export class FlameChart {
   draw(zoom) {
     const { label, onZoom, onPoint } = this.#options;
     const width = (this.#drawnWidth = this.#room);
+    const letters = (frame) => (Math.min(frame.width / zoom.width, 1) * width) / LETTER_WIDTH - 2;
+    const fitted = (frame) => label(frame, letters(frame));
     let tree = null;
     for (let pixels = MIN_PIXELS; !tree; pixels *= 2) {
-      tree = visibleTree(zoom, (zoom.width * pixels) / (width || 1), label);
+      tree = visibleTree(zoom, (zoom.width * pixels) / (width || 1), fitted);
     }
     const chart = flamegraph()
       .width(width)

@@ -2,7 +2,7 @@
 // its state is in the route.
 
 import { div, html, setChildren, span } from "../dom.js";
-import { percent } from "../format.js";
+import { fitName, percent } from "../format.js";
 import { replaceRoute, routeTo } from "../route.js";
 import { matcher, searchBox, segmented } from "../widgets/controls.js";
 import { FlameChart } from "./chart.js";
@@ -39,7 +39,7 @@ export class FlameExplorer {
     this.#subject = subject;
     this.#width = segmented("Width", subject.widths, (width) => this.#go({ width }));
     this.#chart = new FlameChart({
-      label: (frame) => (frame.name === ALL ? "all" : subject.shortNames[frame.name]),
+      label: ({ name }, letters) => (name === ALL ? "all" : fitName(subject.shortNames[name], letters)),
       paint: (frame, element) => this.#paint(frame, element),
       onZoom: (frame) => this.#go({ zoom: frame?.trail.join(".") }),
       onPoint: (frame) => this.#point(frame),

@@ -1,7 +1,7 @@
 // A search field that drops down the functions that have a graph, the hottest first.
 
 import { div, span } from "../dom.js";
-import { plural } from "../format.js";
+import { fitName, plural } from "../format.js";
 import { matcher, searchBox } from "../widgets/controls.js";
 import { VirtualList } from "../widgets/virtual_list.js";
 
@@ -11,7 +11,7 @@ export function functionPicker(report, candidates, onPick) {
   const row = (id) =>
     div(
       "row",
-      div("text code", short[id]),
+      div("text code", fitName(short[id])),
       div("number muted", paths[id] > 0 && plural(paths[id], "path")),
       div("number", report.summary.hasTimes ? report.selfTime(id) : report.calls(id)),
     );

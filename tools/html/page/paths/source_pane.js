@@ -57,6 +57,7 @@ export function sourcePane(report, id, graph, path, source) {
   const lineOf = (block) => lastLine(graph.blocks[block]);
   const decisions = Map.groupBy(path ? decisionsOf(graph, path) : [], ({ block }) => lineOf(block));
   const letters = Map.groupBy(correlationLetters(graph), ([block]) => lineOf(block));
+  const indentOf = (line) => source.text.text(line).match(/^\s*/)[0].length;
   const row = (line, i, lines) => [
     i > 0 && line > lines[i - 1] + 1 && div("gap", plural(line - lines[i - 1] - 1, "line")),
     div(
@@ -64,7 +65,7 @@ export function sourcePane(report, id, graph, path, source) {
       span("number line-number", line),
       span(
         "text",
-        span("words", source.text.nodes(line)),
+        span("words", source.text.nodes(line, Math.min(indentOf(line), indentOf(first)))),
         decisions.get(line)?.map((decision) => decisionChip(report, file, graph, decision)),
         [...new Set(letters.get(line)?.flatMap(([, marks]) => marks))].map((letter) =>
           span("letter", letter),

@@ -63,12 +63,17 @@ export class HighlightedSource {
     return this.#lines[line - 1] ?? "";
   }
 
-  nodes(line) {
+  /** The line's coloured text, less its first `skipped` characters. */
+  nodes(line, skipped = 0) {
     if (line < 1 || line > this.length) return [];
     const stretch = Math.floor((line - 1) / STRETCH_LINES);
     if (!this.#stretches.has(stretch)) this.#stretches.set(stretch, this.#colour(stretch));
     const pieces = this.#stretches.get(stretch)[(line - 1) % STRETCH_LINES];
-    return pieces.map(([text, type]) => (type ? span(`token-${type}`, text) : text));
+    return pieces.map(([whole, type]) => {
+      const text = whole.slice(skipped);
+      skipped = Math.max(skipped - whole.length, 0);
+      return type ? span(`token-${type}`, text) : text;
+    });
   }
 
   #linesOf(stretch) {

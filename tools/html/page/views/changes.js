@@ -1,7 +1,7 @@
 // The table of functions in a comparison, the greatest change first.
 
 import { div, html, setChildren, span } from "../dom.js";
-import { count, duration, plural, signed } from "../format.js";
+import { count, duration, fitName, plural, signed } from "../format.js";
 import { matcher, searchBox } from "../widgets/controls.js";
 import { warningList } from "../widgets/panels.js";
 import { SortableTable } from "../widgets/sortable_table.js";
@@ -42,9 +42,9 @@ export function changesView({ before, after, functions, warnings }) {
       title: "Function",
       width: "minmax(12rem, 1fr)",
       text: true,
-      key: (id) => functions.short[id],
+      key: (id) => fitName(functions.short[id], 60),
       cell: (id) => [
-        html("span", { class: "code", title: functions.name[id] }, functions.short[id]),
+        html("span", { class: "code", title: functions.name[id] }, fitName(functions.short[id], 60)),
         span("place", functions.place[id]),
       ],
     },

@@ -1,7 +1,7 @@
 // One function's figures, callers and callees.
 
 import { div, html, span } from "../dom.js";
-import { count, duration, percent, plural } from "../format.js";
+import { count, duration, fitName, percent, plural } from "../format.js";
 import { markedCount, markedTime } from "../report.js";
 import { routeTo } from "../route.js";
 import { bar, figure, table } from "../widgets/panels.js";
@@ -24,17 +24,17 @@ function arcTable(report, id, title, { arcs, leftOut }) {
 }
 
 function figures(report, id, { longest }) {
-  const { self, total, cpu, calls } = report.functions;
+  const { self, total, cpu, calls, callsCertainty } = report.functions;
   const share = (ns) => `${percent(ns, report.summary.wall)} of wall time`;
   const timed = self[id] !== null;
-  const mean = timed && calls[id] > 0 && `${duration(total[id] / calls[id])} each`;
+  const mean = timed && calls[id] > 0 && !callsCertainty[id] && `${duration(total[id] / calls[id])} each`;
   return div(
     "figures",
     figure("Calls", report.calls(id), mean),
     timed && [
       figure("Self", report.selfTime(id), share(self[id])),
       figure("Total", report.totalTime(id), share(total[id])),
-      figure("Self on the CPU", duration(cpu[id]), `${duration(self[id] - cpu[id])} waiting`),
+      figure("Self on the CPU", report.cpuTime(id), `${duration(self[id] - cpu[id])} waiting`),
       longest > 0 && figure("Longest call", duration(longest), "of those clocked"),
     ],
   );
@@ -59,8 +59,8 @@ export async function functionDetails(report, id) {
   const details = await report.details(id);
   const { name, short, file, line } = report.functions;
   return [
-    html("h2", { class: "code" }, short[id]),
-    name[id] !== short[id] && div("signature code muted", name[id]),
+    html("h2", { class: "code" }, fitName(short[id])),
+    name[id] !== fitName(short[id]) && div("signature code muted", name[id]),
     line[id] > 0 && div("muted", `${report.files[file[id]].path}:${line[id]}`),
     details.remarks.map((remark) => html("p", { class: "remark" }, remark)),
     links(report, id, details),

@@ -1,7 +1,7 @@
 // The table of all functions, beside the details of the chosen one.
 
 import { div, html, setChildren, span } from "../dom.js";
-import { count, duration, percent, plural } from "../format.js";
+import { count, fitName, percent, plural } from "../format.js";
 import { replaceRoute } from "../route.js";
 import { matcher, searchBox, segmented } from "../widgets/controls.js";
 import { bar, empty } from "../widgets/panels.js";
@@ -28,9 +28,9 @@ function columnsOf(report) {
       title: "Function",
       width: "minmax(12rem, 1fr)",
       text: true,
-      key: (id) => short[id],
+      key: (id) => fitName(short[id]),
       cell: (id) => [
-        html("span", { class: "code", title: name[id] }, short[id]),
+        html("span", { class: "code", title: name[id] }, fitName(short[id])),
         span("place", report.lineName(file[id], line[id])),
       ],
     },
@@ -45,7 +45,7 @@ function columnsOf(report) {
       help: "Self time that was not spent waiting",
       width: "5.5rem",
       key: (id) => cpu[id],
-      cell: (id) => duration(cpu[id]),
+      cell: (id) => report.cpuTime(id),
     },
     calls: {
       title: "Calls",
