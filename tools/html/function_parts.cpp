@@ -91,7 +91,7 @@ Json graphsOf(const Profile& profile, FunctionId id, std::span<const HotPath> ho
       if (path.function == id && path.variant == index) hot.push_back(path.path);
     }
     std::ranges::sort(hot);
-    graphs.push_back(graphJson(profile, function, function.variants[index], hot));
+    graphs.push_back(graphJson(profile, function.variants[index], hot));
     graphs.back()["index"] = index;
   }
   return graphs;

@@ -13,21 +13,26 @@ constexpr size_t kMostPaths = 200;
 constexpr size_t kMostPathsCorrelated = 5000;
 constexpr size_t kMostCorrelations = 8;
 
+// A file and a line as one number, which the page can keep in sets.
+uint64_t placeOf(SourceLine at) { return at.known() ? uint64_t{at.file} << 32 | at.line : 0; }
+
 // Objects are filled by key throughout, because an initializer list makes an array of each pair.
-Json blockJson(const FlowBlock& block, FileId file) {
+Json blockJson(const FlowBlock& block) {
   Json json;
   json["count"] = block.count;
-  json["branchFile"] = idOrNull(block.branch.file);
-  json["branchLine"] = block.branch.line;
-  Json& lines = json["lines"] = Json::array();
-  for (const SourceLine& line : block.own_lines) {
-    if (line.known() && line.file == file) lines.push_back(line.line);
+  json["branch"] = placeOf(block.branch);
+  // The lines that it runs, and then the calls that brought any of them in by inlining.
+  Json& places = json["places"] = Json::array();
+  for (const SourceLine& line : block.lines) places.push_back(placeOf(line));
+  if (block.own_lines != block.lines) {
+    for (const SourceLine& line : block.own_lines) places.push_back(placeOf(line));
   }
   Json& edges = json["edges"] = Json::array();
   for (const FlowEdge& edge : block.edges) {
     Json& added = edges.emplace_back();
     added["to"] = edge.to;
     added["count"] = edge.count;
+    added["target"] = placeOf(edge.target);
     if (edge.kind != FlowEdge::Kind::kJump) added["label"] = edge.label();
     if (edge.kind == FlowEdge::Kind::kUnwind) added["throws"] = true;
   }
@@ -64,7 +69,7 @@ Json correlationsJson(std::span<const Path> paths) {
 
 }  // namespace
 
-Json graphJson(const Profile& profile, const Function& function, const Variant& variant,
+Json graphJson(const Profile& profile, const Variant& variant,
                std::span<const uint32_t> also) {
   const std::span<const PathCount> counts = variant.counts.paths;
   const std::vector<Path> paths =
@@ -82,7 +87,7 @@ Json graphJson(const Profile& profile, const Function& function, const Variant& 
   json["correlations"] = correlationsJson(paths);
   Json& blocks = json["blocks"];
   for (const FlowBlock& block : flowGraph(profile, variant).blocks) {
-    blocks.push_back(blockJson(block, function.definition.file));
+    blocks.push_back(blockJson(block));
   }
   Json& listed = json["paths"] = Json::array();
   for (size_t i = 0; i < std::min(paths.size(), kMostPaths); ++i) {

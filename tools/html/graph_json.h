@@ -11,7 +11,7 @@
 namespace pathprof {
 
 // It has the most frequent paths, and those at the indices `also` of `variant.counts.paths`.
-nlohmann::json graphJson(const Profile& profile, const Function& function, const Variant& variant,
+nlohmann::json graphJson(const Profile& profile, const Variant& variant,
                          std::span<const uint32_t> also);
 
 }  // namespace pathprof

@@ -2,21 +2,16 @@
 
 import { div, html, span } from "../dom.js";
 import { count, percent } from "../format.js";
-import { correlationLetter, destination, lastLine, takes } from "./flow.js";
+import { correlationLetter, takes } from "./flow.js";
 
-function way(graph, { block, edge }) {
-  const line = lastLine(graph.blocks[block]);
-  const to = destination(graph, block, graph.blocks[block].edges[edge]);
-  return html(
-    "b",
-    { title: `Block ${block}` },
-    line ? `line ${line}` : `block ${block}`,
-    ` → ${to}`,
-  );
+function way(code, graph, { block: id, edge }) {
+  const block = graph.blocks[id];
+  const to = code.destination(block, block.edges[edge]);
+  return html("b", { title: `Block ${id}` }, `${code.blockName(id, block.branch)} → ${to}`);
 }
 
 /** Each pair links to the most frequent path that takes both ways. */
-export function correlationList(graph, chosenPath, pathRoute) {
+export function correlationList(code, graph, chosenPath, pathRoute) {
   if (graph.correlations.length === 0) return null;
   const item = (pair, index) => {
     const takesBoth = (path) => takes(path, pair.first) && takes(path, pair.second);
@@ -31,7 +26,7 @@ export function correlationList(graph, chosenPath, pathRoute) {
       span("letter", correlationLetter(index)),
       span(
         "",
-        ["After ", way(graph, pair.first), ", ", way(graph, pair.second)],
+        ["After ", way(code, graph, pair.first), ", ", way(code, graph, pair.second)],
         ` follows ${percent(pair.both, pair.withFirst)} of the time;`,
         ` otherwise ${percent(pair.secondAlone, pair.withoutFirst)}.`,
       ),

@@ -15,26 +15,9 @@ export function takes(path, { block, edge }) {
   return path.blocks.some((candidate, i) => candidate === block && path.edges[i] === edge);
 }
 
-/** The line of the function's own source on which a block ends, or undefined. */
-export function lastLine(block) {
-  return block.lines.at(-1);
-}
-
 /** The count of all edges out of a block. */
 export function outflow(block) {
   return block.edges.reduce((sum, edge) => sum + edge.count, 0);
-}
-
-/** Where an edge leads, in a word or two. */
-export function destination(graph, from, edge) {
-  const here = lastLine(graph.blocks[from]);
-  const line = graph.blocks[edge.to].lines.find((candidate) => candidate !== here);
-  const shared = graph.blocks[from].edges.some(
-    (other) =>
-      other.to !== edge.to &&
-      graph.blocks[other.to].lines.find((candidate) => candidate !== here) === line,
-  );
-  return edge.label || (line && !shared ? `line ${line}` : `block ${edge.to}`);
 }
 
 export function correlationLetter(index) {

@@ -1,12 +1,17 @@
 // A function's control-flow graph, with one path lit up.
 
 import { div, html, svg } from "../dom.js";
-import { count, percent, shortCount } from "../format.js";
-import { correlationLetters, lastLine, outflow, stepsOf } from "./flow.js";
+import { count, percent, plural, shortCount } from "../format.js";
+import { correlationLetters, outflow, stepsOf } from "./flow.js";
 import { BLOCK_HEIGHT, BLOCK_WIDTH, layOut } from "./graph_layout.js";
 
 const CODE_LENGTH = 23;
-const LEAST_SCALE = 0.72;
+const LEAST_SCALE = 0.82;
+
+function clip(text, length) {
+  const letters = [...text];
+  return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
+}
 
 function curve(points) {
   const at = ({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`;
@@ -39,11 +44,11 @@ function drawEdge(graph, edge, lit) {
   );
 }
 
-function drawBlock({ block: id, x, y }, { graph, text, letters, lit, onPick }) {
+function drawBlock({ block: id, x, y }, { graph, code, letters, lit, onPick }) {
   const block = graph.blocks[id];
-  const line = block.edges.length > 1 ? lastLine(block) : block.lines[0];
-  const code = [...(text?.text(line).trim() || (block.edges.length ? "" : "return"))];
-  const shown = code.length > CODE_LENGTH ? [...code.slice(0, CODE_LENGTH - 1), "…"] : code;
+  const place = (block.edges.length > 1 && block.branch) || block.places[0];
+  const text = code.text(place).trim() || (block.edges.length > 0 ? "" : "exit");
+  const where = place ? ` · ${code.name(place)}` : "";
   const corner = `translate(${x - BLOCK_WIDTH / 2},${y - BLOCK_HEIGHT / 2})`;
   const marks = letters.get(id)?.slice(0, 3) ?? [];
   return svg(
@@ -54,11 +59,11 @@ function drawBlock({ block: id, x, y }, { graph, text, letters, lit, onPick }) {
       "data-block": id,
       onclick: () => onPick(id),
     },
-    svg("title", {}, `Block ${id} ran ${count(block.count)} times\n${code.join("")}`),
+    svg("title", {}, `Block ${id}${where} · ${plural(block.count, "time")}\n${text}`),
     svg("rect", { width: BLOCK_WIDTH, height: BLOCK_HEIGHT, rx: 6 }),
-    svg("text", { class: "about", x: 8, y: 15 }, `b${id}`, line ? ` · line ${line}` : ""),
+    svg("text", { class: "about", x: 8, y: 15 }, clip(`b${id}${where}`, 20)),
     svg("text", { class: "about runs", x: BLOCK_WIDTH - 8, y: 15 }, shortCount(block.count, 1e5)),
-    svg("text", { class: "code", x: 8, y: 31 }, shown.join("")),
+    svg("text", { class: "code", x: 8, y: 31 }, clip(text, CODE_LENGTH)),
     marks.map((letter, i) =>
       svg(
         "g",
@@ -71,14 +76,14 @@ function drawBlock({ block: id, x, y }, { graph, text, letters, lit, onPick }) {
 }
 
 /** `path` may be undefined. `onPick(block)` is called when a block is clicked. */
-export function graphPane(graph, path, text, onPick) {
+export function graphPane(code, graph, path, onPick) {
   const { width, height, blocks, edges } = layOut(graph, path);
   const steps = path ? stepsOf(graph, path) : [];
   const litEdges = new Set(steps.map(({ block, edge }) => `${block} ${edge?.to}`));
   const isLit = (edge) => litEdges.has(`${edge.from} ${edge.to}`);
   const context = {
     graph,
-    text,
+    code,
     letters: correlationLetters(graph),
     lit: new Set(path?.blocks),
     onPick,

@@ -1,85 +1,90 @@
-// A function's source, with one path lit up and its decisions beside the lines that made them.
+// The source that a path ran, lit up, with its decisions beside the lines that made them. The
+// function and each function inlined in it have a section, the one with the most decisions first.
 
 import { div, html, span } from "../dom.js";
-import { percent, plural } from "../format.js";
+import { count, percent, plural } from "../format.js";
 import { empty, warningList } from "../widgets/panels.js";
-import { correlationLetters, decisionsOf, destination, lastLine, outflow } from "./flow.js";
+import { fileOf, lineOf } from "./code.js";
+import { correlationLetters, decisionsOf, outflow } from "./flow.js";
 
 const WHOLE_FUNCTION = 120;
-const CONTEXT = 3;
-const MOST_LINES = 3000;
+const CONTEXT = 2;
+const MOST_LINES = 2000;
+const MOST_SECTIONS = 24;
 
-// The lines to show, in order: a short function whole, and of a long one what is near the path.
-function chooseLines(first, last, lit) {
-  const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);
-  if (last - first < WHOLE_FUNCTION) return range(first, last);
-  const near = (line) => range(Math.max(first, line - CONTEXT), Math.min(last, line + CONTEXT));
-  return [...new Set([first, ...lit].flatMap(near))].sort((a, b) => a - b).slice(0, MOST_LINES);
+const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);
+
+// The places to show, in order: the first section whole if it is short, else what is near the path.
+function choosePlaces(code, { definition, known, lit }, leading) {
+  const first = known.reduce((a, b) => Math.min(a, b), definition);
+  let last = known.reduce((a, b) => Math.max(a, b), definition);
+  if (code.text(last + 1).trim() === "}") last++;
+  if (leading && last - first < WHOLE_FUNCTION) return range(first, last);
+  const near = (place) => range(Math.max(first, place - CONTEXT), Math.min(last, place + CONTEXT));
+  return [...new Set([first, ...lit.flatMap(near)])].sort((a, b) => a - b).slice(0, MOST_LINES);
 }
 
-function decisionChip(report, file, graph, { block: id, edge }) {
+function sectionsOf(code, graph, lit, decisions) {
+  const byOwner = (places) => Map.groupBy([...places].filter((place) => code.source(place)), (place) => code.owner(place));
+  const known = byOwner(new Set(graph.blocks.flatMap((block) => block.places)));
+  const own = code.definition(code.id);
+  const sections = [...byOwner(lit)].map(([definition, places]) => ({
+    definition,
+    known: known.get(definition),
+    lit: places,
+    weight: places.filter((place) => decisions.has(place)).length + (definition === own) / 2,
+  }));
+  return sections.sort((a, b) => b.weight - a.weight);
+}
+
+function decisionChip(code, graph, { block: id, edge }) {
   const block = graph.blocks[id];
-  const elsewhere = block.branchFile !== file || block.branchLine !== lastLine(block);
-  const inlined =
-    block.branchLine > 0 && elsewhere && report.lineName(block.branchFile, block.branchLine);
   const share = percent(edge.count, outflow(block));
-  const title = `Block ${id} goes this way ${share} of the time${inlined ? `. It is inlined from ${inlined}` : ""}`;
-  return html(
-    "span",
-    { class: "chip", title },
-    `→ ${destination(graph, id, edge)} `,
-    span("share", share),
-  );
+  const title = `Block ${id} goes this way ${share} of the time`;
+  return html("span", { class: "chip", title }, `→ ${code.destination(block, edge)} `, span("share", share));
 }
 
 /** `path` may be undefined, and then all that ran is lit. */
-export function sourcePane(report, id, graph, path, source) {
-  const file = report.functions.file[id];
-  const defined = report.functions.line[id];
-  const heading = html(
-    "h2",
-    {},
-    "Source",
-    defined > 0 && html("small", {}, " · ", report.lineLink(file, defined)),
-  );
-  if (!source)
-    return [heading, empty("This function has no source lines. Compile with -g to get them.")];
+export function sourcePane(report, code, graph, path) {
+  const blocks = path?.blocks.map((id) => graph.blocks[id]) ?? graph.blocks.filter((block) => block.count > 0);
+  const lit = new Set(blocks.flatMap((block) => block.places));
+  const branchOf = (block) => graph.blocks[block].branch;
+  const decisions = Map.groupBy(path ? decisionsOf(graph, path) : [], ({ block }) => branchOf(block));
+  const letters = Map.groupBy(correlationLetters(graph), ([block]) => branchOf(block));
+  const indentOf = (place) => code.text(place).match(/^\s*/)[0].length;
 
-  const litBlocks =
-    path?.blocks.map((block) => graph.blocks[block]) ??
-    graph.blocks.filter((block) => block.count > 0);
-  const lit = new Set(litBlocks.flatMap((block) => block.lines));
-  const all = graph.blocks.flatMap((block) => block.lines);
-  const first = all.reduce((a, b) => Math.min(a, b), defined);
-  let last = all.reduce((a, b) => Math.max(a, b), defined);
-  if (source.text.text(last + 1).trim() === "}") last++;
-
-  const lineOf = (block) => lastLine(graph.blocks[block]);
-  const decisions = Map.groupBy(path ? decisionsOf(graph, path) : [], ({ block }) => lineOf(block));
-  const letters = Map.groupBy(correlationLetters(graph), ([block]) => lineOf(block));
-  const indentOf = (line) => source.text.text(line).match(/^\s*/)[0].length;
-  const row = (line, i, lines) => [
-    i > 0 && line > lines[i - 1] + 1 && div("gap", plural(line - lines[i - 1] - 1, "line")),
+  const row = (place, i, places) => [
+    i > 0 && place > places[i - 1] + 1 && div("gap", plural(place - places[i - 1] - 1, "line")),
     div(
-      lit.has(line) ? "line lit" : "line",
-      span("number line-number", line),
+      lit.has(place) ? "line lit" : "line",
+      span("number line-number", lineOf(place)),
       span(
         "text",
-        span("words", source.text.nodes(line, Math.min(indentOf(line), indentOf(first)))),
-        decisions.get(line)?.map((decision) => decisionChip(report, file, graph, decision)),
-        [...new Set(letters.get(line)?.flatMap(([, marks]) => marks))].map((letter) =>
-          span("letter", letter),
-        ),
+        span("words", code.source(place).text.nodes(lineOf(place), Math.min(indentOf(place), indentOf(places[0])))),
+        decisions.get(place)?.map((decision) => decisionChip(code, graph, decision)),
+        [...new Set(letters.get(place)?.flatMap(([, marks]) => marks))].map((letter) => span("letter", letter)),
       ),
     ),
   ];
+  const sections = sectionsOf(code, graph, lit, decisions);
+  const section = ({ definition }, i) =>
+    div(
+      i === 0 ? "lines leading" : "lines",
+      html("h3", {}, report.lineLink(fileOf(definition), lineOf(definition)), definition !== code.definition(code.id) && " · inlined"),
+      choosePlaces(code, sections[i], i === 0).map(row),
+    );
+
+  const heading = html("h2", {}, "Source");
+  if (sections.length === 0) return [heading, empty("There are no source lines here. Lines need -g.")];
+  const problem = code.source(sections[0].definition).problem;
   return [
     heading,
-    warningList(source.problem ? [source.problem] : []),
+    warningList(problem ? [problem] : []),
     html(
       "div",
       { class: "scroll listing", tabindex: 0, "aria-label": "Source" },
-      div("lines", chooseLines(first, last, lit).map(row)),
+      sections.slice(0, MOST_SECTIONS).map(section),
+      sections.length > MOST_SECTIONS && div("gap", `${count(sections.length - MOST_SECTIONS)} more inlined functions`),
     ),
   ];
 }

@@ -2,6 +2,7 @@
 
 import { div, html, reveal, setChildren, span } from "../dom.js";
 import { count, percent, plural, shortCount } from "../format.js";
+import { GraphCode } from "../paths/code.js";
 import { correlationList } from "../paths/correlations.js";
 import { decisionsOf, stepsOf } from "../paths/flow.js";
 import { functionPicker } from "../paths/function_picker.js";
@@ -11,11 +12,8 @@ import { replaceRoute } from "../route.js";
 import { bar, empty, emptyView, warningList } from "../widgets/panels.js";
 import { VirtualList } from "../widgets/virtual_list.js";
 
-function pathRow(graph, path) {
-  const place = (block) => {
-    const line = graph.blocks[block].lines[0];
-    return line ? `line ${line}` : `block ${block}`;
-  };
+function pathRow(code, graph, path) {
+  const place = (block) => code.blockName(block, graph.blocks[block].places[0]);
   const last = stepsOf(graph, path).at(-1).edge;
   const from = path.blocks[0] === 0 ? "entry" : place(path.blocks[0]);
   const to = last ? place(last.to) : "exit";
@@ -48,6 +46,7 @@ class PathExplorer {
   #parameters;
   #id;
   #graph;
+  #code;
   #title = span("title");
   #notes = div("notes");
   #pairs = div("pairs");
@@ -56,7 +55,7 @@ class PathExplorer {
   #list = new VirtualList({
     label: "Paths",
     rowHeight: 46,
-    renderRow: (index) => pathRow(this.#graph, this.#graph.paths[index]),
+    renderRow: (index) => pathRow(this.#code, this.#graph, this.#graph.paths[index]),
     onSelect: (index) => replaceRoute(this.#route(this.#graph.paths[index])),
   });
 
@@ -86,9 +85,10 @@ class PathExplorer {
     this.#parameters = parameters;
     const id = parameters.f === undefined ? this.#id : report.findFunction(parameters);
     const graphs = id >= 0 ? (await report.details(id)).graphs : [];
-    const source = id >= 0 ? await report.source(report.functions.file[id]) : null;
+    const graph = graphs.find(({ index }) => index === Number(parameters.graph)) ?? graphs[0];
+    const code = graph && (await GraphCode.load(report, id, graph));
     if (parameters !== this.#parameters) return;
-    if (graphs.length === 0) {
+    if (!graph) {
       this.#graph = undefined;
       this.#list.reset(0);
       for (const element of [this.#title, this.#notes, this.#pairs, this.#flow])
@@ -97,14 +97,14 @@ class PathExplorer {
       return;
     }
     this.#id = id;
-    const graph = graphs.find(({ index }) => index === Number(parameters.graph)) ?? graphs[0];
+    this.#code = code;
     if (graph !== this.#graph) this.#openGraph(graph, graphs);
     const index = Math.max(
       this.#graph.paths.findIndex((path) => path.number === parameters.path),
       0,
     );
     this.#list.select(this.#graph.paths.length > 0 ? index : -1);
-    this.#showPath(this.#graph.paths[index], source);
+    this.#showPath(this.#graph.paths[index]);
   }
 
   #route(path) {
@@ -148,7 +148,7 @@ class PathExplorer {
     this.#list.reset(graph.paths.length);
   }
 
-  #showPath(path, source) {
+  #showPath(path) {
     const graph = this.#graph;
     const pickBlock = (block) => {
       const through = graph.paths.find((candidate) => candidate.blocks.includes(block));
@@ -156,12 +156,12 @@ class PathExplorer {
     };
     setChildren(
       this.#pairs,
-      correlationList(graph, path, (example) => this.#route(example)),
+      correlationList(this.#code, graph, path, (example) => this.#route(example)),
     );
-    setChildren(this.#source, sourcePane(this.#report, this.#id, graph, path, source));
-    setChildren(this.#flow, graphPane(graph, path, source?.text, pickBlock));
+    setChildren(this.#source, sourcePane(this.#report, this.#code, graph, path));
+    setChildren(this.#flow, graphPane(this.#code, graph, path, pickBlock));
     for (const pane of [this.#source, this.#flow]) {
-      const lit = pane.querySelectorAll(".line.lit, .block.lit");
+      const lit = pane.querySelectorAll(".leading .lit, .block.lit");
       if (lit.length > 0) reveal(pane.querySelector(".scroll"), lit);
     }
   }
