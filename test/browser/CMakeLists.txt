@@ -11,5 +11,5 @@ foreach(test IN LISTS tests)
   string(REPLACE "_test" "" name ${name})
   add_test(NAME browser-${name} COMMAND node ${test})
   set_tests_properties(browser-${name} PROPERTIES FIXTURES_REQUIRED browser ENVIRONMENT
-                       "PATHPROF_BUILD=${PROJECT_BINARY_DIR}")
+                       "PATHPROF_BUILD=${PROJECT_BINARY_DIR};CLANG=clang-${PATHPROF_OLDEST_LLVM}")
 endforeach()

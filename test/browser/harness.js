@@ -10,7 +10,7 @@ import { join, resolve } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 
-const build = resolve(process.env.PATHPROF_BUILD ?? "build");
+export const build = resolve(process.env.PATHPROF_BUILD ?? "build");
 export const require = createRequire(join(build, "test/browser/"));
 export const scratch = mkdtempSync(join(tmpdir(), "pathprof-browser-"));
 

@@ -69,8 +69,7 @@ Json correlationsJson(std::span<const Path> paths) {
 
 }  // namespace
 
-Json graphJson(const Profile& profile, const Variant& variant,
-               std::span<const uint32_t> also) {
+Json graphJson(const Profile& profile, const Variant& variant, std::span<const uint32_t> also) {
   const std::span<const PathCount> counts = variant.counts.paths;
   const std::vector<Path> paths =
       decodePaths(profile, variant, counts.first(std::min(counts.size(), kMostPathsCorrelated)));

@@ -47,7 +47,8 @@ Json filePart(const SourceFile& file, const std::vector<LineFigures>& lines,
   if (!options.with_source) {
     part["problem"] = "The source text was left out of this report.";
   } else if (const auto source = loadSource(file, options.source_map); !source.ok()) {
-    part["problem"] = std::string(source.status().message());
+    part["problem"] = absl::StrCat("The source is missing: ", source.status().message(),
+                                   ". If it has moved, make the report with --source-map=OLD=NEW.");
   } else {
     part["text"] = source->lines;
     if (source->changed) {

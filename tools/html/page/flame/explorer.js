@@ -39,7 +39,8 @@ export class FlameExplorer {
     this.#subject = subject;
     this.#width = segmented("Width", subject.widths, (width) => this.#go({ width }));
     this.#chart = new FlameChart({
-      label: ({ name }, letters) => (name === ALL ? "all" : fitName(subject.shortNames[name], letters)),
+      label: ({ name }, letters) =>
+        name === ALL ? "all" : fitName(subject.shortNames[name], letters),
       paint: (frame, element) => this.#paint(frame, element),
       onZoom: (frame) => this.#go({ zoom: frame?.trail.join(".") }),
       onPoint: (frame) => this.#point(frame),

@@ -6,7 +6,7 @@ import { correlationLetters, outflow, stepsOf } from "./flow.js";
 import { BLOCK_HEIGHT, BLOCK_WIDTH, layOut } from "./graph_layout.js";
 
 const CODE_LENGTH = 23;
-const LEAST_SCALE = 0.82;
+const LEAST_SCALE = 0.78;
 
 function clip(text, length) {
   const letters = [...text];
@@ -46,7 +46,7 @@ function drawEdge(graph, edge, lit) {
 
 function drawBlock({ block: id, x, y }, { graph, code, letters, lit, onPick }) {
   const block = graph.blocks[id];
-  const place = (block.edges.length > 1 && block.branch) || block.places[0];
+  const place = code.headline(block);
   const text = code.text(place).trim() || (block.edges.length > 0 ? "" : "exit");
   const where = place ? ` · ${code.name(place)}` : "";
   const corner = `translate(${x - BLOCK_WIDTH / 2},${y - BLOCK_HEIGHT / 2})`;

@@ -16,6 +16,7 @@ const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from
 
 // The places to show, in order: the first section whole if it is short, else what is near the path.
 function choosePlaces(code, { definition, known, lit }, leading) {
+  if (code.source(definition).text.length === 0) return lit.sort((a, b) => a - b);
   const first = known.reduce((a, b) => Math.min(a, b), definition);
   let last = known.reduce((a, b) => Math.max(a, b), definition);
   if (code.text(last + 1).trim() === "}") last++;
@@ -25,7 +26,11 @@ function choosePlaces(code, { definition, known, lit }, leading) {
 }
 
 function sectionsOf(code, graph, lit, decisions) {
-  const byOwner = (places) => Map.groupBy([...places].filter((place) => code.source(place)), (place) => code.owner(place));
+  const byOwner = (places) =>
+    Map.groupBy(
+      [...places].filter((place) => code.source(place)),
+      (place) => code.owner(place),
+    );
   const known = byOwner(new Set(graph.blocks.flatMap((block) => block.places)));
   const own = code.definition(code.id);
   const sections = [...byOwner(lit)].map(([definition, places]) => ({
@@ -41,15 +46,23 @@ function decisionChip(code, graph, { block: id, edge }) {
   const block = graph.blocks[id];
   const share = percent(edge.count, outflow(block));
   const title = `Block ${id} goes this way ${share} of the time`;
-  return html("span", { class: "chip", title }, `→ ${code.destination(block, edge)} `, span("share", share));
+  return html(
+    "span",
+    { class: "chip", title },
+    `→ ${code.destination(block, edge)} `,
+    span("share", share),
+  );
 }
 
 /** `path` may be undefined, and then all that ran is lit. */
 export function sourcePane(report, code, graph, path) {
-  const blocks = path?.blocks.map((id) => graph.blocks[id]) ?? graph.blocks.filter((block) => block.count > 0);
+  const blocks =
+    path?.blocks.map((id) => graph.blocks[id]) ?? graph.blocks.filter((block) => block.count > 0);
   const lit = new Set(blocks.flatMap((block) => block.places));
   const branchOf = (block) => graph.blocks[block].branch;
-  const decisions = Map.groupBy(path ? decisionsOf(graph, path) : [], ({ block }) => branchOf(block));
+  const decisions = Map.groupBy(path ? decisionsOf(graph, path) : [], ({ block }) =>
+    branchOf(block),
+  );
   const letters = Map.groupBy(correlationLetters(graph), ([block]) => branchOf(block));
   const indentOf = (place) => code.text(place).match(/^\s*/)[0].length;
 
@@ -60,9 +73,16 @@ export function sourcePane(report, code, graph, path) {
       span("number line-number", lineOf(place)),
       span(
         "text",
-        span("words", code.source(place).text.nodes(lineOf(place), Math.min(indentOf(place), indentOf(places[0])))),
+        span(
+          "words",
+          code
+            .source(place)
+            .text.nodes(lineOf(place), Math.min(indentOf(place), indentOf(places[0]))),
+        ),
         decisions.get(place)?.map((decision) => decisionChip(code, graph, decision)),
-        [...new Set(letters.get(place)?.flatMap(([, marks]) => marks))].map((letter) => span("letter", letter)),
+        [...new Set(letters.get(place)?.flatMap(([, marks]) => marks))].map((letter) =>
+          span("letter", letter),
+        ),
       ),
     ),
   ];
@@ -70,12 +90,18 @@ export function sourcePane(report, code, graph, path) {
   const section = ({ definition }, i) =>
     div(
       i === 0 ? "lines leading" : "lines",
-      html("h3", {}, report.lineLink(fileOf(definition), lineOf(definition)), definition !== code.definition(code.id) && " · inlined"),
+      html(
+        "h3",
+        {},
+        report.lineLink(fileOf(definition), lineOf(definition)),
+        definition !== code.definition(code.id) && " · inlined",
+      ),
       choosePlaces(code, sections[i], i === 0).map(row),
     );
 
   const heading = html("h2", {}, "Source");
-  if (sections.length === 0) return [heading, empty("There are no source lines here. Lines need -g.")];
+  if (sections.length === 0)
+    return [heading, empty("There are no source lines here. Lines need -g.")];
   const problem = code.source(sections[0].definition).problem;
   return [
     heading,
@@ -84,7 +110,8 @@ export function sourcePane(report, code, graph, path) {
       "div",
       { class: "scroll listing", tabindex: 0, "aria-label": "Source" },
       sections.slice(0, MOST_SECTIONS).map(section),
-      sections.length > MOST_SECTIONS && div("gap", `${count(sections.length - MOST_SECTIONS)} more inlined functions`),
+      sections.length > MOST_SECTIONS &&
+        div("gap", `${count(sections.length - MOST_SECTIONS)} more inlined functions`),
     ),
   ];
 }

@@ -44,7 +44,11 @@ export function changesView({ before, after, functions, warnings }) {
       text: true,
       key: (id) => fitName(functions.short[id], 60),
       cell: (id) => [
-        html("span", { class: "code", title: functions.name[id] }, fitName(functions.short[id], 60)),
+        html(
+          "span",
+          { class: "code", title: functions.name[id] },
+          fitName(functions.short[id], 60),
+        ),
         span("place", functions.place[id]),
       ],
     },

@@ -27,7 +27,8 @@ function figures(report, id, { longest }) {
   const { self, total, cpu, calls, callsCertainty } = report.functions;
   const share = (ns) => `${percent(ns, report.summary.wall)} of wall time`;
   const timed = self[id] !== null;
-  const mean = timed && calls[id] > 0 && !callsCertainty[id] && `${duration(total[id] / calls[id])} each`;
+  const mean =
+    timed && calls[id] > 0 && !callsCertainty[id] && `${duration(total[id] / calls[id])} each`;
   return div(
     "figures",
     figure("Calls", report.calls(id), mean),

@@ -13,7 +13,7 @@ import { bar, empty, emptyView, warningList } from "../widgets/panels.js";
 import { VirtualList } from "../widgets/virtual_list.js";
 
 function pathRow(code, graph, path) {
-  const place = (block) => code.blockName(block, graph.blocks[block].places[0]);
+  const place = (block) => code.blockName(block, code.headline(graph.blocks[block]));
   const last = stepsOf(graph, path).at(-1).edge;
   const from = path.blocks[0] === 0 ? "entry" : place(path.blocks[0]);
   const to = last ? place(last.to) : "exit";

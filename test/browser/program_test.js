@@ -1,0 +1,68 @@
+// The report of a real program, built in each mode.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { build, frames, openReport, press, run, scratch, texts } from "./harness.js";
+
+writeFileSync(
+  `${scratch}/app.c`,
+  `static volatile int a, b;
+static void inner(int first, int second) {
+  if (first)
+    a++;
+  if (second)
+    b++;
+}
+__attribute__((noinline)) void outer(int first, int second) { inner(first, second); }
+int main(void) {
+  for (int i = 0; i < 100000; i++) outer(i % 4, i % 8 % 4 + b / 1000000);
+}
+`,
+);
+
+function report(mode, ...flags) {
+  const plugin = `-fpass-plugin=${build}/lib/libpathprof.so`;
+  run("env", [
+    `PATHPROF_MODE=${mode}`,
+    process.env.CLANG ?? "clang-19",
+    "-O2",
+    plugin,
+    ...flags,
+    "app.c",
+  ]);
+  run("sh", ["-c", "rm -f default.profpb && ./a.out && pathprof-show --html=report.html"]);
+  return "report.html";
+}
+
+test("a path through inlined code lights up that code, and the call", async (t) => {
+  const page = await openReport(t, report("all", "-g"), "#paths?f=outer");
+  assert.deepEqual(await texts(page, ".path .bar"), ["75.0% 75,000×", "25.0% 25,000×"]);
+  assert.deepEqual(await texts(page, ".listing h3"), ["app.c:2 · inlined", "app.c:8"]);
+  assert.deepEqual(await texts(page, ".line.lit .line-number"), ["3", "4", "5", "6", "8"]);
+  assert.match((await texts(page, ".pair")).join(), /After line 3 .* line 5 .* 100% of the time/);
+  await press(page, "2");
+  assert.ok((await frames(page)).some((frame) => frame.startsWith("main")));
+});
+
+test("without lines, paths are shown as blocks", async (t) => {
+  const page = await openReport(t, report("paths"), "#paths?f=outer");
+  assert.match((await texts(page, ".pair")).join(), /After block 0/);
+  assert.equal(await page.locator(".block.lit").count(), 5);
+  await press(page, "5");
+  assert.match((await texts(page, ".empty")).join(), /-g/);
+});
+
+test("a view that the mode cannot fill says which mode would", async (t) => {
+  const edges = await openReport(t, report("edges", "-g"));
+  await press(edges, "2");
+  assert.match((await texts(edges, ".empty")).join(), /PATHPROF_MODE=all or time/);
+  await press(edges, "3", "5", "4");
+  assert.match((await texts(edges, ".empty")).join(), /edge counts only/);
+  assert.equal(await edges.locator(".block").count(), 5);
+
+  const time = await openReport(t, report("time", "-g"));
+  await press(time, "3", "5", "4");
+  assert.match((await texts(time, ".empty")).join(), /PATHPROF_MODE=all or paths/);
+});
