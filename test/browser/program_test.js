@@ -41,14 +41,14 @@ test("a path through inlined code lights up that code, and the call", async (t) 
   assert.deepEqual(await texts(page, ".path .bar"), ["75.0% 75,000×", "25.0% 25,000×"]);
   assert.deepEqual(await texts(page, ".listing h3"), ["app.c:2 · inlined", "app.c:8"]);
   assert.deepEqual(await texts(page, ".line.lit .line-number"), ["3", "4", "5", "6", "8"]);
-  assert.match((await texts(page, ".pair")).join(), /After line 3 .* line 5 .* 100% of the time/);
+  assert.match((await texts(page, ".pair")).join(), /When line 3 .* line 5 .* in 100% of runs/);
   await press(page, "2");
   assert.ok((await frames(page)).some((frame) => frame.startsWith("main")));
 });
 
 test("without lines, paths are shown as blocks", async (t) => {
   const page = await openReport(t, report("paths"), "#paths?f=outer");
-  assert.match((await texts(page, ".pair")).join(), /After block 0/);
+  assert.match((await texts(page, ".pair")).join(), /When block 0/);
   assert.equal(await page.locator(".block.lit").count(), 5);
   await press(page, "5");
   assert.match((await texts(page, ".empty")).join(), /-g/);

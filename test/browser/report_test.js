@@ -104,7 +104,7 @@ test("a path is lit up in the source and in the graph, and its address is a link
   assert.deepEqual(await texts(page, ".path .bar"), ["75.0% 750×", "25.0% 250×"]);
   assert.deepEqual(await lit(page), { lines: "4,5,6,7,8", blocks: "0,1,2,3,4" });
   assert.deepEqual(await texts(page, ".pair"), [
-    "A After line 4 → line 5, line 6 → line 7 follows 100% of the time; otherwise 0.0%.",
+    "A When line 4 goes to line 5, line 6 goes to line 7 in 100% of runs; otherwise in 0.0%.",
   ]);
   await press(page, "ArrowDown");
   const linked = await openReport(t, "report.html", new URL(page.url()).hash);

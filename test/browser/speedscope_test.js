@@ -11,7 +11,7 @@ writeProfile("default.profpb", fixture({ path: "/src/app.c", name: 'to"gether' }
 test("each function's self time is pathprof-show's", () => {
   for (const [flags, field] of [
     [[], "self_ns"],
-    [["--cpu"], "cpu_ns"],
+    [["--cpu"], "self_cpu_ns"],
   ]) {
     const { profiles, shared } = JSON.parse(
       run("pathprof-export", ["--format=speedscope", ...flags]),

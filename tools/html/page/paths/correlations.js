@@ -6,8 +6,10 @@ import { correlationLetter, takes } from "./flow.js";
 
 function way(code, graph, { block: id, edge }) {
   const block = graph.blocks[id];
-  const to = code.destination(block, block.edges[edge]);
-  return html("b", { title: `Block ${id}` }, `${code.blockName(id, block.branch)} → ${to}`);
+  const taken = block.edges[edge];
+  const from = html("b", { title: `Block ${id}` }, code.blockName(id, block.branch));
+  if (taken.throws) return [from, " throws"];
+  return [from, " goes to ", html("b", {}, code.destination(block, taken))];
 }
 
 /** Each pair links to the most frequent path that takes both ways. */
@@ -26,9 +28,9 @@ export function correlationList(code, graph, chosenPath, pathRoute) {
       span("letter", correlationLetter(index)),
       span(
         "",
-        ["After ", way(code, graph, pair.first), ", ", way(code, graph, pair.second)],
-        ` follows ${percent(pair.both, pair.withFirst)} of the time;`,
-        ` otherwise ${percent(pair.secondAlone, pair.withoutFirst)}.`,
+        ["When ", way(code, graph, pair.first), ", ", way(code, graph, pair.second)],
+        ` in ${percent(pair.both, pair.withFirst)} of runs;`,
+        ` otherwise in ${percent(pair.secondAlone, pair.withoutFirst)}.`,
       ),
     );
   };
