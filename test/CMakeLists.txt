@@ -2,6 +2,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_subdirectory(browser)
 add_subdirectory(unit)
+add_subdirectory(fuzz)
 
 # Each folder of lit tests runs once for each LLVM.
 file(GLOB suites LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lit CONFIGURE_DEPENDS

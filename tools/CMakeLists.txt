@@ -40,5 +40,8 @@ endforeach()
 execute_process(COMMAND ${LLVM_${PATHPROF_OLDEST_LLVM}_CONFIG} --link-static --libfiles profiledata
                 OUTPUT_VARIABLE profile_data COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(profile_data UNIX_COMMAND "${profile_data}")
-target_link_libraries(pathprof-export PRIVATE ${profile_data} PkgConfig::TOOLS_LIBRARIES)
+add_library(pathprof-llvm-profile-data INTERFACE)
+target_link_libraries(pathprof-llvm-profile-data INTERFACE pathprof-tools ${profile_data}
+                                                           PkgConfig::TOOLS_LIBRARIES)
+target_link_libraries(pathprof-export PRIVATE pathprof-llvm-profile-data)
 target_link_options(pathprof-export PRIVATE LINKER:--gc-sections)

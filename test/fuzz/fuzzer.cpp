@@ -1,0 +1,28 @@
+// libFuzzer's entry points. test/fuzz/run builds and runs them.
+#include <algorithm>
+#include <cstring>
+
+#include "test/fuzz/exercise.h"
+#include "test/fuzz/fuzz_input.h"
+
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  pathprof::exerciseTools({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned seed) {
+  const std::string mutated =
+      pathprof::mutateProfile({reinterpret_cast<char*>(data), size}, seed, [](std::string& bytes) {
+        constexpr size_t kRoomToGrow = 32;
+        const size_t old_size = bytes.size();
+        bytes.resize(old_size + kRoomToGrow);
+        bytes.resize(
+            LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(bytes.data()), old_size, bytes.size()));
+      });
+  size = std::min(mutated.size(), max_size);
+  std::memcpy(data, mutated.data(), size);
+  return size;
+}

@@ -1,0 +1,1 @@
+pathprof_unit_tests(diff-tests pathprof-test-support)

@@ -1,0 +1,33 @@
+// A short, seeded run of the fuzzer's own steps, with no libFuzzer.
+#include "test/fuzz/exercise.h"
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+
+#include <gtest/gtest.h>
+
+#include "test/fuzz/fuzz_input.h"
+
+namespace pathprof {
+namespace {
+
+std::string readFile(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+TEST(Fuzz, MutantsOfARealProfileReachTheViews) {
+  const std::string sample = readFile(PATHPROF_TEST_DIR "/lit/read/Inputs/sample-1.0.profpb");
+  ASSERT_TRUE(exerciseTools(sample));
+  constexpr int kMutants = 200;
+  int shown = 0;
+  for (uint32_t seed = 1; seed <= kMutants; ++seed) {
+    shown +=
+        exerciseTools(mutateProfile(sample, seed, [](std::string& bytes) { bytes += '\033'; }));
+  }
+  EXPECT_GT(shown, kMutants / 2);
+}
+
+}  // namespace
+}  // namespace pathprof
