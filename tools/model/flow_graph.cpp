@@ -17,9 +17,8 @@ uint32_t inlinedAt(const Unit& unit, uint32_t location) {
   return location == 0 ? 0 : unit.description->locations(location - 1).inlined_at();
 }
 
-// The line of `location` as seen from `viewpoint`: code that is inlined deeper than the viewpoint
-// appears at the line that calls it.
-SourceLine lineSeenFrom(const Unit& unit, uint32_t viewpoint, uint32_t location) {
+// Code that is inlined deeper than `viewpoint` is seen from there at the call that leads to it.
+uint32_t seenFrom(const Unit& unit, uint32_t viewpoint, uint32_t location) {
   for (uint32_t level = inlinedAt(unit, viewpoint); inlinedAt(unit, location) != level;) {
     if (inlinedAt(unit, location) > level) {
       location = inlinedAt(unit, location);
@@ -27,18 +26,23 @@ SourceLine lineSeenFrom(const Unit& unit, uint32_t viewpoint, uint32_t location)
       level = inlinedAt(unit, level);
     }
   }
-  return unit.line(location);
+  return location;
 }
 
-SourceLine targetOf(const Unit& unit, const proto::Graph& graph, uint32_t branch, uint32_t to) {
+uint32_t columnOf(const Unit& unit, uint32_t location) {
+  return location == 0 ? 0 : unit.description->locations(location - 1).column();
+}
+
+uint32_t targetOf(const Unit& unit, const proto::Graph& graph, uint32_t branch, uint32_t to) {
   constexpr int kMostEmptyBlocks = 8;
-  SourceLine target;
-  for (int hops = 0; hops < kMostEmptyBlocks && !target.known(); ++hops) {
+  uint32_t target = 0;
+  for (int hops = 0; hops < kMostEmptyBlocks && target == 0; ++hops) {
     const proto::Block& block = graph.blocks(to);
     for (const uint32_t location : block.locations()) {
-      const SourceLine at = lineSeenFrom(unit, branch, location);
-      if (at.known() && at != unit.line(branch)) return at;
-      if (at.known()) target = at;
+      const uint32_t seen = seenFrom(unit, branch, location);
+      if (!unit.line(seen).known()) continue;
+      if (unit.line(seen) != unit.line(branch)) return seen;
+      if (target == 0) target = seen;
     }
     if (block.edges_size() != 1) break;
     to = block.edges(0).to();
@@ -118,7 +122,7 @@ FlowGraph flowGraph(const Profile& profile, const Variant& variant) {
     block.instructions = instructionsIn(described);
     for (const uint32_t location : described.locations()) {
       appendLine(block.lines, unit.line(location));
-      appendLine(block.own_lines, lineSeenFrom(unit, 0, location));
+      appendLine(block.own_lines, unit.line(seenFrom(unit, 0, location)));
     }
     // A branch that the optimiser made has no line, and is shown at its condition's.
     uint32_t branch = described.branch();
@@ -126,13 +130,15 @@ FlowGraph flowGraph(const Profile& profile, const Variant& variant) {
       branch = described.locations(k - 1);
     }
     block.branch = unit.line(branch);
-    if (branch != 0) block.branch_column = unit.description->locations(branch - 1).column();
+    block.branch_column = columnOf(unit, branch);
     for (const proto::Edge& edge : described.edges()) {
+      const uint32_t target = targetOf(unit, graph, branch, edge.to());
       block.edges.push_back({edge.to(),
                              static_cast<FlowEdge::Kind>(edge.kind()),
                              {edge.cases().begin(), edge.cases().end()},
                              *edge_count++,
-                             targetOf(unit, graph, branch, edge.to())});
+                             unit.line(target),
+                             columnOf(unit, target)});
     }
   }
   return flow;

@@ -19,6 +19,7 @@ struct FlowEdge {
   std::vector<int64_t> cases;
   uint64_t count = 0;
   SourceLine target;  // The first line that it leads to, past the branch's own where there is one.
+  uint32_t target_column = 0;
 
   // "case 1, 2", "default", "throws", or empty for a jump. The compiler may have inverted a
   // condition, so a jump is told by its `target`, and is never called true or false.

@@ -39,7 +39,7 @@ struct Shares {
 void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
   Branch added{block.branch_column, {}};
   for (const FlowEdge& edge : block.edges)
-    added.arms.push_back({edge.target, edge.label(), edge.count});
+    added.arms.push_back({edge.target, edge.label(), edge.count, edge.target_column});
   const auto same = std::ranges::find_if(branches, [&](const Branch& branch) {
     return branch.column == added.column &&
            std::ranges::equal(branch.arms, added.arms, [](const BranchArm& a, const BranchArm& b) {

@@ -13,6 +13,7 @@ struct BranchArm {
   SourceLine target;
   std::string label;  // As FlowEdge::label.
   uint64_t count = 0;
+  uint32_t target_column = 0;
 };
 
 // A block that can go several ways, summed over the copies of its code.

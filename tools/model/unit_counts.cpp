@@ -2,6 +2,7 @@
 #include "tools/model/unit_counts.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
@@ -81,10 +82,15 @@ CopyCounts countCopy(const RecordedModule& module, const Sightings& seen, uint32
   return copy;
 }
 
-// A place in a function's code: the file and line in the function, then in what was inlined there,
+// A place in a function's code: the position in the function, then in what was inlined there,
 // and so on. Graphs and call sites are described at different stages of inlining, so their
 // locations have different ids and only places can be compared.
-using Place = std::vector<std::pair<uint32_t, uint32_t>>;
+using Place = std::vector<std::array<uint32_t, 3>>;  // File, line and column.
+
+Place withoutLastColumn(Place place) {
+  place.back()[2] = 0;
+  return place;
+}
 
 // Calls `visit` with each function on the location's chain of inlining and its place there,
 // innermost function first.
@@ -92,13 +98,13 @@ template <typename Visit>
 void forEachPlace(const proto::Description& description, uint32_t location, Visit visit) {
   for (Place place; location != 0;) {
     const proto::Location& at = description.locations(location - 1);
-    place.insert(place.begin(), {at.file(), at.line()});
+    place.insert(place.begin(), {at.file(), at.line(), at.column()});
     visit(at, place);
     location = at.inlined_at();
   }
 }
 
-// The blocks that are the only ones to have the code at one of `sites`.
+// The blocks that are the only ones to have code at one of `sites`, or on its line.
 std::vector<uint32_t> blocksAt(const proto::Description& description, const proto::Graph& graph,
                                const std::vector<Place>& sites) {
   absl::flat_hash_map<Place, uint32_t> sole_block;
@@ -106,17 +112,19 @@ std::vector<uint32_t> blocksAt(const proto::Description& description, const prot
     for (const uint32_t location : graph.blocks(block).locations()) {
       forEachPlace(description, location, [&](const proto::Location& at, const Place& place) {
         if (at.inlined_at() != 0) return;
-        uint32_t& found = sole_block.try_emplace(place, block).first->second;
-        if (std::cmp_not_equal(found, block)) found = kNone;
+        for (const Place& key : {place, withoutLastColumn(place)}) {
+          uint32_t& found = sole_block.try_emplace(key, block).first->second;
+          if (std::cmp_not_equal(found, block)) found = kNone;
+        }
       });
     }
   }
   std::vector<uint32_t> blocks;
   for (Place site : sites) {
     for (; !site.empty(); site.pop_back()) {
-      const auto found = sole_block.find(site);
-      if (found == sole_block.end() || found->second == kNone || site.back().second == 0) continue;
-      blocks.push_back(found->second);
+      auto found = sole_block.find(site);
+      if (found == sole_block.end()) found = sole_block.find(withoutLastColumn(site));
+      if (found != sole_block.end() && found->second != kNone) blocks.push_back(found->second);
     }
   }
   return blocks;

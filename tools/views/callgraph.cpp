@@ -28,7 +28,7 @@ void addArcs(Report& report, const CallGraph& graph, std::vector<uint32_t> arcs,
                has_total ? report.time(arc.total) : "",
                arc.calls.known() ? report.time(arc.self) : "", calls},
               {{other == &Arc::caller ? "  from " : "  to ", Style::kFaint},
-               report.name(arc.*other).text,
+               report.name(arc.*other),
                report.tag(FrameKind::kCalled, arc.recursive),
                "  ",
                {report.place(arc.site), Style::kFaint}});

@@ -33,8 +33,8 @@ void printGraph(Report& report, FunctionId id, uint32_t index) {
       const bool chooses = block.edges.size() > 1;
       const std::string why =
           edge.target.known() ? describeEdge(report, block, edge) : edge.label();
-      table.add({report.count({edge.count, graph.certainty}), chooses ? edgeShare(block, edge) : "",
-                 absl::StrCat("  -> ", edge.to)},
+      table.add({report.count({edge.count, graph.certainty}),
+                 chooses ? edgeShare(graph, block, edge) : "", absl::StrCat("  -> ", edge.to)},
                 {{chooses ? why : "", Style::kFaint}});
     }
   }

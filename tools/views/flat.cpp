@@ -24,7 +24,7 @@ std::vector<Span> timedCells(Report& report, const Function& function, Detail de
   const auto full = [&](const Span& cell) { return detail == Detail::kFull ? cell : ""; };
   const Span absent("-", Style::kFaint);
   if (!function.timed)
-    return {absent, "", absent, "", absent, absent, "", report.count(function.calls)};
+    return {absent, "", absent, "", "", absent, absent, report.count(function.calls)};
   const bool has_mean = function.calls.exact() && function.calls.value > 0;
   const uint64_t self = report.ns(function.self);
   const uint64_t total = report.ns(function.total);
@@ -32,9 +32,9 @@ std::vector<Span> timedCells(Report& report, const Function& function, Detail de
           detail == Detail::kBrief ? report.bar(self, kBarWidth) : "",
           report.time(function.self),
           full(report.error(function.self)),
+          report.waiting(function.self),
           report.percent(total),
           report.time(function.total),
-          report.waiting(function.self),
           report.count(function.calls),
           full(has_mean ? (function.total.estimated() ? "~" : "") +
                               formatDuration(1.0 * total / function.calls.value)
@@ -43,7 +43,7 @@ std::vector<Span> timedCells(Report& report, const Function& function, Detail de
 }
 
 void printTimed(Report& report, const std::vector<FunctionId>& ids, Detail detail) {
-  Table table({"self", "<", "", "", "total", "", "waiting", "calls", "mean", "longest", "function"},
+  Table table({"self", "<", "", "", "waiting", "total", "", "calls", "mean", "longest", "function"},
               2);
   for (const FunctionId id : ids) {
     table.add(timedCells(report, report.profile().functions[id], detail), report.nameAndPlace(id));

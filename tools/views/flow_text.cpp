@@ -1,8 +1,6 @@
 // See flow_text.h.
 #include "tools/views/flow_text.h"
 
-#include <algorithm>
-
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
@@ -26,19 +24,29 @@ std::string describeLine(const Report& report, SourceLine at, FileId home) {
 
 std::string describeEdge(const Report& report, const FlowBlock& block, const FlowEdge& edge) {
   const std::string to_block = absl::StrCat("block ", edge.to);
-  const std::string where =
+  std::string where =
       edge.target.known() ? describeLine(report, edge.target, block.branch.file) : to_block;
   if (const std::string label = edge.label(); !label.empty())
     return absl::StrCat(where, " (", label, ")");
-  const bool ambiguous =
-      edge.target.known() && std::ranges::count(block.edges, edge.target, &FlowEdge::target) > 1;
-  return ambiguous ? absl::StrCat(where, " (", to_block, ")") : where;
+  if (!edge.target.known()) return where;
+
+  int same_line = 0;
+  int same_column = 0;
+  for (const FlowEdge& other : block.edges) {
+    same_line += other.target == edge.target ? 1 : 0;
+    same_column += other.target == edge.target && other.target_column == edge.target_column ? 1 : 0;
+  }
+  if (same_column > 1) return absl::StrCat(where, " (", to_block, ")");
+  const bool needs_column = same_line > 1 || edge.target == block.branch;
+  return needs_column && edge.target_column > 0 ? absl::StrCat(where, ":", edge.target_column)
+                                                : where;
 }
 
-std::string edgeShare(const FlowBlock& block, const FlowEdge& edge) {
+std::string edgeShare(const FlowGraph& graph, const FlowBlock& block, const FlowEdge& edge) {
   double all = 0;
   for (const FlowEdge& each : block.edges) all += each.count;
-  return all > 0 ? formatPercent(edge.count / all) : "";
+  if (all == 0) return "";
+  return (graph.certainty == Certainty::kExact ? "" : "~") + formatPercent(edge.count / all);
 }
 
 Text describeVariant(const Report& report, FunctionId id, uint32_t variant) {

@@ -41,7 +41,7 @@ std::string expandTabs(const std::string& line) {
   return text;
 }
 
-std::string describeBranch(const Report& report, const Branch& branch, FileId file) {
+std::string describeBranch(const Report& report, const Branch& branch, const LineFigures& line) {
   constexpr size_t kMostArms = 6;
   std::vector<BranchArm> arms = branch.arms;
   std::ranges::sort(arms, std::greater(),
@@ -52,12 +52,16 @@ std::string describeBranch(const Report& report, const Branch& branch, FileId fi
       parts.push_back(absl::StrCat("and ", arms.size() - kMostArms, " more"));
       break;
     }
-    parts.push_back(formatPercent(fraction(arm.count, branch.count())));
+    parts.push_back((line.count.exact() ? "" : "~") +
+                    formatPercent(fraction(arm.count, branch.count())));
     if (!arm.label.empty()) absl::StrAppend(&parts.back(), " ", arm.label);
-    if (arm.target.known())
-      absl::StrAppend(
-          &parts.back(), " -> ",
-          arm.target.file == file ? absl::StrCat(arm.target.line) : report.place(arm.target));
+    if (!arm.target.known()) continue;
+    absl::StrAppend(
+        &parts.back(), " -> ",
+        arm.target.file == line.at.file ? absl::StrCat(arm.target.line) : report.place(arm.target));
+    if (arm.target == line.at && arm.target_column > 0) {
+      absl::StrAppend(&parts.back(), ":", arm.target_column);
+    }
   }
   return absl::StrJoin(parts, ", ");
 }
@@ -132,7 +136,7 @@ class Annotator {
     const std::string indent(std::min(text.find_first_not_of(' '), text.size()), ' ');
     for (const Branch& branch : line.branches) {
       if (branch.count() > 0)
-        table_.add({}, {{indent + "^ " + describeBranch(report_, branch, file_), Style::kName}});
+        table_.add({}, {{indent + "^ " + describeBranch(report_, branch, line), Style::kBranch}});
     }
   }
 

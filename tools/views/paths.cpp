@@ -17,6 +17,9 @@ namespace {
 constexpr size_t kDefaultPaths = 20;
 constexpr size_t kOverviewDecisions = 3;
 
+// The overview leaves out a path with less than this share of the hottest one's time.
+constexpr double kLeastOfHottest = 0.01;
+
 std::string describeBlock(const Report& report, const FlowGraph& graph, uint32_t block,
                           FileId home) {
   const std::vector<SourceLine>& lines = graph.blocks[block].own_lines;
@@ -66,7 +69,7 @@ void printDecisions(Report& report, const FlowGraph& graph, const Path& path, Fi
     table.add(
         {at.branch.known() ? describeLine(report, at.branch, home) : absl::StrCat("block ", block),
          "-> " + describeEdge(report, at, at.edges[edge]),
-         {edgeShare(at, at.edges[edge]), Style::kFaint}},
+         {edgeShare(graph, at, at.edges[edge]), Style::kFaint}},
         {report.excerpt(at.branch)});
   }
   table.print(report);
@@ -114,8 +117,13 @@ void printVariantHeading(Report& report, FunctionId id, uint32_t index) {
 size_t printHottest(Report& report, size_t limit, size_t most_decisions) {
   const Profile& profile = report.profile();
   const ViewOptions& options = report.options();
-  const std::vector<HotPath> paths = hottestPaths(
-      profile, limit, options.clock, [&](FunctionId id) { return options.selects(id); });
+  std::vector<HotPath> paths = hottestPaths(profile, limit, options.clock,
+                                            [&](FunctionId id) { return options.selects(id); });
+  const bool brief = most_decisions != kNoLimit;
+  while (brief && !options.top && !options.filtered() && !paths.empty() &&
+         paths.back().estimated_ns < kLeastOfHottest * paths.front().estimated_ns) {
+    paths.pop_back();
+  }
   std::map<std::pair<FunctionId, uint32_t>, size_t> group_of;
   std::vector<std::vector<HotPath>> groups;
   for (const HotPath& path : paths) {
@@ -131,7 +139,7 @@ size_t printHottest(Report& report, size_t limit, size_t most_decisions) {
   if (paths.empty()) report.line({"  No path was finished."});
   for (const std::vector<HotPath>& group : groups) {
     const HotPath& first = group.front();
-    if (most_decisions == kNoLimit) report.gap();
+    if (!brief) report.gap();
     printVariantHeading(report, first.function, first.variant);
     const FlowGraph graph =
         flowGraph(profile, profile.functions[first.function].variants[first.variant]);

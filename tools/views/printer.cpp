@@ -14,11 +14,30 @@ namespace {
 
 bool startsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
 
-size_t widthOf(std::string_view text) { return std::ranges::count_if(text, startsCharacter); }
+size_t widthOf(const std::string& text) { return std::ranges::count_if(text, startsCharacter); }
+
+size_t widthOf(const Text& text) {
+  size_t width = 0;
+  for (const Span& span : text) width += widthOf(span.text);
+  return width;
+}
+
+// Drops outer scopes from the line's name, which say the least, until the line fits. The
+// innermost scope matters more than what follows the name.
+void dropScopes(Text& text, size_t columns) {
+  const auto name = std::ranges::find(text, Style::kName, &Span::style);
+  while (name != text.end() && widthOf(text) > columns) {
+    const size_t scope_end = name->text.find("::");
+    if (scope_end >= name->text.find('(')) return;
+    const bool innermost = name->text.find("::", scope_end + 2) == std::string::npos;
+    if (innermost && widthOf(Text(text.begin(), name + 1)) < columns) return;
+    name->text.replace(0, scope_end + 2, "…");
+  }
+}
 
 std::string_view escapeFor(Style style) {
-  constexpr std::string_view kEscapes[] = {"",           "\033[1m",  "\033[2m", "\033[36m",
-                                           "\033[1;31m", "\033[33m", "\033[34m"};
+  constexpr std::string_view kEscapes[] = {"",           "\033[1m",  "\033[2m",  "\033[36m",
+                                           "\033[1;31m", "\033[33m", "\033[34m", "\033[32m"};
   return kEscapes[static_cast<size_t>(style)];
 }
 
@@ -32,9 +51,12 @@ std::string_view firstCharacters(std::string_view text, size_t count) {
 
 Span::Span(std::string_view bytes, Style style) : text(printable(bytes)), style(style) {}
 
-void Printer::line(const Text& text) {
-  size_t width = 0;
-  for (const Span& span : text) width += widthOf(span.text);
+void Printer::line(Text text) {
+  while (!text.empty() && text.back().text.find_first_not_of(' ') == std::string::npos) {
+    text.pop_back();
+  }
+  if (terminal_.columns > 0) dropScopes(text, terminal_.columns);
+  const size_t width = widthOf(text);
   const bool cut = terminal_.columns > 0 && width > terminal_.columns;
   size_t room = cut ? terminal_.columns - 1 : width;
 
@@ -42,7 +64,7 @@ void Printer::line(const Text& text) {
   const size_t begin = result.size();
   for (const Span& span : text) {
     const std::string_view shown = cut ? firstCharacters(span.text, room) : span.text;
-    if (cut) room -= widthOf(shown);
+    if (cut) room -= widthOf(std::string(shown));
     if (terminal_.colour && span.style != Style::kPlain && !shown.empty()) {
       result.append(escapeFor(span.style)).append(shown).append("\033[0m");
     } else {

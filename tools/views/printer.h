@@ -15,7 +15,7 @@ namespace pathprof {
 // The start of UTF-8 text.
 std::string_view firstCharacters(std::string_view text, size_t count);
 
-enum class Style : uint8_t { kPlain, kBold, kFaint, kName, kHot, kWarm, kWaiting };
+enum class Style : uint8_t { kPlain, kBold, kFaint, kName, kHot, kWarm, kWaiting, kBranch };
 
 struct Span {
   Span(std::string_view bytes, Style style = Style::kPlain);
@@ -32,8 +32,8 @@ class Printer {
  public:
   Printer(std::ostream& out, const Terminal& terminal) : out_(out), terminal_(terminal) {}
 
-  // On a terminal, what does not fit is cut.
-  void line(const Text& text);
+  // On a terminal, a line that does not fit loses its name's outer scopes, and then its end.
+  void line(Text text);
 
   // Breaks the text between words to fit.
   void paragraph(std::string_view text, Style style = Style::kPlain);

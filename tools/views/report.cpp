@@ -152,8 +152,9 @@ Text Report::nameAndPlace(FunctionId id) const {
   if (!function.calls.exact() && function.skipped.empty()) kind = FrameKind::kSmallInlined;
   if (function.kind == Function::Kind::kLibrary) kind = FrameKind::kLibrary;
   if (function.kind == Function::Kind::kPlaceholder) kind = FrameKind::kOverflow;
-  return {
-      name(id), tag(kind, function.recursive), "  ", {place(function.definition), Style::kFaint}};
+  Span tags = tag(kind, function.recursive);
+  if (kind == FrameKind::kSmallInlined && function.calls.value > 0) tags.text.insert(2, "partly ");
+  return {name(id), tags, "  ", {place(function.definition), Style::kFaint}};
 }
 
 std::string Report::place(SourceLine at) const {

@@ -1,0 +1,1 @@
+pathprof_unit_tests(model-tests pathprof-test-support)
