@@ -1,8 +1,10 @@
 """Configures lit. Run it as: lit.py -Dbuild=BUILD_FOLDER -Dllvm=VERSION TESTS..."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 
 import lit.formats
 
@@ -22,11 +24,16 @@ config.excludes = ["Inputs"]
 config.test_source_root = here
 config.test_exec_root = f"{build}/test/lit-llvm{llvm}"
 config.available_features.add(f"llvm{llvm}")
+if shutil.which("clang-14"):
+    config.available_features.add("clang-14")
 if os.geteuid() == 0:
     config.available_features.add("root")
 
 config.environment["PATH"] = os.pathsep.join([f"{build}/bin", llvm_bin, os.environ["PATH"]])
+config.environment["CPATH"] = f"{build}/include"
 config.substitutions += [
+    ("%case", f"%scratch && %python {here}/Inputs/case.py %plugin %s"),
+    ("%expect", f"%python {here}/Inputs/expect.py"),
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%cc", f"clang -fpass-plugin={plugin}"),
     ("%cxx", f"clang++ -fpass-plugin={plugin}"),
@@ -36,4 +43,5 @@ config.substitutions += [
     ("%inputs", f"{here}/Inputs"),
     ("%llvm", llvm),
     ("%python", sys.executable),
+    ("%pyinclude", sysconfig.get_path("include")),
 ]

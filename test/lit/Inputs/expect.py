@@ -1,0 +1,90 @@
+"""Holds the profile in the current folder against claims, and what is true of every profile.
+
+Usage: expect.py [--profile=FILE] CLAIM...
+
+A claim is NAME=COUNT for an exact number of calls, or a Python expression over `Report.scope`.
+"""
+
+import json
+import re
+import subprocess
+import sys
+
+
+def show(*arguments):
+    return json.loads(subprocess.check_output(["pathprof-show", "--json", *arguments]))
+
+
+class Report:
+    def __init__(self, profile="default.profpb"):
+        self.fields = show(profile)
+        modes = set(self.fields["summary"]["modes"])
+        self.fields = show(profile, *["--tree"] * bool(modes & {"all", "time"}),
+                           *["--edges"] * (modes != {"time"}))
+        self.nodes = {}
+        stacks = []
+        for node in self.fields.get("tree", []):
+            stacks.append([] if node["parent"] is None else [*stacks[node["parent"]], node["name"]])
+            self.nodes.setdefault(";".join(stacks[-1]), []).append(node)
+
+    def named(self, name):
+        return [function for function in self.fields["functions"] if function["name"] == name]
+
+    def function(self, name):
+        (function,) = self.named(name)
+        return function
+
+    def paths(self, name):
+        return [path["count"] for path in self.function(name)["paths"]]
+
+    def stack(self, stack, field="calls"):
+        """Sums a field over the nodes with that whole stack, of which there must be one."""
+        return sum(node[field] or 0 for node in self.nodes[stack])
+
+    def noted(self, text):
+        return any(text in note for note in self.fields["notes"])
+
+    def scope(self):
+        """The report's fields and those of its summary are variables too."""
+        return {**self.fields["summary"], **self.fields, "named": self.named, "f": self.function,
+                "paths": self.paths, "stack": self.stack, "stacks": self.nodes,
+                "noted": self.noted, "ms": 10**6}
+
+    def holds(self, claim):
+        if match := re.fullmatch(r"([^= ]+)=(\d+)", claim):
+            found = self.named(match[1])
+            return (all(function["calls_certainty"] == "exact" for function in found)
+                    and sum(function["calls"] for function in found) == int(match[2]))
+        try:
+            return eval(claim, self.scope())
+        except (KeyError, ValueError, TypeError):
+            return False
+
+    def check(self, claims):
+        """Exits with the claims that are false, and the figures."""
+        timed = self.fields["summary"]["wall_ns"] is not None
+        false = [claim for claim in [*claims, *(TRUE_OF_TIMES if timed else [])]
+                 if not self.holds(claim)]
+        if not false:
+            return
+        for field in "summary", "notes", "threads":
+            print(self.fields[field])
+        for function in self.fields["functions"][:60]:
+            print(*(function[field] for field in
+                    ("name", "calls", "calls_certainty", "self_ns", "total_ns", "cpu_ns")))
+        for stack in list(self.nodes)[:60]:
+            print(stack, self.stack(stack), self.stack(stack, "total_ns"))
+        sys.exit("\n".join(f"false: {claim}" for claim in false))
+
+
+TRUE_OF_TIMES = [
+    "outside_ns + sum(g['self_ns'] or 0 for g in functions) == wall_ns",
+    "sum(thread['wall_ns'] or 0 for thread in threads) == wall_ns",
+    "all((g['self_ns'] or 0) <= (g['total_ns'] or 0) <= wall_ns for g in functions)",
+    "all((g['cpu_ns'] or 0) <= (g['total_ns'] or 0) for g in functions)",
+]
+
+if __name__ == "__main__":
+    claims = sys.argv[1:]
+    profile = [claims.pop(0).partition("=")[2]] if claims[0].startswith("--profile=") else []
+    Report(*profile).check(claims)
