@@ -23,6 +23,9 @@ namespace {
 
 constexpr double kPriorTicks = 2;
 
+// A prior can exceed its pool, but the pool's own code, which made the calls, took some of it.
+constexpr double kGreatestPriorShare = 0.9;
+
 // Calls that are longer than this stay clocked, whatever the mean of the clocked ones is.
 constexpr double kLongestUnclockedNs = 2000;
 
@@ -105,7 +108,8 @@ std::vector<Frame> gatherEvidence(std::span<const RecordedContext> contexts, dou
 Grant lendPool(const RecordedContext& context, Frame& frame) {
   const double size = context.clocked_ns;
   const double weight = kPriorTicks + context.own_ticks + context.lent_ticks;
-  const double prior_share = std::min(1.0, fraction(frame.evidence[kPrior].absorbed, size));
+  const double prior_share =
+      std::min(kGreatestPriorShare, fraction(frame.evidence[kPrior].absorbed, size));
   Grant pool{context.clocked_ns, size / (weight + 1), size};
   frame.for_children[kTicks] = pool.take(size * frame.evidence[kTicks].absorbed / weight);
   frame.for_children[kPrior] = pool.take(size * kPriorTicks * prior_share / weight);

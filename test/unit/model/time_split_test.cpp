@@ -61,13 +61,15 @@ TEST(TimeSplit, WithNoTicksUsesThePaceOfClockedCallsLessTheClock) {
   EXPECT_TRUE(self.rough());
 }
 
-TEST(TimeSplit, APriorTakesNoMoreThanThePoolAndIsStillUncertain) {
+TEST(TimeSplit, APriorLeavesTheCallerSomeOfThePool) {
   std::vector<RecordedContext> contexts = chain(2);
   contexts[1].clocked_ns = kMs;
   makeShort(contexts[2], 1'000'000);
-  const Time self = splitTime(contexts, 0)[2].self;
-  EXPECT_EQ(self.sampled_ns, kMs);
-  EXPECT_TRUE(self.estimated());
+  const std::vector<ContextTime> times = splitTime(contexts, 0);
+  EXPECT_NEAR(times[2].self.sampled_ns, 0.9 * kMs, 2);
+  EXPECT_TRUE(times[2].self.estimated());
+  EXPECT_NEAR(times[1].self.wall_ns, 0.1 * kMs, 2);
+  EXPECT_TRUE(times[1].self.rough());
 }
 
 TEST(TimeSplit, TicksPassThroughUnclockedFrames) {
