@@ -14,6 +14,9 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "tools/read/framing.h"
+#include "tools/read/sources.h"
+
 namespace pathprof {
 namespace {
 
@@ -37,6 +40,15 @@ mode_t modeOfNewFile() {
 }
 
 }  // namespace
+
+std::string overwriteProblem(const std::string& path, const std::vector<Input>& inputs) {
+  for (const Input& input : inputs) {
+    if (std::error_code ignored; std::filesystem::equivalent(input.path, path, ignored))
+      return path + " is an input, and would be overwritten.";
+  }
+  return fileBeginsWith(path, kMagicPacket) ? path + " is a profile, and would be overwritten."
+                                            : "";
+}
 
 absl::Status writeOutput(const std::string& path,
                          const std::function<absl::Status(std::ostream&)>& write) {

@@ -13,7 +13,9 @@
 
 #include "tools/cli/diagnostics.h"
 #include "tools/cli/flags.h"
+#include "tools/cli/output_file.h"
 #include "tools/diff/diff_report.h"
+#include "tools/html/diff_page.h"
 #include "tools/model/text.h"
 #include "tools/read/load.h"
 
@@ -40,6 +42,7 @@ struct Request {
   std::optional<std::string> new_path;
   bool strict = false;
   bool json = false;
+  std::optional<std::string> html;
   size_t top = 10;
   CompareOptions compare;
   bool gated = false;
@@ -87,10 +90,14 @@ void addFlags(CLI::App& app, Request& request) {
          "new", [&](const std::string& path) { request.new_path = path; }, "The newer profile")
       ->type_name("FILE");
   CLI::Option* json = app.add_flag("--json", request.json, "Print every change as one JSON object");
+  CLI::Option* html =
+      app.add_option("--html", request.html, "Write a differential flame graph to FILE")
+          ->type_name("FILE")
+          ->excludes(json);
   app.add_option("--top", request.top, "How many changes of each kind to show (default: 10)")
       ->check(CLI::Range(1, INT_MAX).description(""))
       ->type_name("N")
-      ->excludes(json);
+      ->excludes(json, html);
   app.add_flag("--sums", request.compare.sums,
                "Compare sums, not means, where the sides have different numbers of runs");
   app.add_flag("--strict", request.strict, "Fail on anything unknown or damaged");
@@ -113,6 +120,16 @@ Profile profileOf(Recording recording, const std::string& side) {
   return buildProfile(std::move(recording));
 }
 
+absl::Status writePage(const Request& request, const DiffReport& report) {
+  const std::string old_label = request.new_path ? request.old_path : "older build";
+  const std::string new_label = request.new_path.value_or("newest build");
+  return writeOutput(*request.html, [&](std::ostream& page) {
+    page << htmlComparison({report.before, toUtf8(old_label)}, {report.after, toUtf8(new_label)},
+                           report.comparison);
+    return absl::OkStatus();
+  });
+}
+
 // Returns how many figures failed the gate.
 absl::StatusOr<size_t> diff(const Request& request) {
   absl::StatusOr<BuildPair> sides = loadSides(request);
@@ -131,7 +148,9 @@ absl::StatusOr<size_t> diff(const Request& request) {
     report.gate = request.gate;
     report.regressions = *std::move(regressions);
   }
-  if (request.json) {
+  if (request.html) {
+    if (absl::Status status = writePage(request, report); !status.ok()) return status;
+  } else if (request.json) {
     printDiffJson(report, std::cout);
   } else {
     printDiffText(report, request.top, standardOutputTerminal(), std::cout);
@@ -149,6 +168,9 @@ int runDiff(int argc, char** argv) {
   if (request.old_path == "-" && request.new_path == "-") {
     return usageError(kCommand, "standard input can be only one of the two profiles");
   }
+  const std::string problem = overwriteProblem(
+      request.html.value_or(""), {{request.old_path}, {request.new_path.value_or("")}});
+  if (!problem.empty()) return usageError(kCommand, problem);
 
   const absl::StatusOr<size_t> failures = diff(request);
   const int status = finish(kCommand, failures.status());

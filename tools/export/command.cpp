@@ -2,7 +2,6 @@
 #include "tools/export/command.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <ostream>
 
 #include <CLI/CLI.hpp>
@@ -124,13 +123,6 @@ void addFlags(CLI::App& app, Request& request) {
   addReadFlags(app, request.read);
 }
 
-bool isAnInput(const Request& request, const std::string& path) {
-  return std::ranges::any_of(request.inputs, [&](const Input& input) {
-    std::error_code ignored;
-    return std::filesystem::equivalent(input.path, path, ignored);
-  });
-}
-
 // What is wrong with the flags taken together, or nothing.
 std::string misuse(const Request& request) {
   const std::string& output = request.options.output;
@@ -145,7 +137,8 @@ std::string misuse(const Request& request) {
     return "--function and --top need --format=dot.";
   }
   for (const std::string& path : {output, request.flags_file}) {
-    if (isAnInput(request, path)) return path + " is an input, and would be overwritten.";
+    if (std::string problem = overwriteProblem(path, request.inputs); !problem.empty())
+      return problem;
   }
   return "";
 }

@@ -1,7 +1,6 @@
 // The flags of pathprof-show.
 #include "tools/views/show_request.h"
 
-#include <filesystem>
 #include <map>
 #include <tuple>
 
@@ -11,6 +10,7 @@
 
 #include "tools/cli/diagnostics.h"
 #include "tools/cli/flags.h"
+#include "tools/cli/output_file.h"
 
 namespace pathprof {
 namespace {
@@ -146,12 +146,10 @@ std::optional<int> parseShowArguments(int argc, char** argv, ShowRequest& reques
   for (const std::string& file : files) {
     if (request.watch && file == "-")
       return usageError(kShowCommand, "--watch cannot read standard input again");
-    std::error_code ignored;
-    if (request.html && std::filesystem::equivalent(*request.html, file, ignored)) {
-      return usageError(kShowCommand, file + " is an input, and would be overwritten.");
-    }
     request.inputs.push_back({file});
   }
+  const std::string problem = overwriteProblem(request.html.value_or(""), request.inputs);
+  if (!problem.empty()) return usageError(kShowCommand, problem);
   if (request.view.top == 0) request.view.top = kNoLimit;
   return std::nullopt;
 }
