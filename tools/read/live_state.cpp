@@ -36,6 +36,7 @@ class LiveCopy {
       rt::Chunk head = {};
       if (pread(file, &head, sizeof head, offset) < 0) return absl::ErrnoToStatus(errno, "read");
       if (head.magic != rt::kChunkMagic) {
+        if (offset == 0 && head.magic != 0) return absl::DataLossError("its start is damaged");
         offset += rt::kPageSize;
         continue;
       }

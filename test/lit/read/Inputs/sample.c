@@ -3,10 +3,8 @@
 #include <stdlib.h>
 
 __attribute__((noinline)) static int classify(int n) {
-  if (n % 10 == 0)
-    return puts("ten");
-  if (n % 2 == 0)
-    return putchar('.');
+  if (n % 10 == 0) return puts("ten");
+  if (n % 2 == 0) return putchar('.');
   return 0;
 }
 
