@@ -20,7 +20,7 @@ int main(void) {
   for (int i = 0; i < 5000; i++) values[i] = i * 7919 % 5000;
   order();
   // CHECK:      - {{.*}} order [inlined] from real_program.c:[[@LINE-1]]
-  // CHECK-NEXT: 1 {{.*}}└ qsort [library] from real_program.c:[[@LINE-5]]
+  // CHECK-NEXT: 1 {{.*}}└ qsort [library] from real_program.c:[[@LINE-6]]
   // CHECK-NEXT: └ byValue
   return usleep(20000);
 }

@@ -1,5 +1,5 @@
 static int twice(int x) { return 2 * work(x); }
-
+// clang-format off
 int work(int x) {
   if (x & 1)
     x = x * 3 + 1;

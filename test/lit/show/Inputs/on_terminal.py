@@ -1,4 +1,4 @@
-"""Runs a command on a terminal of the given width, and prints its output with each escape as ESC."""
+"""Runs a command on a terminal of the given width, and prints its output with escapes as ESC."""
 
 import fcntl
 import os
