@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { build, frames, openReport, press, run, scratch, texts } from "./harness.js";
 
@@ -65,4 +66,18 @@ test("a view that the mode cannot fill says which mode would", async (t) => {
   const time = await openReport(t, report("time", "-g"));
   await press(time, "3", "5", "4");
   assert.match((await texts(time, ".empty")).join(), /PATHPROF_MODE=all or paths/);
+});
+
+test("a function that was inlined everywhere leads to its paths in its caller", async (t) => {
+  run("pathprof-cc", [
+    "-O2",
+    fileURLToPath(new URL("../../docs/examples/words.c", import.meta.url)),
+  ]);
+  run("sh", ["-c", "rm default.profpb && yes ab ba | head -1000 | ./a.out"]);
+  run("pathprof-show", ["--html=words.html"]);
+  const page = await openReport(t, "words.html", "#paths?f=intern");
+  assert.match((await texts(page, ".title")).join(), /^main/);
+  assert.ok((await texts(page, ".line.lit .line-number")).includes("27"));
+  await press(page, "1");
+  assert.match((await texts(page, ".card")).join(), /main #\d+ words.c:27 through intern/);
 });

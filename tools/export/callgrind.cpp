@@ -93,13 +93,13 @@ class Writer {
   // A name is spelt out once, after its number. With kNone, the numbers wrap round to 1.
   std::string fileName(FunctionId id) {
     const FileId file = definition(id).known() ? definition(id).file : kNone;
-    const std::string number = absl::StrCat("(", file + 2, ")");
+    std::string number = absl::StrCat("(", file + 2, ")");
     if (!named_files_.insert(file).second) return number;
     return number + " " + (file == kNone ? "???" : printable(profile_.files[file].path));
   }
 
   std::string functionName(FunctionId id) {
-    const std::string number = absl::StrCat("(", id + 2, ")");
+    std::string number = absl::StrCat("(", id + 2, ")");
     if (!named_functions_.insert(id).second) return number;
     return number + " " + printable(profile_.name(id));
   }

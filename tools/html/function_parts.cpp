@@ -19,13 +19,42 @@ bool graphRan(const Variant& variant) {
   return std::ranges::any_of(variant.counts.blocks, [](uint64_t count) { return count > 0; });
 }
 
+// The busiest block that holds a function's code, in the graph of another that it was inlined into.
+struct Host {
+  uint64_t count = 0;
+  FunctionId function = kNone;
+  uint32_t variant = 0;
+  uint32_t block = 0;
+
+  Json json() const { return count > 0 ? Json::array({function, variant, block}) : Json(); }
+};
+
+std::vector<Host> findHosts(const Profile& profile) {
+  std::vector<Host> hosts(profile.functions.size());
+  for (FunctionId id = 0; id < hosts.size(); ++id) {
+    const std::vector<Variant>& variants = profile.functions[id].variants;
+    for (uint32_t i = 0; i < variants.size(); ++i) {
+      for (uint32_t block = 0; block < variants[i].counts.blocks.size(); ++block) {
+        const uint64_t count = variants[i].counts.blocks[block];
+        if (count == 0) continue;
+        for (const FunctionId guest : routeOf(profile, variants[i], block).inlined) {
+          if (count > hosts[guest].count) hosts[guest] = {count, id, i, block};
+        }
+      }
+    }
+  }
+  return hosts;
+}
+
 Json functionTable(const Profile& profile) {
   Columns table{"name",  "short",          "namesake", "file",      "line",  "ran",
                 "calls", "callsCertainty", "self",     "selfError", "total", "totalError",
-                "cpu",   "paths",          "hasGraph"};
-  absl::flat_hash_map<std::string, uint32_t>
-      namesakes;  // They tell links to static functions apart.
-  for (const Function& function : profile.functions) {
+                "cpu",   "paths",          "hasGraph", "host"};
+  const std::vector<Host> hosts = findHosts(profile);
+  // They tell links to static functions apart.
+  absl::flat_hash_map<std::string, uint32_t> namesakes;
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    const Function& function = profile.functions[id];
     const std::string name = function.name();
     const bool has_graph = std::ranges::any_of(function.variants, graphRan);
     bool has_paths = false;
@@ -34,12 +63,13 @@ Json functionTable(const Profile& profile) {
       has_paths |= variant.possible_paths > 0;
       paths += variant.counts.paths.size();
     }
-    table.addRow(
-        name, shortName(function.symbol), namesakes[name]++, idOrNull(function.definition.file),
-        function.definition.line, function.ran(), valueOf(function.calls), function.calls.certainty,
-        valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
-        valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
-        valueIf(function.timed, function.self.cpu_ns), valueIf(has_paths, paths), has_graph);
+    table.addRow(name, shortName(function.symbol), namesakes[name]++,
+                 idOrNull(function.definition.file), function.definition.line, function.ran(),
+                 valueOf(function.calls), function.calls.certainty,
+                 valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
+                 valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
+                 valueIf(function.timed, function.self.cpu_ns), valueIf(has_paths, paths),
+                 has_graph, has_graph ? Json() : hosts[id].json());
   }
   return table.take();
 }

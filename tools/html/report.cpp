@@ -52,12 +52,18 @@ Json factsOf(const Profile& profile) {
 Json hotPathsOf(const Profile& profile, std::span<const HotPath> hot_paths) {
   Json list = Json::array();
   for (const HotPath& hot : hot_paths) {
-    const PathCount& path =
-        profile.functions[hot.function].variants[hot.variant].counts.paths[hot.path];
+    const Variant& variant = profile.functions[hot.function].variants[hot.variant];
+    const PathCount& path = variant.counts.paths[hot.path];
+    const Route route =
+        routeOf(profile, variant, decodePaths(profile, variant, {&path, 1}).front().steps);
+    const SourceLine start = route.lines.empty() ? SourceLine() : route.lines.front();
     list.push_back({{"function", hot.function},
                     {"graph", hot.variant},
                     {"rank", hot.path + 1},
                     {"number", std::to_string(path.number)},
+                    {"file", idOrNull(start.file)},
+                    {"line", start.line},
+                    {"through", route.inlined.empty() ? Json() : Json(route.inlined.front())},
                     {"count", path.count},
                     {"instructions", static_cast<double>(path.count) * path.instructions},
                     {"ns", hot.estimated_ns}});

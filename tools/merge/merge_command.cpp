@@ -150,6 +150,7 @@ int runMerge(int argc, char** argv) {
   if (const std::optional<int> status = parseArguments(app, argc, argv)) return *status;
 
   std::vector<Input> named;
+  named.reserve(request.paths.size() + request.weighted.size());
   for (const std::string& path : request.paths) named.push_back({.path = path});
   for (const std::string& text : request.weighted) {
     absl::StatusOr<Input> input = parseWeightedInput(text);

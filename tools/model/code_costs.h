@@ -9,13 +9,18 @@
 
 namespace pathprof {
 
+// The function whose self time includes some code, and where that function's source has the code.
+struct Owner {
+  FunctionId function;
+  uint32_t location;
+};
+
+// For a location in the variant's graph: the innermost function there that has frames of its own.
+Owner ownerOf(const Profile& profile, const Variant& variant, uint32_t location);
+
 class CodeCosts {
  public:
   explicit CodeCosts(const Profile& profile);
-
-  // The function whose self time includes the code at a location in the variant's graph: the
-  // innermost one there that has frames of its own.
-  FunctionId owner(const Variant& variant, uint32_t location) const;
 
   // What part of the function's self time one instruction is.
   double sharePerInstruction(FunctionId function) const {

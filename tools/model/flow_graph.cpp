@@ -79,13 +79,12 @@ double instructionsRun(const Variant& variant) {
 }
 
 // One candidate for each variant, with the heat of all of its blocks, which no path can exceed.
-std::vector<Candidate> rankVariants(const Profile& profile, const CodeCosts& costs, Clock clock,
-                                    const std::function<bool(FunctionId)>& keep) {
+std::vector<Candidate> rankVariants(const Profile& profile, const CodeCosts& costs, Clock clock) {
   std::vector<Candidate> ranked;
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
     const std::vector<Variant>& variants = profile.functions[id].variants;
     for (uint32_t i = 0; i < variants.size(); ++i) {
-      if (variants[i].counts.paths.empty() || (keep && !keep(id))) continue;
+      if (variants[i].counts.paths.empty()) continue;
       Heat heat{0, instructionsRun(variants[i])};
       const std::vector<double> ns = costs.blockNs(variants[i], clock);
       for (size_t block = 0; block < ns.size(); ++block)
@@ -162,25 +161,63 @@ std::vector<Path> decodePaths(const Profile& profile, const Variant& variant,
   return decoded;
 }
 
-std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path,
-                                  std::vector<SourceLine> FlowBlock::* which) {
+std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path) {
   std::vector<SourceLine> lines;
   for (const PathStep& step : path.steps) {
-    for (const SourceLine at : graph.blocks[step.block].*which) appendLine(lines, at);
+    for (const SourceLine at : graph.blocks[step.block].own_lines) appendLine(lines, at);
   }
   return lines;
 }
 
+Route routeOf(const Profile& profile, const Variant& variant, std::span<const PathStep> steps) {
+  const Unit& unit = profile.units[variant.unit];
+  Route route;
+  for (const PathStep& step : steps) {
+    for (const uint32_t location : profile.graph(variant).blocks(step.block).locations()) {
+      const Owner owner = ownerOf(profile, variant, location);
+      appendLine(route.lines, unit.line(owner.location));
+      if (inlinedAt(unit, owner.location) != 0 &&
+          std::ranges::find(route.inlined, owner.function) == route.inlined.end()) {
+        route.inlined.push_back(owner.function);
+      }
+    }
+  }
+  return route;
+}
+
+Route routeOf(const Profile& profile, const Variant& variant, uint32_t block) {
+  const PathStep step{block, kNone};
+  return routeOf(profile, variant, {&step, 1});
+}
+
+std::vector<bool> blocksOf(const Profile& profile, const Variant& variant,
+                           const FunctionFilter& keep) {
+  const Unit& unit = profile.units[variant.unit];
+  const auto kept = [&](uint32_t location) {
+    for (; location != 0; location = inlinedAt(unit, location)) {
+      if (keep(unit.functions[unit.description->locations(location - 1).function()])) return true;
+    }
+    return false;
+  };
+  const bool all = !keep || keep(unit.functions[variant.index]);
+  std::vector<bool> blocks;
+  for (const proto::Block& block : profile.graph(variant).blocks())
+    blocks.push_back(all || std::ranges::any_of(block.locations(), kept));
+  return blocks;
+}
+
 std::vector<HotPath> hottestPaths(const Profile& profile, size_t limit, Clock clock,
-                                  const std::function<bool(FunctionId)>& keep) {
+                                  const FunctionFilter& keep) {
   if (limit == 0) return {};
   const CodeCosts costs(profile);
   std::vector<Candidate> best;  // A heap, with the coolest on top.
   std::vector<PathStep> steps;
-  for (const Candidate& whole : rankVariants(profile, costs, clock, keep)) {
+  for (const Candidate& whole : rankVariants(profile, costs, clock)) {
     if (best.size() == limit && whole.heat < best.front().heat) break;
     const Function& function = profile.functions[whole.path.function];
     const Variant& variant = function.variants[whole.path.variant];
+    const std::vector<bool> kept = blocksOf(profile, variant, keep);
+    if (std::ranges::find(kept, true) == kept.end()) continue;
     double function_instructions = 0;
     for (const Variant& each : function.variants) function_instructions += instructionsRun(each);
     const std::vector<double> block_ns = costs.blockNs(variant, clock);
@@ -189,6 +226,7 @@ std::vector<HotPath> hottestPaths(const Profile& profile, size_t limit, Clock cl
       const PathCount& path = variant.counts.paths[i];
       Heat heat{0, 1.0 * path.count * path.instructions};
       decoder.decode(path.number, steps);
+      if (std::ranges::none_of(steps, [&](PathStep step) { return kept[step.block]; })) continue;
       for (const PathStep& step : steps) heat.ns += block_ns[step.block] * path.count;
       best.push_back(
           {heat,

@@ -61,9 +61,24 @@ struct Path {
 std::vector<Path> decodePaths(const Profile& profile, const Variant& variant,
                               std::span<const PathCount> paths);
 
-// The lines that a path runs, in order, with no line twice in a row.
-std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path,
-                                  std::vector<SourceLine> FlowBlock::* which = &FlowBlock::lines);
+// The lines that a path runs in its function's own source, with no line twice in a row.
+std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path);
+
+// Code as the call tree sees it: a small inlined function is the line that calls it, and one with
+// frames of its own keeps its lines.
+struct Route {
+  std::vector<SourceLine> lines;    // With no line twice in a row.
+  std::vector<FunctionId> inlined;  // Those with frames of their own, each once.
+};
+
+Route routeOf(const Profile& profile, const Variant& variant, std::span<const PathStep> steps);
+Route routeOf(const Profile& profile, const Variant& variant, uint32_t block);
+
+using FunctionFilter = std::function<bool(FunctionId)>;
+
+// For each block, whether it has code of a function for which `keep` holds, inlined or not.
+std::vector<bool> blocksOf(const Profile& profile, const Variant& variant,
+                           const FunctionFilter& keep);
 
 struct HotPath {
   FunctionId function = kNone;
@@ -77,8 +92,8 @@ struct HotPath {
 };
 
 // The `limit` paths with the most estimated time, or without timers the most instructions run,
-// among the functions for which `keep` holds.
+// among those that run code of a function for which `keep` holds.
 std::vector<HotPath> hottestPaths(const Profile& profile, size_t limit, Clock clock = Clock::kWall,
-                                  const std::function<bool(FunctionId)>& keep = nullptr);
+                                  const FunctionFilter& keep = nullptr);
 
 }  // namespace pathprof

@@ -2,6 +2,7 @@
 #include "tools/model/graph_counts.h"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "proto/module.pb.h"
@@ -86,8 +87,8 @@ class FlowSolver {
 
   void solve(uint64_t entries) {
     readCounters();
-    std::vector<uint32_t> ready;
-    for (uint32_t block = 0; block < flows_.size(); ++block) ready.push_back(block);
+    std::vector<uint32_t> ready(flows_.size());
+    std::iota(ready.begin(), ready.end(), 0);
     while (!ready.empty()) {
       const uint32_t block = ready.back();
       ready.pop_back();

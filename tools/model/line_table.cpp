@@ -127,7 +127,7 @@ class LineTabulator {
     for (int i = 0; i < graph.blocks_size(); ++i) {
       const proto::Block& block = graph.blocks(i);
       for (int k = 0; k < block.locations_size() && variant.counts.blocks[i] > 0; ++k) {
-        const FunctionId owner = costs_.owner(variant, block.locations(k));
+        const FunctionId owner = ownerOf(profile_, variant, block.locations(k)).function;
         const double share =
             costs_.sharePerInstruction(owner) * block.weights(k) * variant.counts.blocks[i];
         credited.clear();

@@ -80,6 +80,7 @@ std::vector<size_t> findPrograms(const std::vector<PartSum*>& parts) {
 
 std::vector<Build> findBuilds(Totals& totals) {
   std::vector<PartSum*> parts;
+  parts.reserve(totals.parts.size());
   for (auto& [ids, part] : totals.parts) parts.push_back(&part);
   std::ranges::sort(parts, [](const PartSum* a, const PartSum* b) {
     const uint64_t a_start = a->summary.last_start_unix_ns();

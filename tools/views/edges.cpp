@@ -25,10 +25,11 @@ void printGraph(Report& report, FunctionId id, uint32_t index) {
   report.line(heading);
 
   Table table({"count", "", "<block", report.profile().summary.has_lines ? "lines" : ""}, 4);
-  for (size_t i = 0; i < graph.blocks.size(); ++i) {
+  for (uint32_t i = 0; i < graph.blocks.size(); ++i) {
     const FlowBlock& block = graph.blocks[i];
+    const Route route = routeOf(report.profile(), variant, i);
     table.add({report.count({block.count, graph.certainty}), "", {absl::StrCat(i), Style::kBold}},
-              {describeLines(report, block.own_lines, function.definition.file)});
+              {describeLines(report, route.lines, function.definition.file)});
     for (const FlowEdge& edge : block.edges) {
       const bool chooses = block.edges.size() > 1;
       const std::string why =
@@ -41,11 +42,25 @@ void printGraph(Report& report, FunctionId id, uint32_t index) {
   table.print(report);
 }
 
+// The chosen functions, and those that they were inlined into.
+std::vector<bool> withHosts(const Profile& profile, const ViewOptions& options) {
+  std::vector<bool> matches(profile.functions.size());
+  for (FunctionId id = 0; id < matches.size(); ++id) {
+    matches[id] = std::ranges::any_of(profile.functions[id].variants, [&](const Variant& variant) {
+      const std::vector<bool> blocks =
+          blocksOf(profile, variant, [&](FunctionId each) { return options.selects(each); });
+      return std::ranges::find(blocks, true) != blocks.end();
+    });
+  }
+  return matches;
+}
+
 }  // namespace
 
 void printEdges(Report& report) {
   const Profile& profile = report.profile();
-  const ViewOptions& options = report.options();
+  ViewOptions options = report.options();
+  if (options.filtered()) options.matches = withHosts(profile, options);
   std::vector<FunctionId> ids = rankFunctions(profile, options, SortKey::kSelf,
                                               options.filtered() ? Idle::kKeep : Idle::kLeaveOut);
   std::erase_if(ids, [&](FunctionId id) { return profile.functions[id].variants.empty(); });

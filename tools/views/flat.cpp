@@ -82,6 +82,12 @@ size_t printFunctions(Report& report, size_t limit, Detail detail) {
   std::vector<FunctionId> ids = rankFunctions(report.profile(), options, SortKey::kSelf,
                                               options.filtered() ? Idle::kKeep : Idle::kLeaveOut);
   const size_t all = ids.size();
+  if (detail == Detail::kBrief && !options.filtered()) {
+    std::erase_if(ids, [&](FunctionId id) {
+      const Function& function = report.profile().functions[id];
+      return !function.timed && !function.calls.known();
+    });
+  }
   ids.resize(std::min(all, limit));
   report.heading(
       "Functions",

@@ -152,7 +152,7 @@ class JsonReport {
         writeId("next_block", edge == kNone ? kNone : graph.blocks[last].edges[edge].to);
         if (!function.definition.known()) return;
         json_.array("lines", [&] {
-          for (const SourceLine at : pathLines(graph, path, &FlowBlock::own_lines)) {
+          for (const SourceLine at : pathLines(graph, path)) {
             if (at.file == function.definition.file) json_.value(at.line);
           }
         });

@@ -210,6 +210,7 @@ void printAnnotatedSource(Report& report) {
 
   // Files come in the order of their costliest functions.
   std::vector<FileId> files;
+  files.reserve(ids.size() + profile.files.size());
   for (const FunctionId id : ids) files.push_back(profile.functions[id].definition.file);
   for (FileId file = 0; file < profile.files.size(); ++file) files.push_back(file);
 

@@ -20,30 +20,39 @@ constexpr size_t kOverviewDecisions = 3;
 // The overview leaves out a path with less than this share of the hottest one's time.
 constexpr double kLeastOfHottest = 0.01;
 
-std::string describeBlock(const Report& report, const FlowGraph& graph, uint32_t block,
+std::string describeBlock(const Report& report, const Variant& variant, uint32_t block,
                           FileId home) {
-  const std::vector<SourceLine>& lines = graph.blocks[block].own_lines;
+  const std::vector<SourceLine> lines = routeOf(report.profile(), variant, block).lines;
   return lines.empty() ? absl::StrCat("block ", block) : describeLine(report, lines.front(), home);
 }
 
-std::string describeEnds(const Report& report, const FlowGraph& graph, const Path& path,
-                         FileId home) {
+std::string describeEnds(const Report& report, const Variant& variant, const FlowGraph& graph,
+                         const Path& path, FileId home) {
   const uint32_t first = path.steps.front().block;
-  const std::string from = path.fromEntry() ? "entry" : describeBlock(report, graph, first, home);
+  const std::string from = path.fromEntry() ? "entry" : describeBlock(report, variant, first, home);
   if (path.leavesFunction()) return from + " to end";
   const uint32_t next = graph.blocks[path.steps.back().block].edges[path.steps.back().edge].to;
   if (next == first) return "around the loop at " + from;
-  return absl::StrCat(from, " to ", describeBlock(report, graph, next, home));
+  return absl::StrCat(from, " to ", describeBlock(report, variant, next, home));
 }
 
-std::string describeRoute(const Report& report, const FlowGraph& graph, const Path& path,
-                          FileId home) {
-  const std::vector<SourceLine> lines = pathLines(graph, path, &FlowBlock::own_lines);
-  if (!lines.empty())
-    return (lines.size() == 1 ? "line " : "lines ") + describeLines(report, lines, home);
-  return (path.steps.size() == 1 ? "block " : "blocks ") +
-         absl::StrJoin(path.steps, ", ",
-                       [](std::string* out, PathStep step) { absl::StrAppend(out, step.block); });
+Text describeRoute(const Report& report, const Variant& variant, const Path& path, FileId home) {
+  const Route route = routeOf(report.profile(), variant, path.steps);
+  Text text{"      "};
+  if (route.lines.empty()) {
+    text.emplace_back((path.steps.size() == 1 ? "block " : "blocks ") +
+                      absl::StrJoin(path.steps, ", ", [](std::string* out, PathStep step) {
+                        absl::StrAppend(out, step.block);
+                      }));
+  } else {
+    text.emplace_back((route.lines.size() == 1 ? "line " : "lines ") +
+                      describeLines(report, route.lines, home));
+  }
+  for (const FunctionId id : route.inlined) {
+    text.emplace_back(id == route.inlined.front() ? "  through " : ", ", Style::kFaint);
+    text.push_back(report.name(id));
+  }
+  return text;
 }
 
 // With a limit, it keeps the decisions that set the path apart: those that go this way least often.
@@ -92,10 +101,10 @@ void printPath(Report& report, const FlowGraph& graph, const HotPath& hot, size_
   } else {
     text.emplace_back(formatPercent(hot.share) + " of its instructions, ");
   }
-  text.emplace_back(describeEnds(report, graph, path, home));
+  text.emplace_back(describeEnds(report, variant, graph, path, home));
   text.emplace_back(absl::StrCat("  path ", path.number), Style::kFaint);
   report.line(text);
-  report.line({"      ", describeRoute(report, graph, path, home)});
+  report.line(describeRoute(report, variant, path, home));
   printDecisions(report, graph, path, home, most_decisions);
 }
 
@@ -113,17 +122,15 @@ void printVariantHeading(Report& report, FunctionId id, uint32_t index) {
   report.line(text);
 }
 
-// Returns how many paths it printed.
-size_t printHottest(Report& report, size_t limit, size_t most_decisions) {
-  const Profile& profile = report.profile();
+std::vector<HotPath> hottestChosen(const Report& report, size_t limit) {
   const ViewOptions& options = report.options();
-  std::vector<HotPath> paths = hottestPaths(profile, limit, options.clock,
-                                            [&](FunctionId id) { return options.selects(id); });
+  return hottestPaths(report.profile(), limit, options.clock,
+                      [&](FunctionId id) { return options.selects(id); });
+}
+
+void printHottest(Report& report, const std::vector<HotPath>& paths, size_t most_decisions) {
+  const Profile& profile = report.profile();
   const bool brief = most_decisions != kNoLimit;
-  while (brief && !options.top && !options.filtered() && !paths.empty() &&
-         paths.back().estimated_ns < kLeastOfHottest * paths.front().estimated_ns) {
-    paths.pop_back();
-  }
   std::map<std::pair<FunctionId, uint32_t>, size_t> group_of;
   std::vector<std::vector<HotPath>> groups;
   for (const HotPath& path : paths) {
@@ -136,7 +143,10 @@ size_t printHottest(Report& report, size_t limit, size_t most_decisions) {
   report.heading("Hottest paths", profile.summary.has_times
                                       ? "by estimated self " + report.clockName() + " time"
                                       : "by the IR instructions that they ran");
-  if (paths.empty()) report.line({"  No path was finished."});
+  if (paths.empty()) {
+    report.line({report.options().filtered() ? "  No finished path runs the chosen functions' code."
+                                             : "  No path was finished."});
+  }
   for (const std::vector<HotPath>& group : groups) {
     const HotPath& first = group.front();
     if (!brief) report.gap();
@@ -145,41 +155,42 @@ size_t printHottest(Report& report, size_t limit, size_t most_decisions) {
         flowGraph(profile, profile.functions[first.function].variants[first.variant]);
     for (const HotPath& path : group) printPath(report, graph, path, most_decisions);
   }
-  return paths.size();
 }
 
 }  // namespace
 
 void printTopPaths(Report& report, size_t limit) {
-  printHottest(report, limit, kOverviewDecisions);
+  const ViewOptions& options = report.options();
+  std::vector<HotPath> paths = hottestChosen(report, limit);
+  while (!options.top && !options.filtered() && !paths.empty() &&
+         paths.back().estimated_ns < kLeastOfHottest * paths.front().estimated_ns) {
+    paths.pop_back();
+  }
+  printHottest(report, paths, kOverviewDecisions);
 }
 
 void printPaths(Report& report) {
+  const ViewOptions& options = report.options();
+  const size_t limit = options.top.value_or(kDefaultPaths);
+  // Only decoding tells how many paths run through a function that was inlined.
+  std::vector<HotPath> paths = hottestChosen(report, options.filtered() ? kNoLimit : limit);
+  const size_t all = options.filtered() ? paths.size() : report.profile().summary.paths_run;
+  paths.resize(std::min(paths.size(), limit));
+  printHottest(report, paths, kNoLimit);
+
   const std::vector<Function>& functions = report.profile().functions;
-  const size_t shown = printHottest(report, report.options().top.value_or(kDefaultPaths), kNoLimit);
-  size_t all = 0;
   for (FunctionId id = 0; id < functions.size(); ++id) {
-    if (!report.options().selects(id)) continue;
-    for (uint32_t i = 0; i < functions[id].variants.size(); ++i) {
+    for (uint32_t i = 0; options.selects(id) && i < functions[id].variants.size(); ++i) {
       const Variant& variant = functions[id].variants[i];
-      all += variant.counts.paths.size();
       if (variant.possible_paths == 0 || !variant.counts.paths.empty() ||
           variant.counts.unfinished == 0)
         continue;
       report.gap();
       printVariantHeading(report, id, i);
     }
-    if (report.options().filtered() && functions[id].variants.empty() &&
-        functions[id].kind == Function::Kind::kProfiled) {
-      report.gap();
-      report.line({"  ", report.name(id), " has no paths of its own.",
-                   functions[id].skipped.empty()
-                       ? " If it was inlined, PATHPROF_PREINLINE=0 gives it some."
-                       : ""});
-    }
   }
   report.gap();
-  report.more(all - shown, "path");
+  report.more(all - paths.size(), "path");
 }
 
 }  // namespace pathprof

@@ -42,6 +42,7 @@ TEST(Correlation, NeverPairsIndependentBranches) {
     const std::vector<uint64_t> first = *weights;
     const std::vector<uint64_t> second = *weights;
     std::vector<Path> paths;
+    paths.reserve(9);
     for (uint32_t i = 0; i < 9; ++i)
       paths.push_back(through({i / 3, i % 3}, first[i / 3] * second[i % 3]));
     RC_ASSERT(pairsIn(paths).empty());

@@ -22,7 +22,7 @@ proto::Graph parse(const std::string& text) {
 
 // A loop at block 1 whose body, block 2, may run block 3. The paths are 0: entry to the loop;
 // 1: around through block 3; 2: around without it; 3: out.
-const char* const kLoopWithPaths = R"(
+constexpr const char* kLoopWithPaths = R"(
   paths: 4 array_paths: 3
   blocks { start: 0 edges { to: 1 } }
   blocks { start: 1 edges { to: 2 } edges { to: 4 value: 2 } }
@@ -30,7 +30,7 @@ const char* const kLoopWithPaths = R"(
   blocks { edges { to: 1 } }
   blocks {})";
 
-const char* const kLoopWithEdges = R"(
+constexpr const char* kLoopWithEdges = R"(
   blocks { edges { to: 1 } }
   blocks { edges { to: 2 } edges { to: 4 } }
   blocks { edges { to: 3 } edges { to: 1 counter: 0 } }

@@ -103,7 +103,7 @@ contexts { module: 8 calls: 1 clocked_calls: 1 clocked_ns: 1000 }
                           callee);
 }
 
-const char* const kExternalCalls =
+constexpr const char* kExternalCalls =
     "contexts { parent: 1 module: 8 slot: 1 calls: 3 clocked_calls: 3 clocked_ns: 20 }\n";
 
 TEST(Frames, ACallIntoAnotherUnitIsOneFrame) {

@@ -25,7 +25,8 @@ export function markedCount(value, certainty, format = count) {
 
 /** `error` is 0 for a time that samples could not move by over 1%. */
 export function markedTime(ns, error) {
-  return error ? marked("~", `From samples: ± ${duration(error)}`, duration(ns)) : duration(ns);
+  if (!error || ns === null) return duration(ns);
+  return marked("~", `From samples: ± ${duration(error)}`, duration(ns));
 }
 
 export function estimatedTime(ns) {

@@ -42,13 +42,14 @@ function figures(report, id, { longest }) {
 }
 
 function links(report, id, details) {
-  const { file, line, name, paths, total } = report.functions;
+  const { file, host, line, name, paths, total } = report.functions;
   const link = (href, text) => html("a", { class: "button", href }, text);
   const exactName = `^${name[id].replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
   return div(
     "links",
     details.graphs.length > 0 &&
       link(report.functionRoute("paths", id), paths[id] ? plural(paths[id], "path") : "Graph"),
+    host[id] && link(report.functionRoute("paths", id), "Paths, where it is inlined"),
     line[id] > 0 &&
       report.files[file[id]].included &&
       link(report.lineRoute(file[id], line[id]), "Source"),

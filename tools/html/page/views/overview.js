@@ -28,7 +28,8 @@ function figures({ summary }) {
 
 function hottestFunctions(report) {
   const { hasTimes, wall } = report.summary;
-  const { rankKey, ranked } = report;
+  const { rankKey } = report;
+  const ranked = report.ranked.filter((id) => rankKey[id] !== null);
   const row = (id) => [
     bar(rankKey[id] / rankKey[ranked[0]], report.functionLink(id)),
     ...(hasTimes ? [percent(rankKey[id], wall), report.selfTime(id), report.totalTime(id)] : []),
@@ -47,7 +48,8 @@ function hottestPaths(report) {
     bar(
       weight(path) / weight(hotPaths[0]),
       report.functionLink(path.function, "paths", { graph: path.graph || null, path: path.number }),
-      span("muted", ` #${path.rank}`),
+      span("muted", ` #${path.rank} ${report.lineName(path.file, path.line)}`),
+      path.through !== null && [span("muted", " through "), report.functionLink(path.through)],
     ),
     summary.hasTimes ? estimatedTime(path.ns) : shortCount(path.instructions),
     count(path.count),

@@ -83,9 +83,11 @@ class PathExplorer {
   async show(parameters) {
     const report = this.#report;
     this.#parameters = parameters;
-    const id = parameters.f === undefined ? this.#id : report.findFunction(parameters);
+    const named = parameters.f === undefined ? this.#id : report.findFunction(parameters);
+    // A function that was inlined everywhere is shown in the graph that ran it most.
+    const [id, wanted, block] = report.functions.host[named] ?? [named, Number(parameters.graph)];
     const graphs = id >= 0 ? (await report.details(id)).graphs : [];
-    const graph = graphs.find(({ index }) => index === Number(parameters.graph)) ?? graphs[0];
+    const graph = graphs.find(({ index }) => index === wanted) ?? graphs[0];
     const code = graph && (await GraphCode.load(report, id, graph));
     if (parameters !== this.#parameters) return;
     if (!graph) {
@@ -99,10 +101,8 @@ class PathExplorer {
     this.#id = id;
     this.#code = code;
     if (graph !== this.#graph) this.#openGraph(graph, graphs);
-    const index = Math.max(
-      this.#graph.paths.findIndex((path) => path.number === parameters.path),
-      0,
-    );
+    const chosen = (path) => path.number === parameters.path || path.blocks.includes(block);
+    const index = Math.max(this.#graph.paths.findIndex(chosen), 0);
     this.#list.select(this.#graph.paths.length > 0 ? index : -1);
     this.#showPath(this.#graph.paths[index]);
   }
@@ -168,7 +168,8 @@ class PathExplorer {
 }
 
 export function pathsView(report) {
-  const candidates = report.ranked.filter((id) => report.functions.hasGraph[id]);
+  const { hasGraph, host } = report.functions;
+  const candidates = report.ranked.filter((id) => hasGraph[id] || host[id]);
   if (candidates.length > 0) return new PathExplorer(report, candidates);
   return emptyView("This profile has no paths. Build with PATHPROF_MODE=all or paths to get them.");
 }
