@@ -4,6 +4,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "pass/asm_goto.h"
 #include "pass/edges.h"
 #include "pass/markers.h"
 
@@ -26,15 +27,18 @@ class Hooks {
 
   void watchCalls() {
     const Watched all[] = {
+        {Hook::kExit, {"exit"}},
         {Hook::kImmediateExit, {"_exit", "_Exit"}},
         {Hook::kExec,
          {"execl", "execle", "execlp", "execv", "execve", "execveat", "execvp", "execvpe",
           "fexecve"}},
         {Hook::kDaemon, {"daemon"}},
+        {Hook::kBeforeFork, {"_Fork"}},
         {Hook::kLoseAccess,
          {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid", "setgid", "setegid", "setregid",
           "setresgid", "chroot"}},
-        {Hook::kRaise, {"raise", "abort", "kill", "pthread_kill"}},
+        {Hook::kRaise, {"raise", "kill", "pthread_kill"}},
+        {Hook::kAbort, {"abort", "__assert_fail"}},
         {Hook::kSigaction, {"sigaction"}},
         {Hook::kSignal, {"signal", "bsd_signal", "sysv_signal", "__sysv_signal", "sigset"}},
         {Hook::kSigaltstack, {"sigaltstack"}},
@@ -46,9 +50,13 @@ class Hooks {
     }
     for (CallBase* call : callsOf("syscall")) {
       const auto* number = dyn_cast_or_null<ConstantInt>(argument(*call, 0));
-      if (number == nullptr || !number->equalsInt(SYS_exit_group)) continue;
+      if (number == nullptr) continue;
       IRBuilder<> builder(call);
-      tell(builder, Hook::kImmediateExit, argument(*call, 1));
+      if (number->equalsInt(SYS_exit_group))
+        tell(builder, Hook::kImmediateExit, argument(*call, 1));
+      if (number->equalsInt(SYS_execve) || number->equalsInt(SYS_execveat))
+        watch(*call, Hook::kExec);
+      if (number->equalsInt(SYS_fork)) watch(*call, Hook::kBeforeFork);
     }
   }
 
@@ -136,10 +144,12 @@ class Hooks {
       tell(builder, hook, argument(call, 0), filled);
       return;
     }
-    tell(builder, hook, argument(call, 0));
-    if (hook != Hook::kExec) return;
+    if (hook == Hook::kBeforeFork && !call.getType()->isIntegerTy()) return;
+    // kill and pthread_kill take the signal last.
+    tell(builder, hook, argument(call, hook == Hook::kRaise ? call.arg_size() - 1 : 0));
+    if (hook != Hook::kExec && hook != Hook::kDaemon && hook != Hook::kBeforeFork) return;
     builder.SetInsertPoint(placeAfter(call));
-    tell(builder, Hook::kExecFailed);
+    tell(builder, hook == Hook::kBeforeFork ? Hook::kAfterFork : Hook::kExecFailed, &call);
   }
 
   void hideOldHandler(CallBase& call) {
@@ -186,6 +196,7 @@ void addHooks(Module& module, const UnitGlobals& globals) {
   hooks.watchCalls();
   hooks.defineControls();
   hooks.guardResolvers();
+  for (Function& function : module) shieldAsmGotoOutputs(function);
 }
 
 }  // namespace pathprof

@@ -39,7 +39,9 @@ unsigned hostVersion() {
   char path[PATH_MAX + 32];
   snprintf(path, sizeof path, "%s/libpathprof-llvm%u.so", folder, version);
 
-  if (access(path, F_OK) != 0) {
+  char compiler[32];
+  snprintf(compiler, sizeof compiler, "clang-%u ", version);
+  if (strstr(PATHPROF_COMPILERS " ", compiler) == nullptr && access(path, F_OK) != 0) {
     char host[32] = "an LLVM of unknown version";
     if (version != 0) snprintf(host, sizeof host, "LLVM %u", version);
     fprintf(stderr, "error: pathprof has no plugin for %s; use %s\n", host, PATHPROF_COMPILERS);

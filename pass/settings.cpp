@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
@@ -46,6 +48,13 @@ Setting include_setting("PATHPROF_INCLUDE", "pathprof-include",
 Setting exclude_setting("PATHPROF_EXCLUDE", "pathprof-exclude",
                         "Skip the functions and files that match these globs");
 
+// One wrong letter is a slip, and so are letters in the wrong order. Two are in a long name only:
+// PATHPROF_HOME is no slip for PATHPROF_MODE.
+bool isNearly(StringRef name, StringRef known) {
+  return name.edit_distance_insensitive(known) <= (known == mode_setting.variable ? 1 : 2) ||
+         std::ranges::is_permutation(name.upper(), known);
+}
+
 // A variable whose name is nearly that of a setting would otherwise be ignored in silence.
 Error checkSpelling() {
   const StringRef names[] = {mode_setting.variable, preinline_setting.variable,
@@ -56,8 +65,7 @@ Error checkSpelling() {
     if (!name.starts_with_insensitive("PATHPROF") || is_contained(names, name)) continue;
     if (is_contained({"PATHPROF_FILE", "PATHPROF_LIVE"}, name)) continue;
     for (const StringRef known : names) {
-      if (name.edit_distance_insensitive(known) > (known == mode_setting.variable ? 1 : 2))
-        continue;
+      if (!isNearly(name, known)) continue;
       return createStringError(name + " is not a setting; the valid ones are " +
                                join(ArrayRef(names), ", "));
     }

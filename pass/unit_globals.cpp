@@ -192,7 +192,7 @@ void UnitGlobals::addConstructorAndCode() const {
   constructor->addFnAttr(Attribute::DisableSanitizerInstrumentation);
   builder.SetInsertPoint(BasicBlock::Create(context, "", constructor));
   const bool has_main = definesMain(module_);
-  Constant* path = ConstantDataArray::getString(context, has_main ? "" : sharedRuntimePath());
+  Constant* path = ConstantDataArray::getString(context, sharedRuntimePath());
   auto* type =
       FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getPtrTy()}, false);
   builder.CreateCall(stubFunction(PATHPROF_STUB("construct"), type),

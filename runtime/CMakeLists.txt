@@ -7,7 +7,8 @@ set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/cmake)
 file(MAKE_DIRECTORY ${generated})
 
 set(runtime_sources arena.cpp clock.cpp counters.cpp dynamic_symbols.cpp entry.cpp live_file.cpp
-                    output.cpp process.cpp settings.cpp signals.cpp threads.cpp timing.cpp tree.cpp)
+                    output.cpp own_stack.cpp process.cpp settings.cpp signals.cpp threads.cpp
+                    timing.cpp tree.cpp)
 
 # -nostdinc++ keeps the C++ library out. For -mgeneral-regs-only, see machine.h.
 set(flags -Os -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-plt -fno-builtin

@@ -142,16 +142,20 @@ inline constexpr uint32_t kNoCounter = UINT32_MAX;
 enum class Hook : uint32_t {
   kImmediateExit,  // Before _exit: (status).
   kExec,           // Before exec.
-  kExecFailed,
+  kExecFailed,   // After exec or daemon.
   kDaemon,       // Before daemon, whose parent leaves by _exit.
   kLoseAccess,   // Before setuid, chroot and their like.
-  kRaise,        // Before raise and abort.
+  kRaise,        // Before raise and kill: (signal).
   kSigaction,    // After it: (signal, the old action or null).
   kSignal,       // After it: (signal, the old handler). Returns what the program should see.
   kSigaltstack,  // After it: (0, the old stack or null).
   kDump,         // Returns 0 on success.
   kDumpAndStop,  // As __llvm_profile_dump: nothing more is written until a reset.
   kReset,
+  kAbort,       // Before abort and a failed assertion.
+  kExit,        // Before exit: (status).
+  kBeforeFork,  // Around a fork that runs no handlers, such as _Fork.
+  kAfterFork,   // (its result).
 };
 
 struct Entered {

@@ -28,13 +28,13 @@ class SymbolTable {
     }
   }
 
-  // Calls `visit(name, address)` for each function that the object defines.
+  // Calls `visit(name, address, symbol)` for each symbol of that type that the object defines.
   template <typename Visit>
-  void eachFunction(Visit visit) const {
+  void each(unsigned type, Visit visit) const {
     for (uint32_t i = 0; i < size_; i++) {
       const Elf64_Sym& symbol = symbols_[i];
-      if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_value != 0) {
-        visit(names_ + symbol.st_name, base_ + symbol.st_value);
+      if (ELF64_ST_TYPE(symbol.st_info) == type && symbol.st_value != 0) {
+        visit(names_ + symbol.st_name, base_ + symbol.st_value, symbol);
       }
     }
   }
@@ -64,6 +64,12 @@ const char* baseName(const char* path) {
   return *path == '\0' ? "program" : path;
 }
 
+// The lowest is the name that people know: `puts`, not `_IO_puts`, and `strchr`, not `index`.
+size_t rankOfAlias(const char* name, const Elf64_Sym& symbol) {
+  const bool weak = ELF64_ST_BIND(symbol.st_info) == STB_WEAK;
+  return (size_t{name[0] == '_'} << 33) + (size_t{weak} << 32) + length(name);
+}
+
 }  // namespace
 
 uintptr_t findInVdso(const char* name) {
@@ -76,7 +82,7 @@ uintptr_t findInVdso(const char* name) {
     // A vDSO that was not linked at address 0 is left alone.
     if (segments[i].p_type != PT_DYNAMIC || segments[i].p_vaddr != segments[i].p_offset) continue;
     SymbolTable(base, reinterpret_cast<const Elf64_Dyn*>(base + segments[i].p_vaddr))
-        .eachFunction([&](const char* symbol, uintptr_t address) {
+        .each(STT_FUNC, [&](const char* symbol, uintptr_t address, const Elf64_Sym&) {
           if (equal(symbol, name)) found = address;
         });
   }
@@ -90,14 +96,25 @@ Bytes nameAddress(uintptr_t address) {
     return {};
   }
   const link_map& map = *object.dlfo_link_map;
+  const SymbolTable symbols(map.l_addr, map.l_ld);
   const char* best = nullptr;
-  SymbolTable(map.l_addr, map.l_ld).eachFunction([&](const char* name, uintptr_t start) {
-    // Of aliases, the shortest is the public one: `free`, not `__libc_free`.
-    if (start == address && (best == nullptr || length(name) < length(best))) best = name;
-  });
+  size_t best_rank = ~size_t{0};
+  const auto consider = [&](const char* name, uintptr_t start, const Elf64_Sym& symbol) {
+    if (start != address || rankOfAlias(name, symbol) >= best_rank) return;
+    best = name, best_rank = rankOfAlias(name, symbol);
+  };
+  symbols.each(STT_FUNC, consider);
+  // Of strlen or sin, only the function that chooses a version is exported. glibc's have no
+  // effects.
+  const char* file = baseName(map.l_name);
+  if (best == nullptr && (equal(file, "libc.so.6") || equal(file, "libm.so.6"))) {
+    symbols.each(STT_GNU_IFUNC, [&](const char* name, uintptr_t choose, const Elf64_Sym& symbol) {
+      consider(name, reinterpret_cast<uintptr_t (*)()>(choose)(), symbol);
+    });
+  }
   if (best != nullptr) return keep(best, length(best));
   Text<128> place;
-  (place << baseName(map.l_name) << "+0x").number(address - map.l_addr, 16);
+  (place << file << "+0x").number(address - map.l_addr, 16);
   return keep(place.string(), place.size());
 }
 

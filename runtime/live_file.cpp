@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 
+#include "runtime/held_file.h"
 #include "runtime/lock_free.h"
 #include "runtime/message.h"
 #include "runtime/output.h"
@@ -15,7 +16,9 @@ namespace pathprof::rt {
 namespace {
 
 Path* path;
+HeldFile held;
 bool open_now;
+bool is_paused;
 uint64_t file_size;
 
 struct Copy {
@@ -25,10 +28,16 @@ struct Copy {
 };
 thread_local Copy copy;
 
+// The reader passes over chunks without the magic, and so over a file that could not be deleted.
+void markChunks(uint64_t magic) {
+  for (Chunk* chunk = load(process->chunks); chunk != nullptr; chunk = chunk->next) {
+    store(chunk->magic, magic);
+  }
+}
+
 void giveUp(long error) {
-  if (!exchange(open_now, false)) return;
-  say("cannot keep live counts in ", path->string(), ": ", errorText(error));
-  sys(SYS_unlinkat, AT_FDCWD, path->string(), 0);
+  if (load(open_now)) say("cannot keep live counts in ", path->string(), ": ", errorText(error));
+  removeLiveFile();
 }
 
 // Space is claimed at once: a page that the disk had no room for would raise SIGBUS when touched.
@@ -61,6 +70,7 @@ void openLiveFile() {
   if (!settings.live) return;
   if (path == nullptr) path = reinterpret_cast<Path*>(mapMemory(sizeof(Path)));
   if (path == nullptr) return;
+  const SignalsBlocked blocked;
   profilePath(process->pid, *path);
   ((*path << ".live.").number(process->pid) << '-').number(process->id, 16);
   file_size = 0;
@@ -72,19 +82,40 @@ void openLiveFile() {
   for (Chunk* chunk = process->chunks; chunk != nullptr; chunk = chunk->next) {
     if (const long result = moveInto(file, *chunk, filledPart(*chunk)); result < 0) giveUp(result);
   }
+  // Only now: the chunks may have been in an earlier file, which must stay unread.
+  if (load(open_now)) markChunks(kChunkMagic);
   sys(SYS_close, file);
 }
 
 void addToLiveFile(Chunk& chunk, size_t filled) {
   if (!load(open_now)) return;
-  const long file = openFile(path->string(), O_RDWR | O_NOFOLLOW);
+  const long kept = held.descriptor();
+  const long file = kept >= 0 ? kept : openFile(path->string(), O_RDWR | O_NOFOLLOW);
   if (file < 0) return giveUp(file);
   if (const long result = moveInto(file, chunk, filled); result < 0) giveUp(result);
-  sys(SYS_close, file);
+  if (kept < 0) sys(SYS_close, file);
+}
+
+void holdLiveFileOpen() {
+  if (!load(open_now) || held.descriptor() >= 0) return;
+  if (const long file = openFile(path->string(), O_RDWR | O_NOFOLLOW); file >= 0) held.hold(file);
 }
 
 void removeLiveFile() {
-  if (exchange(open_now, false)) sys(SYS_unlinkat, AT_FDCWD, path->string(), 0);
+  if (!exchange(open_now, false)) return;
+  if (sys(SYS_unlinkat, AT_FDCWD, path->string(), 0) != 0) markChunks(0);
+}
+
+// Moving the chunks into a new file would lose what other threads count meanwhile, and needs the
+// right to make one.
+void pauseLiveFile(bool is_only_thread) {
+  if (!load(open_now)) return;
+  store(is_paused, true);
+  is_only_thread&& held.descriptor() < 0 ? removeLiveFile() : markChunks(0);
+}
+
+void resumeLiveFile() {
+  if (exchange(is_paused, false)) load(open_now) ? markChunks(kChunkMagic) : openLiveFile();
 }
 
 void copyChunksForChild() {
@@ -111,7 +142,8 @@ void dropCopyInParent() {
 }
 
 void adoptCopyInChild() {
-  store(open_now, false);
+  open_now = is_paused = false;
+  held.release();
   char* const data = exchange(copy.data, nullptr);
   for (size_t at = 0; data != nullptr && at < copy.size;) {
     const Chunk head = *reinterpret_cast<Chunk*>(data + at);

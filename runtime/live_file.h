@@ -16,7 +16,14 @@ void openLiveFile();
 // Moves a chunk into the file, at the same address. Past `filled` bytes it holds zeros.
 void addToLiveFile(Chunk& chunk, size_t filled);
 
+// For a program that is about to lose the right to open the file.
+void holdLiveFileOpen();
+
 void removeLiveFile();
+
+// Around a call such as exec, which ends the process unless it fails.
+void pauseLiveFile(bool is_only_thread);
+void resumeLiveFile();
 
 // A child of fork would share the file's pages with its parent, which goes on counting. So the
 // parent copies them first, and the child takes the copy for its own.

@@ -28,8 +28,12 @@ inline long writeQuietly(long file, const void* data, size_t size) {
   Text<512> line;
   line << "pathprof: ";
   for (size_t i = 0; i < count; i++) {
-    for (const char* at = parts[i]; *at != '\0'; at++) {
-      line << (static_cast<unsigned char>(*at) < ' ' ? '?' : *at);
+    // A long path loses its middle, so that the reason after it still fits.
+    constexpr size_t kEnds = 150;
+    const size_t size = length(parts[i]);
+    for (size_t at = 0; at < size; at++) {
+      if (at == kEnds && size > 2 * kEnds) line << "...", at = size - kEnds;
+      line << (static_cast<unsigned char>(parts[i][at]) < ' ' ? '?' : parts[i][at]);
     }
   }
   char* letters = line.string();

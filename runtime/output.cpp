@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <sys/wait.h>
 
 #include "runtime/clock.h"
+#include "runtime/held_file.h"
 #include "runtime/message.h"
+#include "runtime/own_stack.h"
 #include "runtime/process.h"
 #include "runtime/threads.h"
 
@@ -24,10 +26,7 @@ struct OwnMemory {
 class Turn {
  public:
   Turn() {
-    constexpr timespec kPause = {0, 1000000};
-    for (unsigned waited = 0; exchange(taken, true) && waited < 10000; waited++) {
-      sys(SYS_nanosleep, &kPause, 0);
-    }
+    waitWhile([] { return exchange(taken, true); });
   }
   ~Turn() { store(taken, false); }
   Turn(const Turn&) = delete;
@@ -39,21 +38,10 @@ class Turn {
   SignalsBlocked blocked_;
 };
 
-struct HeldFile {
-  long descriptor;  // 0 if there is none.
-  uint64_t device, inode;
-};
-
 HeldFile held;
 bool is_suspended;
 bool has_complained;
-
-// The program may have closed it, and opened something else under its number.
-bool stillHeld() {
-  struct stat status;
-  return held.descriptor != 0 && sys(SYS_fstat, held.descriptor, &status) == 0 &&
-         status.st_dev == held.device && status.st_ino == held.inode;
-}
+Ending last_ending;
 
 long writeAll(long file, const Wire& wire) {
   for (size_t done = 0; done < wire.size();) {
@@ -74,14 +62,35 @@ void withProfilePath(Use use) {
   unmapMemory(path, sizeof(Path));
 }
 
+long openAndWrite(Path& path, const Wire& wire) {
+  const long file = createFile(path, O_WRONLY | O_APPEND);
+  if (file < 0) return file;
+  const long result = writeAll(file, wire);
+  // A network file system may tell of a full disk only now.
+  const long closed = sys(SYS_close, file);
+  return result < 0 ? result : closed;
+}
+
+// For a program that has used up its descriptors: a copy of the process can spare one. Its end
+// raises no signal, and the program's own waits do not see it.
+long writeFromCopy(Path& path, const Wire& wire) {
+  const long child = sys(SYS_clone, 0, 0, 0, 0, 0);
+  if (child == 0) {
+    sys(SYS_close, 0);
+    sys(SYS_exit, -openAndWrite(path, wire));
+  }
+  int status = 0;
+  if (child < 0 || sys(SYS_wait4, child, &status, __WCLONE, 0) < 0) return -EMFILE;
+  return WIFEXITED(status) ? -WEXITSTATUS(status) : -EMFILE;
+}
+
 bool append(const Wire& wire) {
   long result = -ENOMEM;
   withProfilePath([&](Path& path) {
     if (!wire.failed()) {
-      const bool use_held = stillHeld();
-      const long file = use_held ? held.descriptor : createFile(path, O_WRONLY | O_APPEND);
-      result = file < 0 ? file : writeAll(file, wire);
-      if (file >= 0 && !use_held) sys(SYS_close, file);
+      const long file = held.descriptor();
+      result = file >= 0 ? writeAll(file, wire) : openAndWrite(path, wire);
+      if (result == -EMFILE) result = writeFromCopy(path, wire);
     }
     if (result < 0 && !exchange(has_complained, true)) {
       say("cannot write ", path.string(), ": ", errorText(result));
@@ -90,20 +99,26 @@ bool append(const Wire& wire) {
   return result == 0;
 }
 
-}  // namespace
-
-bool writeRun(Ending ending) {
-  // A child of vfork shares its parent's counters, and leaves them for the parent to write.
-  if (sys(SYS_getpid) != process->pid) return false;
+bool writeWhatIsNew(Ending ending) {
   const Turn turn;
   if (is_suspended) return true;
   settleThreads();
   Wire wire;
   OwnMemory memory;
   const bool counted = RunEncoder(memory, *process, wire).encode(ending, now());
-  if (!counted && hasEnded()) return true;
+  const bool is_repeat = ending.kind == last_ending.kind && ending.code == last_ending.code;
+  if (!counted && is_repeat && hasEnded()) return true;
+  last_ending = ending;
   const bool written = append(wire);
   process->sequence++;
+  return written;
+}
+
+}  // namespace
+
+bool writeRun(Ending ending) {
+  bool written = false;
+  if (isOwnProcess()) onOwnStack([&] { written = writeWhatIsNew(ending); });
   return written;
 }
 
@@ -122,17 +137,10 @@ void discardRun() {
 }
 
 void holdProfileOpen() {
-  constexpr int kOutOfTheWay = 200;
-  if (sys(SYS_getpid) != process->pid) return;
   const Turn turn;
-  if (stillHeld()) return;
+  if (held.descriptor() >= 0) return;
   withProfilePath([](Path& path) {
-    const long file = createFile(path, O_WRONLY | O_APPEND);
-    if (file < 0) return;
-    struct stat status;
-    const long copy = sys(SYS_fcntl, file, F_DUPFD_CLOEXEC, kOutOfTheWay);
-    if (copy > 0 && sys(SYS_fstat, copy, &status) == 0) held = {copy, status.st_dev, status.st_ino};
-    sys(SYS_close, file);
+    if (const long file = createFile(path, O_WRONLY | O_APPEND); file >= 0) held.hold(file);
   });
 }
 
@@ -143,9 +151,11 @@ void forgetParentsOutput() { Turn::taken = has_complained = false; }
 long createFile(Path& path, int flags) {
   if (path.cut()) return -ENAMETOOLONG;
   char* letters = path.string();
-  // Whoever starts a setuid program must not steer its writes with a link.
+  // Whoever starts a setuid program must not steer its writes with a link, nor get a file that
+  // they can write by way of the umask.
   flags |= O_CREAT | (settings.secure ? O_NOFOLLOW : 0);
-  const long file = openFile(letters, flags);
+  const int mode = settings.secure ? 0644 : 0666;
+  const long file = openFile(letters, flags, mode);
   if (file != -ENOENT) return file;
   for (size_t i = 1; i < path.size(); i++) {
     if (letters[i] != '/') continue;
@@ -153,7 +163,7 @@ long createFile(Path& path, int flags) {
     sys(SYS_mkdirat, AT_FDCWD, letters, 0777);
     letters[i] = '/';
   }
-  return openFile(letters, flags);
+  return openFile(letters, flags, mode);
 }
 
 const char* errorText(long error) {

@@ -14,10 +14,10 @@ void __pathprof_reset(void) __attribute__((weak));
 /* Appends to the profile what all threads have recorded since the last dump or reset. Counting goes
  * on, and nothing is written twice. Returns 0, or -1 if no profile was written. Safe in a signal
  * handler. */
-static inline int pathprof_dump(void) { return __pathprof_dump ? __pathprof_dump() : -1; }
+static __inline__ int pathprof_dump(void) { return __pathprof_dump ? __pathprof_dump() : -1; }
 
 /* Forgets what all threads have recorded since the last dump or reset. */
-static inline void pathprof_reset(void) {
+static __inline__ void pathprof_reset(void) {
   if (__pathprof_reset) __pathprof_reset();
 }
 

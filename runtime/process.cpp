@@ -35,7 +35,9 @@ Stage stage;
 uint32_t starter;
 bool has_hooks;
 bool destructor_is_due;
+bool is_exiting;
 bool ended;
+uint32_t dying_thread;
 utsname machine;
 
 void beginImage() {
@@ -81,12 +83,25 @@ void afterForkInChild() {
   adoptCopyInChild();
   forgetParentsOutput();
   beginImage();
+  dying_thread = 0;
+  ended = false;
   keepOnlyThisThread();
   discardRun();
   openLiveFile();
+  catchSignalsInChild();
+}
+
+// Writing takes a while, in which another thread must not end the process in its own way.
+void yieldToFatalSignal() {
+  const uint32_t dying = load(dying_thread);
+  if (dying == 0 || dying == sys(SYS_gettid)) return;
+  // This ends with the process, unless a debugger withholds the signal.
+  waitWhile([] { return load(dying_thread) != 0; });
+  store(dying_thread, 0);
 }
 
 void onExit(void* /*unused*/, int status) {
+  store(is_exiting, true);
   if (!destructor_is_due) endProcess({EndingKind::kExit, status});
 }
 
@@ -99,29 +114,42 @@ void onQuickExit(void* /*unused*/, int status) { endProcess({EndingKind::kQuickE
   if (has_hooks) atExit(onExit, nullptr, nullptr);
 }
 
-// Moving the chunks back into a file after a failed exec would lose other threads' counts.
-bool isOnlyThread() {
+// Before a call that does not come back, unless it fails.
+void beforeLeaving(Ending ending) {
+  if (!isOwnProcess()) return;
+  yieldToFatalSignal();
+  writeRun(ending);
   const Thread* threads = load(process->threads);
-  return sys(SYS_getpid) == process->pid && (threads == nullptr || threads->next == nullptr);
+  pauseLiveFile(/*is_only_thread=*/threads == nullptr || threads->next == nullptr);
 }
 
 uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second) {
   const int number = static_cast<int>(first);
   switch (hook) {
+    case abi::Hook::kExit:
+      // A second exit, from a destructor or another thread, skips the handlers that have begun.
+      if (isOwnProcess() && exchange(is_exiting, true)) endProcess({EndingKind::kExit, number});
+      return 0;
     case abi::Hook::kImmediateExit:
       return endProcess({EndingKind::kImmediateExit, number}), 0;
     case abi::Hook::kExec:
+      return beforeLeaving({EndingKind::kExec, 0}), 0;
     case abi::Hook::kDaemon:
-      writeRun({hook == abi::Hook::kExec ? EndingKind::kExec : EndingKind::kDump, 0});
-      if (isOnlyThread()) removeLiveFile();
-      return 0;
+      return beforeLeaving({EndingKind::kImmediateExit, 0}), 0;
     case abi::Hook::kExecFailed:
-      if (isOnlyThread()) openLiveFile();
+      if (isOwnProcess()) resumeLiveFile();
       return 0;
+    case abi::Hook::kBeforeFork:
+      return copyChunksForChild(), 0;
+    case abi::Hook::kAfterFork:
+      return number == 0 ? afterForkInChild() : dropCopyInParent(), 0;
     case abi::Hook::kLoseAccess:
-      return holdProfileOpen(), 0;
+      if (isOwnProcess()) holdProfileOpen(), holdLiveFileOpen();
+      return 0;
     case abi::Hook::kRaise:
-      return catchDefaultSignals(), 0;
+      return watchSignal(number), 0;
+    case abi::Hook::kAbort:
+      return beforeAbort(), 0;
     case abi::Hook::kSigaction:
       return afterSigaction(number, reinterpret_cast<struct sigaction*>(second)), 0;
     case abi::Hook::kSignal:
@@ -170,15 +198,21 @@ void startUnit(abi::Unit* unit) {
 }
 
 void endProcess(Ending ending) {
-  if (sys(SYS_getpid) != process->pid) return;
+  if (!isOwnProcess()) return;
+  if (ending.kind == EndingKind::kSignal) replace(dying_thread, 0, sys(SYS_gettid));
+  yieldToFatalSignal();
   writeRun(ending);
   store(ended, true);
   removeLiveFile();
+  yieldToFatalSignal();
 }
+
+bool isOwnProcess() { return sys(SYS_getpid) == process->pid; }
 
 bool hasEnded() { return load(ended); }
 
 uintptr_t onHook(abi::Hook hook, uintptr_t first, uintptr_t second) {
+  if (load(stage) != Stage::kReady) return hook == abi::Hook::kSignal ? second : -1;
   const int saved = errno;
   const uintptr_t result = dispatch(hook, first, second);
   errno = saved;

@@ -18,6 +18,9 @@ bool startProcess();
 // Registers the hooks that lead to the profile being written.
 void startUnit(abi::Unit* unit);
 
+// False in a child of vfork, which shares its parent's counters and leaves them for it to write.
+bool isOwnProcess();
+
 void endProcess(Ending ending);
 bool hasEnded();
 

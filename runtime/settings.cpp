@@ -110,6 +110,7 @@ void profilePath(uint32_t pid, Path& path) {
   for (size_t i = 0; i < pattern->size(); i++) {
     letters[i] == '\0' ? path.number(pid) : path << letters[i];
   }
+  if (pattern->cut()) path.markCut();
 }
 
 }  // namespace pathprof::rt

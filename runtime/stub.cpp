@@ -1,8 +1,8 @@
 // The stub, which the pass puts in every unit and the linker keeps once (see abi.h).
 //
-// It looks for the runtime in its own executable or library, then through the executable's note,
-// and last as a shared library. That last is done only from a constructor: at a function's entry,
-// dlopen could wait for a lock that the caller holds.
+// It looks for the runtime in the executable, then as a shared library, and last in its own
+// library. The last two are done only from a constructor: at a function's entry, dlopen could wait
+// for a lock that the caller holds.
 #include <asm/prctl.h>
 #include <dlfcn.h>
 #include <elf.h>
@@ -15,9 +15,11 @@
 #include "runtime/system.h"
 #include "runtime/text.h"
 
+#pragma weak dladdr
 #pragma weak dlsym
 
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const pathprof::abi::Runtime __pathprof_runtime;
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
 
 #define PATHPROF_EXPORT(name) asm(PATHPROF_STUB(name)) __attribute__((used))
 
@@ -54,31 +56,37 @@ struct {
 // Stands in for the thread's control block before a static program has one.
 uintptr_t early_thread_block[8];
 
-const abi::Runtime* runtimeInNotes(const char* notes, size_t size, size_t alignment) {
-  for (size_t at = 0; at + sizeof(Elf64_Nhdr) <= size;) {
-    const auto* note = reinterpret_cast<const Elf64_Nhdr*>(notes + at);
-    const char* name = notes + at + sizeof *note;
-    at = roundUp(at + sizeof *note + note->n_namesz, alignment);
-    if (note->n_namesz == sizeof abi::kNoteName && equal(name, abi::kNoteName)) {
-      const int32_t offset = *reinterpret_cast<const int32_t*>(notes + at);
-      return reinterpret_cast<const abi::Runtime*>(notes + at + offset);
+// This tries every word, as mold puts notes of different alignments in one segment.
+const abi::Runtime* runtimeInNotes(const char* notes, size_t size) {
+  constexpr size_t kHeadSize = sizeof(Elf64_Nhdr) + roundUp(sizeof abi::kNoteName, 4);
+  for (const char* at = notes; at + kHeadSize + sizeof(int32_t) <= notes + size; at += 4) {
+    const auto* note = reinterpret_cast<const Elf64_Nhdr*>(at);
+    if (note->n_namesz == sizeof abi::kNoteName && equal(at + sizeof *note, abi::kNoteName)) {
+      const int32_t offset = *reinterpret_cast<const int32_t*>(at + kHeadSize);
+      return reinterpret_cast<const abi::Runtime*>(at + kHeadSize + offset);
     }
-    at = roundUp(at + note->n_descsz, alignment);
   }
   return nullptr;
+}
+
+// Where there is none, gold gives the symbol the address at which the file was loaded.
+const abi::Runtime* ownRuntime() {
+  const void* volatile address = &__pathprof_runtime;
+  return address != &__ehdr_start ? static_cast<const abi::Runtime*>(address) : nullptr;
 }
 
 const abi::Runtime* runtimeInExecutable() {
   uintptr_t address = 0, count = 0, base = 0;
   keepingVectorRegisters([&] { address = getauxval(AT_PHDR), count = getauxval(AT_PHNUM); });
+  const auto own_file = reinterpret_cast<uintptr_t>(&__ehdr_start);
+  if (own_file == 0 || own_file + __ehdr_start.e_phoff == address) return ownRuntime();
   const auto* segments = reinterpret_cast<const Elf64_Phdr*>(address);
   for (const Elf64_Phdr* segment = segments; segment != segments + count; segment++) {
     if (segment->p_type == PT_PHDR) base = address - segment->p_vaddr;
     // A static executable may lack PT_PHDR, but its runtime is found without the note.
     if (segment->p_type != PT_NOTE || segments->p_type != PT_PHDR) continue;
     const auto* notes = reinterpret_cast<const char*>(base + segment->p_vaddr);
-    const size_t alignment = segment->p_align == 8 ? 8 : 4;
-    if (const auto* found = runtimeInNotes(notes, segment->p_memsz, alignment)) return found;
+    if (const auto* found = runtimeInNotes(notes, segment->p_memsz)) return found;
   }
   return nullptr;
 }
@@ -94,7 +102,11 @@ const abi::Runtime* sharedRuntime(const char* path) {
   if (library == nullptr && getauxval(AT_SECURE) == 0) library = open(path, kFlags);
   if (library == nullptr) library = open("libpathprof-rt.so", kFlags);
   void* get = library != nullptr ? dlsym(library, "__pathprof_shared_runtime") : nullptr;
-  return get != nullptr ? reinterpret_cast<const abi::Runtime* (*)()>(get)() : nullptr;
+  if (get != nullptr) return reinterpret_cast<const abi::Runtime* (*)()>(get)();
+  // A library with a runtime of its own must then stay loaded, as the exit handlers are in it.
+  Dl_info own;
+  const bool has_own = ownRuntime() != nullptr && dladdr(ownRuntime(), &own) != 0;
+  return has_own && open(own.dli_fname, kFlags | RTLD_NOLOAD) != nullptr ? ownRuntime() : nullptr;
 }
 
 void complain(const abi::Unit& unit, const char* why) {
@@ -112,7 +124,7 @@ void adopt(const abi::Runtime* found, const abi::Unit& unit) {
 
 [[gnu::noinline]] bool attach(abi::Unit& unit) {
   if (!load(has_searched)) {
-    adopt(&__pathprof_runtime != nullptr ? &__pathprof_runtime : runtimeInExecutable(), unit);
+    adopt(runtimeInExecutable(), unit);
     store(has_searched, true);
   }
   const abi::Runtime* found = load(runtime);

@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <time.h>
 
 #include "runtime/machine.h"
 
@@ -32,8 +33,15 @@ inline char* mapMemory(size_t size) {
 
 inline void unmapMemory(void* address, size_t size) { sys(SYS_munmap, address, size); }
 
-inline long openFile(const char* path, int flags) {
-  return sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY, 0666);
+inline long openFile(const char* path, int flags, int mode = 0) {
+  return sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY, mode);
+}
+
+// Sleeps while `condition()` holds, for about ten seconds at most.
+template <typename Condition>
+void waitWhile(Condition condition) {
+  constexpr timespec kPause = {0, 1000000};
+  for (unsigned waited = 0; condition() && waited < 10000; waited++) sys(SYS_nanosleep, &kPause, 0);
 }
 
 // Reads the start of a file. Returns the number of bytes, which is 0 on failure.

@@ -60,6 +60,7 @@ class Text {
   }
   size_t size() const { return size_; }
   bool cut() const { return cut_; }
+  void markCut() { cut_ = true; }
   void clear() { size_ = 0, cut_ = false; }
 
  private:

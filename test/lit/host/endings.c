@@ -13,6 +13,7 @@
 // WITH errx: endings == ["exit 9"]
 // WITH pthread_exit: endings == ["exit 0"]
 // WITH exit_in_handler: endings == ["_exit 11"]
+// WITH exit_in_destructor: endings == ["exit 13"]
 // WITH abort: endings == ["signal 6 (SIGABRT)"]
 // WITH assert thread: endings == ["signal 6 (SIGABRT)"]
 // WITH null: endings == ["signal 11 (SIGSEGV)"]
@@ -35,11 +36,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 #define NOINLINE __attribute__((noinline))
-static volatile int sink, zero;
+static volatile int sink, zero, last_status;
 static int* volatile nowhere;
 
 NOINLINE void work(void) { sink++; }
 NOINLINE void farewell(void) { sink++; }
+__attribute__((destructor)) static void check_at_end(void) {
+  if (last_status != 0) exit(last_status);
+}
 NOINLINE void leave(void) { _exit(11); }
 NOINLINE void descend(volatile char* above) {
   volatile char frame[256];
@@ -58,6 +62,7 @@ NOINLINE void* end(void* how) {
   ON("errx") errx(9, "from within the C library");
   ON("pthread_exit") pthread_exit(NULL);
   ON("exit_in_handler") atexit(leave), exit(10);
+  ON("exit_in_destructor") last_status = 13;
   ON("abort") abort();
   ON("assert") assert(zero);
   ON("null") sink = *nowhere;

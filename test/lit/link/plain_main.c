@@ -1,6 +1,7 @@
 // Main comes from a library built without the plugin, as a test framework's does.
 //
 // RUN: %case
+// RUN: %case 'all:-O2 -fuse-ld=gold' 'all:-O2 -fuse-ld=lld' 'all:-O2 -fuse-ld=mold -no-pie'
 // BUILD: $PLAIN_CC -c -DFRAMEWORK $SRC -o framework.o
 // BUILD: $CC $SRC framework.o -o prog
 // CALLS: run_test=3
