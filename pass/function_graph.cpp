@@ -115,8 +115,10 @@ void FunctionGraph::describeLines(uint32_t block) {
   proto::Block& lines = described(block);
   const DILocation* previous = nullptr;
   for (const Instruction& instruction : *blocks_[block]) {
-    const DILocation* at = locationOf(instruction);
-    if (at == nullptr || at->getLine() == 0 || !isWork(instruction)) continue;
+    // The entry of an inlined copy stands for its call, which may have left no other code.
+    const bool enters = markerOf(instruction) == Marker::kEnter;
+    const DILocation* at = enters ? copyOf(instruction) : locationOf(instruction);
+    if (at == nullptr || at->getLine() == 0 || !(enters || isWork(instruction))) continue;
     if (previous != nullptr && at->getLine() == previous->getLine() &&
         at->getFile() == previous->getFile() && at->getInlinedAt() == previous->getInlinedAt()) {
       lines.mutable_weights()->rbegin()[0]++;
