@@ -40,6 +40,18 @@ std::vector<CallInst*> frameMarkers(Function& function) {
   return markers;
 }
 
+// The tree counts an indirect call's targets, so the marker that would count them again can go.
+uint32_t takeTargetMarker(CallBase& call) {
+  for (Instruction* at = call.getPrevNode(); at != nullptr && !isRealCall(*at);
+       at = at->getPrevNode()) {
+    if (markerOf(*at) != Marker::kTarget || at->getOperand(1) != call.getCalledOperand()) continue;
+    const uint32_t table = tableOf(cast<CallInst>(*at)).first_entry;
+    at->eraseFromParent();
+    return table;
+  }
+  return abi::kNoTable;
+}
+
 class Planner {
  public:
   Planner(Unit& unit, Function& function, const TargetLibraryInfo& library)
@@ -154,7 +166,11 @@ class Planner {
 
   void addRealCall(CallBase& call) {
     const auto* callee = dyn_cast<GlobalValue>(call.getCalledOperand()->stripPointerCasts());
-    if (callee == nullptr) return addCall(proto::Slot::INDIRECT, call);
+    if (callee == nullptr) {
+      addCall(proto::Slot::INDIRECT, call);
+      plan_.events.back().table = takeTargetMarker(call);
+      return;
+    }
     const auto* target = dyn_cast_or_null<Function>(callee->getAliaseeObject());
     if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee)) {
       return addCall(proto::Slot::CALL, call);
@@ -190,6 +206,12 @@ class Planner {
 FramePlan planFrames(Unit& unit, Function& function, ArrayRef<CallInst*> tail_calls,
                      const TargetLibraryInfo& library) {
   return Planner(unit, function, library).run(tail_calls);
+}
+
+void countPlainlyIfNoFrame(Unit& unit, CallInst& marker) {
+  if (markerOf(marker) != Marker::kEnter) return;
+  const bool may_be_frame = unit.isSubstantial(constantArgument(marker, 0)) || !copyOf(marker);
+  if (!unit.settings().hasTimers() || !may_be_frame) countPlainly(unit, marker);
 }
 
 void countFramesPlainly(Unit& unit, Function& function) {

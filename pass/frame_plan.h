@@ -26,17 +26,22 @@ struct FramePlan {
     llvm::Instruction* instruction;
     uint32_t slot;
     bool is_tail_call = false;
+    uint32_t table = abi::kNoTable;  // Of an indirect call's targets, which its nodes count.
   };
 
   uint32_t function = 0;
   uint32_t body = 0;
-  std::vector<Event> events;  // In the order of the code.
+  bool has_unknown_callers = true;  // Code without timers might call it.
+  std::vector<Event> events;        // In the order of the code.
 };
 
 // The frame markers that it does not plan for are turned into plain counts.
 FramePlan planFrames(Unit& unit, llvm::Function& function,
                      llvm::ArrayRef<llvm::CallInst*> tail_calls,
                      const llvm::TargetLibraryInfo& library);
+
+// Turns the marker of an inlined function that gets no frame into a plain count.
+void countPlainlyIfNoFrame(Unit& unit, llvm::CallInst& marker);
 
 // For a function without timers: turns all its frame markers into plain counts.
 void countFramesPlainly(Unit& unit, llvm::Function& function);

@@ -144,9 +144,36 @@ class FrameRepair {
     return isWithin(bare ? from.getUniquePredecessor()->back() : from.back(), inlined);
   }
 
+  // A block's own locations may have been merged away. But if it leads to a branch or a return of
+  // the copy, and not by way of an entry, then it begins inside the copy.
+  static SmallPtrSet<BasicBlock*, 16> blocksSurelyInside(InlinedCopy inlined, const Copy& copy) {
+    const auto first_marker = [&](const BasicBlock& block) -> std::optional<Marker> {
+      const auto found = find_if(block, [&](const Instruction& each) {
+        const std::optional<Marker> marker = markerOf(each);
+        return (marker == Marker::kEnter || marker == Marker::kLeave) && copyOf(each) == inlined;
+      });
+      return found != block.end() ? markerOf(*found) : std::nullopt;
+    };
+    std::vector<BasicBlock*> pending;
+    for (BasicBlock* block : copy.blocks) {
+      const bool branches = succ_size(block) > 1 && isWithin(block->back(), inlined);
+      if (branches || first_marker(*block) == Marker::kLeave) pending.push_back(block);
+    }
+    SmallPtrSet<BasicBlock*, 16> inside;
+    while (!pending.empty()) {
+      BasicBlock* block = pending.back();
+      pending.pop_back();
+      if (first_marker(*block) == Marker::kEnter || !inside.insert(block).second) continue;
+      append_range(pending, predecessors(block));
+    }
+    return inside;
+  }
+
   // Follows the code from the entries, and marks each way out that has no marker.
   void restoreLeaves(InlinedCopy inlined, const Copy& copy) {
     std::vector<Instruction*> pending = copy.entries;
+    if (pending.empty()) return;
+    const SmallPtrSet<BasicBlock*, 16> inside = blocksSurelyInside(inlined, copy);
     SmallPtrSet<BasicBlock*, 16> seen;
     while (!pending.empty()) {
       Instruction* first = pending.back();
@@ -159,7 +186,7 @@ class FrameRepair {
       }
       for (BasicBlock* to : SetVector<BasicBlock*>(succ_begin(&block), succ_end(&block))) {
         if (to->isEHPad() && !copy.blocks.contains(to)) continue;
-        if (continues(copy, inlined, *to)) {
+        if (inside.contains(to) || continues(copy, inlined, *to)) {
           if (seen.insert(to).second) pending.push_back(&to->front());
         } else if (carriesCode(block, *to) && !isa<UnreachableInst>(to->back())) {
           mark(Marker::kLeave, copy.function, copy.location, placeOnEdge(block, *to));

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 
+#include "pass/counter_sums.h"
 #include "pass/counters.h"
 #include "pass/frame_plan.h"
 #include "pass/hooks.h"
@@ -29,8 +30,16 @@ bool getsTimers(Unit& unit, const Function& function) {
          !function.hasAvailableExternallyLinkage() && !function.isPresplitCoroutine();
 }
 
+bool hasUnknownCallers(Unit& unit, const Function& function) {
+  return !function.hasLocalLinkage() || any_of(function.uses(), [&](const Use& use) {
+    const auto* call = dyn_cast<CallBase>(use.getUser());
+    return call == nullptr || !call->isCallee(&use) || !getsTimers(unit, *call->getFunction());
+  });
+}
+
 std::vector<Planned> plan(Unit& unit, FunctionAnalysisManager& analyses) {
   std::vector<Planned> all;
+  CounterSums sums(unit);
   for (Function& function : unit.module()) {
     if (function.isDeclaration()) continue;
     const std::vector<CallInst*> tail_calls = isolateTailCalls(function);
@@ -38,9 +47,11 @@ std::vector<Planned> plan(Unit& unit, FunctionAnalysisManager& analyses) {
     if (getsTimers(unit, function)) {
       const TargetLibraryInfo& library = analyses.getResult<TargetLibraryAnalysis>(function);
       planned.frames = planFrames(unit, function, tail_calls, library);
+      planned.frames->has_unknown_callers = hasUnknownCallers(unit, function);
     } else {
       countFramesPlainly(unit, function);
     }
+    if (!function.hasOptNone()) sums.mergeIn(function);
   }
   return all;
 }

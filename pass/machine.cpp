@@ -43,6 +43,18 @@ void MachineBuilder::store(Value* value, Value* base, int64_t offset) {
   exempt(CreateStore(value, at(base, offset), /*isVolatile=*/true));
 }
 
+void MachineBuilder::storeAddress(Value* address, Value* place) {
+  auto* type = FunctionType::get(getPtrTy(), {getPtrTy(), getPtrTy()}, false);
+  InlineAsm* code = InlineAsm::get(type, "leaq $2, $0; movq $0, $1", "=&r,=*m,*m",
+                                   /*hasSideEffects=*/true);
+  CallInst* call = CreateCall(code, {place, address});
+  for (const unsigned operand : {0, 1}) {
+    call->addParamAttr(operand, Attribute::get(getContext(), Attribute::ElementType, getPtrTy()));
+  }
+  call->setDoesNotThrow();
+  exempt(call);
+}
+
 Value* MachineBuilder::loadThreadWord(Value* offset) {
   return loadPointer(CreateIntToPtr(offset, getPtrTy(kFsAddressSpace)), 0, /*is_volatile=*/true);
 }

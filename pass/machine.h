@@ -26,6 +26,9 @@ class MachineBuilder : public llvm::IRBuilder<> {
   }
   void store(llvm::Value* value, llvm::Value* base, int64_t offset);
 
+  // Stores `address` in `place`. It is worked out on the spot, so it holds no register in a loop.
+  void storeAddress(llvm::Value* address, llvm::Value* place);
+
   // The pointer that is stored at `offset` from the thread pointer.
   llvm::Value* loadThreadWord(llvm::Value* offset);
 

@@ -4,6 +4,9 @@
 // instructions but the final increment.
 #include "pass/path_counters.h"
 
+#include <algorithm>
+#include <bit>
+
 #include <llvm/IR/CFG.h>
 
 #include "pass/graph/path_numbering.h"
@@ -17,7 +20,10 @@ namespace {
 
 // Untouched counters cost no memory, but they are scanned when the profile is written.
 constexpr uint64_t kMaxArrayPaths = 4096;
-constexpr unsigned kTableBits = 8;
+
+// A keyed table has a few entries for each block, within these bounds.
+constexpr int kFewestTableBits = 8;
+constexpr int kMostTableBits = 12;
 
 struct PathNumber {
   Value* variable = nullptr;  // Null is 0.
@@ -64,7 +70,9 @@ class PathCounters {
     description.set_array_paths(array_paths);
     description.set_array_counter(unit_.addCounters(array_paths));
     if (array_paths < numbering_.paths) {
-      table_ = unit_.addTable(kTableBits, /*holds_targets=*/false);
+      const int bits = std::bit_width(2 * flow_.blocks.size());
+      table_ = unit_.addTable(std::clamp(bits, kFewestTableBits, kMostTableBits),
+                              /*holds_targets=*/false);
       description.set_table(table_.first_entry);
     }
   }

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "pass/case_tables.h"
 #include "pass/edge_counters.h"
 #include "pass/frames.h"
 #include "pass/function_graph.h"
@@ -156,9 +157,10 @@ void placeMarkers(Unit& unit, PgoPipeline& pipeline, OptimizationLevel level,
                               : countEntries(unit);
   for (Function& function : unit.module()) {
     if (function.isDeclaration() || !optimizing || function.hasOptNone()) continue;
+    tabulateCases(function);
     clearWayForTailRecursion(function);
     analyses.invalidate(function, PreservedAnalyses::none());
-    promoteCounters(function, analyses);
+    promoteTripCounters(function, analyses);
   }
 }
 

@@ -63,10 +63,12 @@ class Instrumenter {
     placeMarkers(*unit_, pipeline, level, functionAnalyses(module, analyses));
   }
 
-  bool isActive() const { return unit_ != nullptr; }
+  bool beforeVectorizer(Function& function, FunctionAnalysisManager& analyses) {
+    return unit_ != nullptr && promoteCounters(*unit_, function, analyses);
+  }
 
   void end(Module& module, ModuleAnalysisManager& analyses) {
-    if (!isActive()) return;
+    if (unit_ == nullptr) return;
     const bool counts = hasClangsCounters(module) && !front_end_counts_;
     if (counts || (usesClangsProfile(module) && !front_end_profile_)) {
       module.getContext().emitError(
@@ -114,7 +116,7 @@ void registerSteps(PassBuilder& builder) {
   // Inlining has by now left more loops without calls.
   builder.registerVectorizerStartEPCallback([=](FunctionPassManager& passes, OptimizationLevel) {
     passes.addPass(Step<Function>([=](Function& function, FunctionAnalysisManager& analyses) {
-      return instrumenter->isActive() && promoteCounters(function, analyses);
+      return instrumenter->beforeVectorizer(function, analyses);
     }));
   });
   builder.registerOptimizerLastEPCallback(

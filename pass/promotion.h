@@ -1,14 +1,17 @@
-// Keeps the counts of a loop without calls in registers, and adds them to memory when it ends.
-//
-// The loop then has no marker, so the optimiser can vectorise it, turn it into a memset, or work
-// the count out from the trip count, as it would in a plain build.
+// Keeps the counters of loops without calls in registers, and adds them to memory afterwards. Such
+// a loop then has no marker in it, and can be vectorised or replaced as in a plain build.
 #pragma once
 
 #include <llvm/IR/PassManager.h>
 
+#include "pass/unit.h"
+
 namespace pathprof {
 
-// Returns whether it changed the function. Its analyses are left valid.
-bool promoteCounters(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+// Before optimisation: only the counters that follow from the number of trips.
+bool promoteTripCounters(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+
+// Before vectorisation: all that fit.
+bool promoteCounters(Unit& unit, llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
 
 }  // namespace pathprof

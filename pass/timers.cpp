@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "pass/edges.h"
+#include "pass/last_calls.h"
 #include "pass/machine.h"
 #include "pass/markers.h"
 
@@ -33,13 +34,11 @@ class Timers {
         body_(unit.description().bodies(plan.body)) {}
 
   Instruction* run() {
-    moves_cursor_ = any_of(plan_.events, [](const Event& event) {
-      return isRealCall(*event.instruction) || event.step == Step::kLand;
-    });
     emitEntry();
     for (const Event& event : plan_.events) {
       if (event.is_tail_call) prepareJump(cast<CallInst>(*event.instruction));
     }
+    if (plan_.has_unknown_callers) restoreCursor();
     // Backwards, so that splitting a block moves few instructions.
     for (const Event& event : reverse(plan_.events)) emit(event);
     return node_;
@@ -59,20 +58,37 @@ class Timers {
   }
 
   void setCursor(MachineBuilder& builder, Value* site) const {
-    builder.store(site, builder.loadPointer(node_, offsetof(abi::Node, thread)),
-                  offsetof(abi::ThreadHead, cursor));
+    builder.store(site, thread_, offsetof(abi::ThreadHead, cursor));
   }
 
   void setCursor(MachineBuilder& builder, SlotRef site) const {
-    setCursor(builder, builder.at(site.node, site.offset));
+    builder.storeAddress(builder.at(site.node, site.offset),
+                         builder.at(thread_, offsetof(abi::ThreadHead, cursor)));
   }
 
+  // Code without timers does not set the cursor before its next call.
+  void restoreCursor() {
+    std::vector<Instruction*> moves;
+    for (const Event& event : plan_.events) {
+      if (isRealCall(*event.instruction) || event.step == Step::kLand) {
+        moves.push_back(event.instruction);
+      }
+    }
+    for (Instruction* place : placesAfterLastCalls(function_, moves)) {
+      MachineBuilder builder(place);
+      setCursor(builder, site_);
+    }
+  }
+
+  // Taking the thread from the node would save a register. But the address of each store to the
+  // cursor would then wait for the load of the one before, which doubles the cost of a call.
   void emitEntry() {
     Value* self = globals_.selfAddress(function_);
     MachineBuilder builder(afterAllocas(function_));
     Value* offset = builder.loadWord(globals_.unit(), offsetof(abi::Unit, tls_offset));
-    Value* site = builder.loadPointer(builder.loadThreadWord(offset),
-                                      offsetof(abi::ThreadHead, cursor), /*is_volatile=*/true);
+    Value* thread = builder.loadThreadWord(offset);
+    Value* site =
+        builder.loadPointer(thread, offsetof(abi::ThreadHead, cursor), /*is_volatile=*/true);
     Value* node = builder.loadPointer(site, offsetof(abi::Slot, callee), /*is_volatile=*/true);
     Value* key = builder.CreateAdd(builder.getInt64(globals_.bodyId(plan_.body)), tick(builder));
     builder.beginRarely(
@@ -80,20 +96,20 @@ class Timers {
     Value* entered = builder.callStub(PATHPROF_STUB("enter"), {globals_.addBody(plan_.body), self});
     Value* new_node = builder.CreateExtractValue(entered, 0);
     Value* new_site = builder.CreateExtractValue(entered, 1);
+    Value* new_thread = builder.loadPointer(new_node, offsetof(abi::Node, thread));
     builder.endRarely();
+    thread_ = builder.merge(thread, new_thread);
     site_ = builder.merge(site, new_site);
     node_ = cast<Instruction>(builder.merge(node, new_node));
     countCall(builder, slot(0), /*shared=*/false);
   }
 
   // Calls the stub if the frame is clocked, or a tick has passed since it was stamped.
-  void check(MachineBuilder& builder, SlotRef frame, StringRef stub, Value* site = nullptr) const {
+  void check(MachineBuilder& builder, SlotRef frame, StringRef stub) const {
     Value* stamp = builder.loadWord(frame.node, frame.offset + offsetof(abi::Slot, stamp),
                                     /*is_volatile=*/true);
     builder.beginRarely(builder.CreateICmpNE(stamp, tick(builder)));
-    SmallVector<Value*, 2> arguments = {builder.at(frame.node, frame.offset)};
-    if (site != nullptr) arguments.push_back(site);
-    builder.callStub(stub, arguments);
+    builder.callStub(stub, {builder.at(frame.node, frame.offset)});
     builder.endRarely();
   }
 
@@ -102,16 +118,23 @@ class Timers {
     countCall(builder, frame, /*shared=*/true);
   }
 
-  SlotRef enterTarget(MachineBuilder& builder, SlotRef site, Value* target) const {
-    Value* node = builder.loadPointer(site.node, site.offset + offsetof(abi::Slot, callee),
-                                      /*is_volatile=*/true);
+  SlotRef enterTarget(MachineBuilder& builder, SlotRef site, const Event& event) const {
+    Value* target = cast<CallBase>(event.instruction)->getCalledOperand();
     Value* address = builder.CreatePtrToInt(target, builder.getInt64Ty());
-    Value* key = builder.CreateAdd(builder.CreateMul(address, builder.getInt64(abi::kTargetSpread)),
-                                   tick(builder));
+    Value* id = builder.CreateMul(address, builder.getInt64(abi::kTargetSpread));
+    Value* mask = builder.loadWord(site.node, site.offset + offsetof(abi::Slot, target_mask),
+                                   /*is_volatile=*/true);
+    Value* targets = builder.loadPointer(site.node, site.offset + offsetof(abi::Slot, targets),
+                                         /*is_volatile=*/true);
+    Value* place = builder.CreateAnd(builder.CreateLShr(id, abi::kTargetShift), mask);
+    Value* node = builder.loadPointer(builder.CreateGEP(builder.getPtrTy(), targets, place), 0,
+                                      /*is_volatile=*/true);
+    Value* key = builder.CreateAdd(id, tick(builder));
     builder.beginRarely(
         builder.CreateICmpNE(builder.loadWord(node, offsetof(abi::Node, key)), key));
-    Value* entered = builder.callStub(PATHPROF_STUB("enter_target"),
-                                      {builder.at(site.node, site.offset), address});
+    Value* entered = builder.callStub(
+        PATHPROF_STUB("enter_target"),
+        {builder.at(site.node, site.offset), address, builder.getInt64(event.table)});
     Value* new_node = builder.CreateExtractValue(entered, 0);
     builder.endRarely();
     const SlotRef frame = {builder.merge(node, new_node), slotOffset(0)};
@@ -171,7 +194,7 @@ class Timers {
     MachineBuilder before(&instruction);
     if (described.kind() == proto::Slot::EXTERNAL) enterFrame(before, site);
     if (described.kind() == proto::Slot::INDIRECT) {
-      site = enterTarget(before, site, cast<CallBase>(instruction).getCalledOperand());
+      site = enterTarget(before, site, event);
     }
     if (isRealCall(instruction)) setCursor(before, site);
     if (BasicBlock* jump = jumps_.lookup(&instruction)) {
@@ -209,9 +232,7 @@ class Timers {
         return setCursor(builder, slot(0));
       case Step::kReturn:
         if (instruction.getParent()->getTerminatingMustTailCall() != nullptr) return;
-        check(builder, slot(0), PATHPROF_STUB("leave"), site_);
-        if (moves_cursor_) setCursor(builder, site_);
-        return;
+        return check(builder, slot(0), PATHPROF_STUB("leave_frame"));
     }
   }
 
@@ -222,7 +243,7 @@ class Timers {
   const proto::Body& body_;
   Instruction* node_ = nullptr;
   Value* site_ = nullptr;
-  bool moves_cursor_ = false;
+  Value* thread_ = nullptr;
   DenseMap<const Instruction*, BasicBlock*> jumps_;
 };
 

@@ -9,11 +9,11 @@
 //   entry    site = thread->cursor;  node = site->callee;
 //            if (node->key != body.id + *unit.tick) {node, site} = enter(&body, self);
 //            node->slots[0].calls++;  counters = node->counters;
-//   a call   node->thread->cursor = &node->slots[i];
+//   a call   thread->cursor = &node->slots[i];
 //   a frame  if (slot.stamp != *unit.tick) enter_frame(&slot);  slot.calls++;  ...
 //            if (slot.stamp != *unit.tick) leave_frame(&slot);
-//   exit     if (node->slots[0].stamp != *unit.tick) leave(&node->slots[0], site);
-//            node->thread->cursor = site;
+//   exit     thread->cursor = site;    (if it made a call, and code without timers might call it)
+//            if (node->slots[0].stamp != *unit.tick) leave_frame(&node->slots[0]);
 //
 // `*unit.tick` changes with each tick of the kernel's clock. So one comparison asks three things:
 // is this the right node, must this frame read the clock, and is a sample due?
@@ -55,8 +55,14 @@ struct SlotShape {
 
 // A frame or a call within one node.
 struct Slot {
-  Node* callee;  // The node last entered from here; never null.
-  uint64_t stamp;
+  union {
+    Node* callee;    // The node last entered from here; never null.
+    Node** targets;  // Of an indirect call: a cache of its targets' nodes, none of them null.
+  };
+  union {
+    uint64_t stamp;
+    uint64_t target_mask;  // The size of `targets`, less 1. Written after it, and read before.
+  };
   uint64_t calls;
   Record* record;
   Link* callees;
@@ -79,8 +85,10 @@ struct Node {
   Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
 };
 
-// The key of the node for a target of an indirect call is its address times this, plus the tick.
-inline constexpr uint64_t kTargetSpread = 0x7fffffed;
+// The id of an indirect call's target is its address times this. Its node's key is that id plus the
+// tick, and its place in the cache is the id's bits from kTargetShift up.
+inline constexpr uint64_t kTargetSpread = 0x61c88647;
+inline constexpr unsigned kTargetShift = 27;
 
 // A keyed table is 2^bits of these among the unit's counters. Instrumented code probes once, and
 // calls count_keyed if the key is not there.
@@ -97,6 +105,8 @@ struct KeyedTable {
   uint16_t bits;
   uint16_t holds_targets;
 };
+
+inline constexpr uint32_t kNoTable = UINT32_MAX;
 
 // One translation unit. It is writable, and the runtime fills in the first three fields.
 struct Unit {
@@ -142,15 +152,15 @@ inline constexpr uint32_t kNoCounter = UINT32_MAX;
 enum class Hook : uint32_t {
   kImmediateExit,  // Before _exit: (status).
   kExec,           // Before exec.
-  kExecFailed,   // After exec or daemon.
-  kDaemon,       // Before daemon, whose parent leaves by _exit.
-  kLoseAccess,   // Before setuid, chroot and their like.
-  kRaise,        // Before raise and kill: (signal).
-  kSigaction,    // After it: (signal, the old action or null).
-  kSignal,       // After it: (signal, the old handler). Returns what the program should see.
-  kSigaltstack,  // After it: (0, the old stack or null).
-  kDump,         // Returns 0 on success.
-  kDumpAndStop,  // As __llvm_profile_dump: nothing more is written until a reset.
+  kExecFailed,     // After exec or daemon.
+  kDaemon,         // Before daemon, whose parent leaves by _exit.
+  kLoseAccess,     // Before setuid, chroot and their like.
+  kRaise,          // Before raise and kill: (signal).
+  kSigaction,      // After it: (signal, the old action or null).
+  kSignal,         // After it: (signal, the old handler). Returns what the program should see.
+  kSigaltstack,    // After it: (0, the old stack or null).
+  kDump,           // Returns 0 on success.
+  kDumpAndStop,    // As __llvm_profile_dump: nothing more is written until a reset.
   kReset,
   kAbort,       // Before abort and a failed assertion.
   kExit,        // Before exit: (status).
@@ -172,10 +182,9 @@ struct Runtime {
   uintptr_t (*find_counters)(Unit* unit, uint64_t name_hash, uintptr_t self);
   void (*count_keyed)(uintptr_t counters, uint64_t key, KeyedTable table, uint64_t name_hash);
   Entered (*enter)(Unit* unit, const Body* body, uintptr_t self);
-  void (*leave)(Slot* frame, Slot* site);
   void (*enter_frame)(Slot* frame);
   void (*leave_frame)(Slot* frame);
-  Node* (*enter_target)(Slot* site, uintptr_t target);
+  Node* (*enter_target)(Slot* site, uintptr_t target, uint32_t table);
   void (*land)(Slot* frame);  // Control came to `frame` by an exception or from setjmp.
   uintptr_t (*hook)(Hook hook, uintptr_t first, uintptr_t second);
 };

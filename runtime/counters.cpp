@@ -21,7 +21,7 @@ abi::CountersHead& headOf(uint64_t* counters) {
 CounterBlock* newBlock(Arena& hot, Arena& cold, const abi::Unit& unit) {
   const size_t plain = unit.plain_counters * sizeof(uint64_t);
   const size_t before = unit.keyed_entries * sizeof(abi::KeyedEntry) + sizeof(abi::CountersHead);
-  auto* memory = static_cast<char*>(allocate(hot, before + plain));
+  auto* memory = static_cast<char*>(allocate(hot, roundUp(before + plain, kCacheLine)));
   auto* block = static_cast<CounterBlock*>(allocate(cold, sizeof(CounterBlock) + plain));
   if (memory == nullptr || block == nullptr) return nullptr;
   block->counters = reinterpret_cast<uint64_t*>(memory + before);
@@ -62,14 +62,21 @@ Address* addressRecord(uintptr_t address) {
   return findOrAdd(process->addresses, address, [] { return allocate<Address>(process->arena); });
 }
 
-void recordEntry(CounterBlock& block, abi::KeyedEntry& entry, abi::KeyedTable table,
-                 uint64_t name_hash) {
+CounterBlock* blockOf(uintptr_t counters) {
+  return static_cast<CounterBlock*>(
+      headOf(reinterpret_cast<uint64_t*>(counters - abi::kCountersTag)).owner);
+}
+
+// `target` is 0 in a table of paths.
+void recordCount(CounterBlock& block, uint64_t& count, uint32_t table, uint64_t key,
+                 uintptr_t target, uint64_t name_hash) {
   auto* record = allocate<KeyedRecord>(block.thread->cold);
   if (record == nullptr) return;
-  record->entry = &entry;
-  record->table = table.first_entry;
-  if (table.holds_targets != 0) {
-    if ((record->target = addressRecord(entry.key)) == nullptr) return;
+  record->count = &count;
+  record->table = table;
+  record->key = key;
+  if (target != 0) {
+    if ((record->target = addressRecord(target)) == nullptr) return;
     if (name_hash != 0) store(record->target->name_hash, name_hash);
     // The target is about to be called. If it is instrumented, this sends it down its slow path,
     // where it says who it is. So no table of addresses keeps dead functions from being discarded.
@@ -116,9 +123,9 @@ uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
 }
 
 void countKeyed(uintptr_t counters, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {
-  counters -= abi::kCountersTag;
-  auto* block = static_cast<CounterBlock*>(headOf(reinterpret_cast<uint64_t*>(counters)).owner);
+  CounterBlock* block = blockOf(counters);
   if (block == nullptr) return;
+  counters -= abi::kCountersTag;
   const uint64_t place = table.first_entry + (key * abi::kKeySpread >> (64 - table.bits));
   auto* entry = reinterpret_cast<abi::KeyedEntry*>(counters + abi::keyedEntryOffset(place));
   abi::KeyedEntry* made = nullptr;
@@ -128,12 +135,19 @@ void countKeyed(uintptr_t counters, uint64_t key, abi::KeyedTable table, uint64_
     Thread& thread = *block->thread;
     entry = findOrAdd(entry->children[0], key, [&]() -> abi::KeyedEntry* {
       if (thread.keyed_entries++ >= kMaxKeyedEntries) return report(kTooManyPaths), nullptr;
-      return made = allocate<abi::KeyedEntry>(thread.hot);
+      return made = allocate<abi::KeyedEntry>(thread.cold);
     });
     if (entry == nullptr) return;
   }
-  if (entry == made) recordEntry(*block, *entry, table, name_hash);
+  if (entry == made) {
+    const uintptr_t target = table.holds_targets != 0 ? key : 0;
+    recordCount(*block, entry->count, table.first_entry, key - target, target, name_hash);
+  }
   increment(entry->count);
+}
+
+void countTargetBy(abi::Slot& frame, uintptr_t counters, uint32_t table, uintptr_t target) {
+  recordCount(*blockOf(counters), frame.calls, table, 0, target, 0);
 }
 
 }  // namespace pathprof::rt

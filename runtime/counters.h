@@ -19,4 +19,7 @@ void learnAddress(uintptr_t self, uint64_t name_hash);
 uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self);
 void countKeyed(uintptr_t counters, uint64_t key, abi::KeyedTable table, uint64_t name_hash);
 
+// Makes the calls of `frame` count for `target` in a table of targets.
+void countTargetBy(abi::Slot& frame, uintptr_t counters, uint32_t table, uintptr_t target);
+
 }  // namespace pathprof::rt

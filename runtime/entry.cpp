@@ -13,7 +13,6 @@ extern "C" [[gnu::weak]] const abi::Runtime __pathprof_runtime = {
     .find_counters = findCounters,
     .count_keyed = countKeyed,
     .enter = enter,
-    .leave = leave,
     .enter_frame = enterFrame,
     .leave_frame = leaveFrame,
     .enter_target = enterTarget,

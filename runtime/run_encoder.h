@@ -191,14 +191,14 @@ class RunEncoder {
   }
 
   void keyedCount(KeyedRecord& record) {
-    const abi::KeyedEntry* entry = memory_.at(record.entry);
-    const uint64_t count = entry == nullptr ? 0 : take(entry->count, record.written);
+    const uint64_t* counter = memory_.at(record.count);
+    const uint64_t count = counter == nullptr ? 0 : take(*counter, record.written);
     if (count == 0) return;
     counted_ = true;
     wire_.nest(4, [&] {
       const Address* target = memory_.at(record.target);
       wire_.number(1, record.table);
-      wire_.number(2, target == nullptr ? entry->key : 0);
+      wire_.number(2, record.key);
       wire_.number(3, count);
       wire_.fixed(4, target == nullptr ? 0 : load(target->name_hash));
     });
@@ -212,7 +212,6 @@ class RunEncoder {
     return news;
   }
 
-  // A library that was loaded while this run was being encoded waits for the next.
   bool isListed(uint64_t module_id) {
     bool listed = true;
     for (Module* module = load(process_.modules); module != modules_;) {

@@ -46,8 +46,9 @@ struct Address {
 
 struct KeyedRecord {
   KeyedRecord* next;
-  abi::KeyedEntry* entry;
-  Address* target;  // Null in a table of paths.
+  uint64_t* count;
+  uint64_t key;     // In a table of paths.
+  Address* target;  // In a table of targets.
   uint64_t table;
   uint64_t written;
 };
@@ -162,7 +163,8 @@ struct Thread {
   Life* life;
   Life* shared_life;
 
-  Arena hot, cold;
+  Arena hot;  // Nodes and counters, in whole cache lines.
+  Arena cold;
   uint64_t tree_bytes;
   uint64_t keyed_entries;
 

@@ -34,10 +34,9 @@ void endResolver() PATHPROF_EXPORT("end_resolver");
 uintptr_t findCounters(abi::Unit*, uint64_t, uintptr_t) PATHPROF_EXPORT("do_find_counters");
 void countKeyed(uintptr_t, uint64_t, abi::KeyedTable, uint64_t) PATHPROF_EXPORT("do_count_keyed");
 abi::Entered enter(const abi::Body*, uintptr_t) PATHPROF_EXPORT("do_enter");
-void leave(abi::Slot*, abi::Slot*) PATHPROF_EXPORT("do_leave");
 void enterFrame(abi::Slot*) PATHPROF_EXPORT("do_enter_frame");
 void leaveFrame(abi::Slot*) PATHPROF_EXPORT("do_leave_frame");
-abi::Node* enterTarget(abi::Slot*, uintptr_t) PATHPROF_EXPORT("do_enter_target");
+abi::Node* enterTarget(abi::Slot*, uintptr_t, uint32_t) PATHPROF_EXPORT("do_enter_target");
 void land(abi::Slot*) PATHPROF_EXPORT("do_land");
 
 namespace {
@@ -194,12 +193,10 @@ abi::Entered enter(const abi::Body* body, uintptr_t self) {
   }
   if (body->spare_counter != abi::kNoCounter) increment(unit.spare_counters[body->spare_counter]);
   abi::Node* node = spareNode(unit);
+  // Read as a cache of targets, it then holds itself.
+  spare.node.key = reinterpret_cast<uintptr_t>(&spare.node);
   for (uint32_t i = 0; i < body->slots; i++) node->slots()[i].callee = &spare.node;
   return {node, &spare.slot};
-}
-
-void leave(abi::Slot* frame, abi::Slot* site) {
-  if (runtime != nullptr) runtime->leave(frame, site);
 }
 
 void enterFrame(abi::Slot* frame) {
@@ -210,8 +207,8 @@ void leaveFrame(abi::Slot* frame) {
   if (runtime != nullptr) runtime->leave_frame(frame);
 }
 
-abi::Node* enterTarget(abi::Slot* site, uintptr_t target) {
-  abi::Node* node = runtime != nullptr ? runtime->enter_target(site, target) : nullptr;
+abi::Node* enterTarget(abi::Slot* site, uintptr_t target, uint32_t table) {
+  abi::Node* node = runtime != nullptr ? runtime->enter_target(site, target, table) : nullptr;
   return node != nullptr ? node : &spare.node;
 }
 
@@ -224,7 +221,6 @@ void land(abi::Slot* frame) {
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("find_counters"), PATHPROF_STUB("do_find_counters"));
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("count_keyed"), PATHPROF_STUB("do_count_keyed"));
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_STUB("do_enter"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave"), PATHPROF_STUB("do_leave"));
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_STUB("do_enter_frame"));
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_STUB("do_leave_frame"));
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_target"), PATHPROF_STUB("do_enter_target"));

@@ -106,7 +106,8 @@ uint64_t charge(Thread& thread, Record& frame) {
 
 bool provedShort(Record& frame) {
   const uint64_t calls = frame.trial_calls;
-  if (calls % kEarlyTrialCalls != 0 || calls == 0) return false;
+  const bool within_short = frame.parent != nullptr && frame.parent->clocked == 0;
+  if (calls == 0 || (calls % kEarlyTrialCalls != 0 && !within_short)) return false;
   const bool is_short =
       frame.trial_ns < calls * (calls >= kTrialCalls ? kShortCallNs : kTinyCallNs);
   if (is_short || calls >= kTrialCalls) frame.trial_calls = 0, frame.trial_ns = 0;
@@ -114,13 +115,16 @@ bool provedShort(Record& frame) {
   return is_short && (process->tick_ns != 0 || !isLibrary(frame));
 }
 
+void unclockIfShort(Record& frame) {
+  if (!provedShort(frame)) return;
+  frame.clocked = 0;
+  frame.calls_at_sample = frame.slot->calls;
+}
+
 void beginCall(Thread& thread, Record& caller, Record& frame) {
   if (frame.clocked != 0 || hasTicked(thread)) {
     const uint64_t now_ns = charge(thread, caller);
-    if (frame.clocked != 0 && provedShort(frame)) {
-      frame.clocked = 0;
-      frame.calls_at_sample = frame.slot->calls;
-    }
+    if (frame.clocked != 0) unclockIfShort(frame);
     if (frame.clocked != 0) {
       frame.trial_calls++;
       frame.entered_ns = now_ns;
@@ -145,14 +149,31 @@ void nameTarget(Record& frame) {
   keepingVectorRegisters([&] { frame.target = nameAddress(address); });
 }
 
-void endCall(Thread& thread, Record& frame, Record& caller) {
+void endCall(Thread& thread, Record& frame) {
   if (frame.clocked != 0 || hasTicked(thread)) {
     noteDuration(frame, charge(thread, frame));
+    // Optimisation can leave a frame that is left more often than it is entered.
+    if (frame.clocked != 0 && frame.entered_ns == 0) frame.trial_calls++;
+    if (frame.clocked != 0) unclockIfShort(frame);
     frame.entered_ns = 0;
-    thread.position = &caller;
+    thread.position = frame.parent;
     nameTarget(frame);
   }
   stamp(thread, frame);
+}
+
+// After a tick, each short frame needs a new stamp and nothing else. This gives it one without
+// touching its record, which is unlikely to be in the cache.
+bool restamp(Slot& frame) {
+  const Thread* thread = this_thread.thread;
+  abi::Node& node = nodeOf(frame);
+  const uint64_t old = frame.stamp;
+  if (thread == nullptr || old == kNoStamp || node.thread != thread->head) return false;
+  const uint64_t tick = thread->tick;
+  if (load(*tick_word) != tick) return false;
+  frame.stamp = tick;
+  if (frame.index == 0) node.key += tick - old;
+  return true;
 }
 
 // The frame of a slot in this thread's tree, or null: spare nodes have none, and a fiber that has
@@ -215,30 +236,33 @@ void settle(Thread& thread) {
 
 abi::Entered enter(abi::Unit* unit, const abi::Body* body, uintptr_t self) {
   Thread* thread = currentThread();
-  Slot* site = thread != nullptr ? siteOfCall(*thread) : nullptr;
-  if (site == nullptr) return {};
+  if (thread == nullptr) return {};
   this_thread.head = thread->head;
-  abi::Node* node = calleeOf(*site, *unit, *body, self);
+  Slot* site = thread->head->cursor;
+  abi::Node* node = site->callee;
+  if (node->key - node->slots()[0].stamp == body->id && restamp(node->slots()[0])) {
+    return {node, site};
+  }
+  if ((site = siteOfCall(*thread)) == nullptr) return {};
+  node = calleeOf(*site, *unit, *body, self);
   if (node == nullptr) return {};
   if (thread->head->cursor != site) thread->head->cursor = site;
   beginCall(*thread, *site->record, *node->slots()[0].record);
   return {node, site};
 }
 
-void leave(Slot* frame, Slot* site) {
-  if (Record* record = ownFrame(*frame)) endCall(*this_thread.thread, *record, *site->record);
-}
-
 void enterFrame(Slot* frame) {
+  if (restamp(*frame)) return;
   if (Record* record = ownFrame(*frame)) beginCall(*this_thread.thread, *record->parent, *record);
 }
 
 void leaveFrame(Slot* frame) {
-  if (Record* record = ownFrame(*frame)) endCall(*this_thread.thread, *record, *record->parent);
+  if (restamp(*frame)) return;
+  if (Record* record = ownFrame(*frame)) endCall(*this_thread.thread, *record);
 }
 
-abi::Node* enterTarget(Slot* site, uintptr_t target) {
-  abi::Node* node = targetOf(*site, target);
+abi::Node* enterTarget(Slot* site, uintptr_t target, uint32_t table) {
+  abi::Node* node = targetOf(*site, target, table);
   if (node != nullptr) enterFrame(node->slots());
   return node;
 }
@@ -250,7 +274,8 @@ void land(Slot* frame) {
   Slot* site = siteOfCall(thread);
   Record* from = site != nullptr ? site->record : record;
   thread.head->cursor = frame;
-  if (nearestClocked(from) == nearestClocked(record) && !hasTicked(thread)) return;
+  const bool returned = from->parent == record && from->clocked == 0;
+  if ((returned || nearestClocked(from) == nearestClocked(record)) && !hasTicked(thread)) return;
   const uint64_t now_ns = charge(thread, *from);
   for (; from != nullptr && from != record; from = from->parent) {
     noteDuration(*from, now_ns);

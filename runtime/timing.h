@@ -20,10 +20,9 @@ void settle(Thread& thread);
 
 // The slow paths of abi::Runtime.
 abi::Entered enter(abi::Unit* unit, const abi::Body* body, uintptr_t self);
-void leave(abi::Slot* frame, abi::Slot* site);
 void enterFrame(abi::Slot* frame);
 void leaveFrame(abi::Slot* frame);
-abi::Node* enterTarget(abi::Slot* site, uintptr_t target);
+abi::Node* enterTarget(abi::Slot* site, uintptr_t target, uint32_t table);
 void land(abi::Slot* frame);
 
 }  // namespace pathprof::rt

@@ -22,7 +22,18 @@ constexpr abi::SlotShape kLibraryShape = {0, SlotKind::kExternal};
 // outermost frames stay whole. At half as much again, that is depth 1.
 constexpr unsigned kOverflowDepth = 4;
 
-uint64_t mix(uint64_t a, uint64_t b) { return (a ^ a >> 29) * abi::kKeySpread + b; }
+constexpr uint64_t kMaxCachedTargets = 1024;
+
+// The ids of a unit's bodies are steps of kKeySpread apart, and its sites are steps of 1. No pair
+// of them may cancel, so each bit of `a` changes half of the result.
+uint64_t mix(uint64_t a, uint64_t b) {
+  a = (a ^ a >> 31) * 0xbf58476d1ce4e5b9;
+  a = (a ^ a >> 29) * 0x94d049bb133111eb;
+  return (a ^ a >> 32) + b;
+}
+
+// It matches no key. Read as a cache of targets, it holds itself.
+Node* noNode() { return reinterpret_cast<Node*>(&no_head); }
 
 Record* newRecord(Life& life, Slot& slot, Record* parent) {
   Thread& thread = *life.thread;
@@ -39,15 +50,16 @@ Record* newRecord(Life& life, Slot& slot, Record* parent) {
 // Returns the record of its own frame, for the caller to complete and publish.
 Record* newNode(Life& life, Record* parent, uint32_t slots, const abi::SlotShape* shapes) {
   Thread& thread = *life.thread;
-  const size_t size = sizeof(Node) + slots * sizeof(Slot);
+  // All that a call touches of its own frame then lies in one cache line.
+  const size_t size = roundUp(sizeof(Node) + slots * sizeof(Slot), kCacheLine);
   auto* node = static_cast<Node*>(allocate(thread.hot, size));
   if (node == nullptr) return nullptr;
   thread.tree_bytes += size;
   node->thread = thread.head;
   for (uint32_t i = 0; i < slots; i++) {
     Slot& slot = node->slots()[i];
-    slot.callee = reinterpret_cast<Node*>(&no_head);
-    slot.stamp = kNoStamp;
+    slot.callee = noNode();
+    slot.stamp = shapes[i].kind == SlotKind::kIndirect ? 0 : kNoStamp;
     slot.index = i;
     slot.shape = shapes[i];
   }
@@ -72,7 +84,7 @@ template <typename Make>
 Node* findNode(Link*& links, uint64_t key, Life& life, Make make) {
   const Link* link = findOrAdd(links, key, [&]() -> Link* {
     Node* node = make();
-    Link* made = node != nullptr ? allocate<Link>(life.thread->hot) : nullptr;
+    Link* made = node != nullptr ? allocate<Link>(life.thread->cold) : nullptr;
     if (made != nullptr) made->node = node;
     return made;
   });
@@ -134,6 +146,27 @@ Node* placeCallee(Slot& site, Record& frame, const abi::Unit& unit, const abi::B
   return findNode(epoch->folded, mix(siteId(site), body.id), life, make_within_cap);
 }
 
+// The cache grows when two targets want one place in it. Whoever races with this, `targets` is
+// never shorter than the mask allows.
+void cacheTarget(Thread& thread, Slot& site, Node& node) {
+  const uint64_t bits = node.slots()[0].record->id >> abi::kTargetShift;
+  const uint64_t first_mask = load(site.target_mask);
+  Node** old = load(site.targets);
+  const Node* held = load(old[bits & first_mask]);
+  const bool is_own = old != reinterpret_cast<Node**>(noNode());
+  const uint64_t size = is_own ? 4 * (load(site.target_mask) + 1) : 1;
+  if (!is_own || (held != noNode() && held != &node && size <= kMaxCachedTargets &&
+                  thread.tree_bytes < settings.tree_bytes)) {
+    auto** targets = static_cast<Node**>(allocate(thread.cold, size * sizeof(Node*)));
+    if (targets == nullptr) return;
+    thread.tree_bytes += size * sizeof(Node*);
+    for (uint64_t i = 0; i < size; i++) targets[i] = noNode();
+    if (replace(site.targets, old, targets)) advance(site.target_mask, size - 1);
+  }
+  const uint64_t place = bits & load(site.target_mask);
+  store(load(site.targets)[place], &node);
+}
+
 }  // namespace
 
 Slot* rootOf(Thread& thread) {
@@ -176,7 +209,7 @@ Node* calleeOf(Slot& site, const abi::Unit& unit, const abi::Body& body, uintptr
   return node;
 }
 
-Node* targetOf(Slot& site, uintptr_t address) {
+Node* targetOf(Slot& site, uintptr_t address, uint32_t table) {
   Record* frame = frameOf(site);
   if (frame == nullptr) return nullptr;
   Node* node = findNode(site.callees, address, *frame->life, [&]() -> Node* {
@@ -189,9 +222,10 @@ Node* targetOf(Slot& site, uintptr_t address) {
     record->site = site.index;
     record->epoch = caller.epoch;
     record->on_cycle = caller.on_cycle;
+    if (table != abi::kNoTable) countTargetBy(*record->slot, nodeOf(site).counters, table, address);
     return publish(record);
   });
-  if (node != nullptr) site.callee = node;
+  if (node != nullptr) cacheTarget(*frame->life->thread, site, *node);
   return node;
 }
 

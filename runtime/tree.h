@@ -38,6 +38,8 @@ inline abi::Record* frameOf(abi::Slot& slot) {
 
 // The node for a call from `site`, which becomes the site's latest callee.
 abi::Node* calleeOf(abi::Slot& site, const abi::Unit& unit, const abi::Body& body, uintptr_t self);
-abi::Node* targetOf(abi::Slot& site, uintptr_t address);
+
+// The node for a target of an indirect call. Its calls are also its count in the keyed `table`.
+abi::Node* targetOf(abi::Slot& site, uintptr_t address, uint32_t table);
 
 }  // namespace pathprof::rt

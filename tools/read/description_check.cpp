@@ -29,6 +29,7 @@ class DescriptionCheck {
     checkEach("location", *description_.mutable_locations(), &DescriptionCheck::checkLocation);
     checkEach("function", *description_.mutable_functions(), &DescriptionCheck::checkFunction);
     checkEach("body", *description_.mutable_bodies(), &DescriptionCheck::checkBody);
+    checkEach("sum", *description_.mutable_sums(), &DescriptionCheck::checkSum);
     if (deepest_ > kMaxInlineDepth) return pastLimit(kMaxInlineDepth, "levels of inlining");
     return status_;
   }
@@ -89,6 +90,11 @@ class DescriptionCheck {
     }
     if (function.has_graph()) checkGraph(*function.mutable_graph());
     if (function.has_pgo()) checkPgo(function.pgo(), function.graph().blocks_size());
+  }
+
+  void checkSum(proto::Sum& sum) {
+    requireCounters(sum.counter(), 1);
+    for (const uint32_t member : sum.members()) requireCounters(member, 1);
   }
 
   void checkGraph(proto::Graph& graph) {

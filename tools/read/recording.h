@@ -33,7 +33,7 @@ struct KeyedCount {
 struct RecordedModule {
   uint64_t id = 0;
   std::shared_ptr<const proto::Description> description;
-  std::vector<uint64_t> counters;  // description->counters() of them.
+  std::vector<uint64_t> counters;  // description->counters() of them, with its sums shared out.
   std::vector<KeyedCount> keyed;   // Sorted by table, key and target, each of those once.
 };
 
