@@ -70,7 +70,8 @@ T* findOrAdd(T*& root, uint64_t key, Make make) {
   for (uint64_t bits = (key ^ key >> 32) * abi::kKeySpread;; bits <<= 1) {
     T* item = load(*place);
     if (item == nullptr) {
-      if (made == nullptr && (made = make()) == nullptr) return nullptr;
+      if (made == nullptr) made = make();
+      if (made == nullptr) return nullptr;
       made->key = key;
       if (replace(*place, nullptr, made)) return made;
       item = load(*place);
