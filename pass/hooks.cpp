@@ -33,7 +33,6 @@ class Hooks {
          {"execl", "execle", "execlp", "execv", "execve", "execveat", "execvp", "execvpe",
           "fexecve"}},
         {Hook::kDaemon, {"daemon"}},
-        {Hook::kBeforeFork, {"_Fork"}},
         {Hook::kLoseAccess,
          {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid", "setgid", "setegid", "setregid",
           "setresgid", "chroot"}},
@@ -48,16 +47,13 @@ class Hooks {
         for (CallBase* call : callsOf(name)) watch(*call, hook);
       }
     }
-    for (CallBase* call : callsOf("syscall")) {
-      const auto* number = dyn_cast_or_null<ConstantInt>(argument(*call, 0));
-      if (number == nullptr) continue;
-      IRBuilder<> builder(call);
-      if (number->equalsInt(SYS_exit_group))
-        tell(builder, Hook::kImmediateExit, argument(*call, 1));
-      if (number->equalsInt(SYS_execve) || number->equalsInt(SYS_execveat))
-        watch(*call, Hook::kExec);
-      if (number->equalsInt(SYS_fork)) watch(*call, Hook::kBeforeFork);
+    for (CallBase* call : callsOf("_Fork")) watchFork(*call);
+    for (CallBase* call : callsOf("clone")) {
+      // clone(function, stack, flags, argument)
+      if (call->arg_size() < 4 || !argument(*call, 0)->getType()->isPointerTy()) continue;
+      watchFork(*call, argument(*call, 2), &call->getArgOperandUse(0));
     }
+    for (CallBase* call : callsOf("syscall")) watchSystemCall(*call);
   }
 
   void defineControls() {
@@ -144,12 +140,31 @@ class Hooks {
       tell(builder, hook, argument(call, 0), filled);
       return;
     }
-    if (hook == Hook::kBeforeFork && !call.getType()->isIntegerTy()) return;
     // kill and pthread_kill take the signal last.
     tell(builder, hook, argument(call, hook == Hook::kRaise ? call.arg_size() - 1 : 0));
-    if (hook != Hook::kExec && hook != Hook::kDaemon && hook != Hook::kBeforeFork) return;
+    if (hook != Hook::kExec && hook != Hook::kDaemon) return;
     builder.SetInsertPoint(placeAfter(call));
-    tell(builder, hook == Hook::kBeforeFork ? Hook::kAfterFork : Hook::kExecFailed, &call);
+    tell(builder, Hook::kExecFailed);
+  }
+
+  void watchFork(CallBase& call, Value* flags = nullptr, Use* function = nullptr) {
+    if (!call.getType()->isIntegerTy()) return;
+    IRBuilder<> builder(&call);
+    Value* to_run =
+        tell(builder, Hook::kBeforeFork, flags, function != nullptr ? function->get() : nullptr);
+    if (function != nullptr) function->set(builder.CreateIntToPtr(to_run, builder.getPtrTy()));
+    builder.SetInsertPoint(placeAfter(call));
+    tell(builder, Hook::kAfterFork, flags, &call);
+  }
+
+  void watchSystemCall(CallBase& call) {
+    const auto* number = dyn_cast_or_null<ConstantInt>(argument(call, 0));
+    if (number == nullptr) return;
+    IRBuilder<> builder(&call);
+    if (number->equalsInt(SYS_exit_group)) tell(builder, Hook::kImmediateExit, argument(call, 1));
+    if (number->equalsInt(SYS_execve) || number->equalsInt(SYS_execveat)) watch(call, Hook::kExec);
+    if (number->equalsInt(SYS_fork)) watchFork(call);
+    if (number->equalsInt(SYS_clone)) watchFork(call, argument(call, 1));
   }
 
   void hideOldHandler(CallBase& call) {

@@ -164,9 +164,13 @@ enum class Hook : uint32_t {
   kReset,
   kAbort,       // Before abort and a failed assertion.
   kExit,        // Before exit: (status).
-  kBeforeFork,  // Around a fork that runs no handlers, such as _Fork.
-  kAfterFork,   // (its result).
+  kBeforeFork,  // Around _Fork and clone: (its flags, any function). Returns the function to pass.
+  kAfterFork,   // (its flags, its result).
 };
+
+inline uintptr_t answerWithoutRuntime(Hook hook, uintptr_t second) {
+  return hook == Hook::kSignal || hook == Hook::kBeforeFork ? second : -1;
+}
 
 struct Entered {
   Node* node;

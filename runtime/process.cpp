@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
 
@@ -10,6 +11,7 @@
 #include "runtime/live_file.h"
 #include "runtime/message.h"
 #include "runtime/output.h"
+#include "runtime/own_stack.h"
 #include "runtime/settings.h"
 #include "runtime/signals.h"
 #include "runtime/threads.h"
@@ -39,6 +41,7 @@ bool is_exiting;
 bool ended;
 uint32_t dying_thread;
 utsname machine;
+thread_local int (*cloned_function)(void*);
 
 void beginImage() {
   process->pid = sys(SYS_getpid);
@@ -79,16 +82,17 @@ bool setUp() {
 }
 
 void afterForkInChild() {
-  const SignalsBlocked blocked;
-  adoptCopyInChild();
-  forgetParentsOutput();
-  beginImage();
-  dying_thread = 0;
-  ended = false;
-  keepOnlyThisThread();
-  discardRun();
-  openLiveFile();
-  catchSignalsInChild();
+  onOwnStack([] {
+    adoptCopyInChild();
+    forgetParentsOutput();
+    beginImage();
+    dying_thread = 0;
+    ended = false;
+    keepOnlyThisThread();
+    discardRun();
+    openLiveFile();
+    catchSignalsInChild();
+  });
 }
 
 // Writing takes a while, in which another thread must not end the process in its own way.
@@ -123,6 +127,23 @@ void beforeLeaving(Ending ending) {
   pauseLiveFile(/*is_only_thread=*/threads == nullptr || threads->next == nullptr);
 }
 
+bool isFork(uintptr_t clone_flags) { return (clone_flags & (CLONE_VM | CLONE_SETTLS)) == 0; }
+
+int runCloned(void* argument) {
+  afterForkInChild();
+  const int status = cloned_function(argument);
+  endProcess({EndingKind::kImmediateExit, status});
+  return status;
+}
+
+// Before a fork that runs no handlers. A child of clone does not return, but calls `function`.
+uintptr_t beforeBareFork(uintptr_t clone_flags, uintptr_t function) {
+  if (!isFork(clone_flags)) return function;
+  copyChunksForChild();
+  cloned_function = reinterpret_cast<int (*)(void*)>(function);
+  return function != 0 ? reinterpret_cast<uintptr_t>(runCloned) : 0;
+}
+
 uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second) {
   const int number = static_cast<int>(first);
   switch (hook) {
@@ -140,9 +161,10 @@ uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second) {
       if (isOwnProcess()) resumeLiveFile();
       return 0;
     case abi::Hook::kBeforeFork:
-      return copyChunksForChild(), 0;
+      return beforeBareFork(first, second);
     case abi::Hook::kAfterFork:
-      return number == 0 ? afterForkInChild() : dropCopyInParent(), 0;
+      if (isFork(first)) second == 0 ? afterForkInChild() : dropCopyInParent();
+      return 0;
     case abi::Hook::kLoseAccess:
       if (isOwnProcess()) holdProfileOpen(), holdLiveFileOpen();
       return 0;
@@ -212,7 +234,7 @@ bool isOwnProcess() { return sys(SYS_getpid) == process->pid; }
 bool hasEnded() { return load(ended); }
 
 uintptr_t onHook(abi::Hook hook, uintptr_t first, uintptr_t second) {
-  if (load(stage) != Stage::kReady) return hook == abi::Hook::kSignal ? second : -1;
+  if (load(stage) != Stage::kReady) return abi::answerWithoutRuntime(hook, second);
   const int saved = errno;
   const uintptr_t result = dispatch(hook, first, second);
   errno = saved;

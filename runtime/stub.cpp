@@ -160,7 +160,7 @@ void construct(abi::Unit* unit, const char* shared_runtime) {
 
 uintptr_t hook(abi::Hook hook, uintptr_t first, uintptr_t second) {
   if (const abi::Runtime* found = load(runtime)) return found->hook(hook, first, second);
-  return hook == abi::Hook::kSignal ? second : -1;
+  return abi::answerWithoutRuntime(hook, second);
 }
 
 // An ifunc resolver runs while the loader is still relocating, and in a static program before there

@@ -7,6 +7,9 @@
 // WITH double_fork: after=30
 // WITH _Fork: after=20
 // WITH raw_fork: after=20
+// WITH raw_clone: after=20
+// WITH clone: after=20
+// WITH clone_sharing_memory: after=20
 // WITH first_in_namespace: after=20
 // WITH fork_in_threads: after=410
 // WITH fork_then_exec: after=20
@@ -53,6 +56,15 @@ static void fork_in_threads(void) {
   for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
 }
 
+static int cloned(void* status) { return finish(), *(int*)status; }
+
+static void clone_and_wait(int flags) {
+  static _Alignas(16) char stack[8192];
+  int status = 5;
+  waitpid(clone(cloned, stack + sizeof stack, flags | SIGCHLD, &status), &status, 0);
+  printf("%d\n", status);
+}
+
 // Where namespaces are allowed, the child is process 1, which a SIGTERM does not even interrupt.
 static void first_in_namespace(void) {
   const int is_first = unshare(CLONE_NEWPID) == 0;
@@ -74,6 +86,9 @@ int main(int argc, char** argv) {
   ON("double_fork") if (fork() == 0) setsid(), fork();
   ON("_Fork") _Fork();
   ON("raw_fork") syscall(SYS_fork);
+  ON("raw_clone") syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+  ON("clone") clone_and_wait(0);
+  ON("clone_sharing_memory") clone_and_wait(CLONE_VM | CLONE_VFORK);
   ON("first_in_namespace") first_in_namespace();
   ON("fork_in_threads") fork_in_threads();
   ON("fork_then_exec") if (fork() == 0) finish(), execlp("true", "true", NULL);

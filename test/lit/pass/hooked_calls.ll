@@ -12,6 +12,7 @@ declare void @_exit(...)
 declare i32 @kill(...)
 declare i64 @syscall(...)
 declare i32 @_Fork()
+declare i32 @clone(...)
 declare i32 @__gxx_personality_v0(...)
 
 define void @odd_arguments() {
@@ -20,6 +21,9 @@ define void @odd_arguments() {
   call void (i32, ptr) @signal(i32 1, ptr null)
   call i32 @kill()
   call i64 @syscall()
+  call i64 (i64) @syscall(i64 56)
+  call i32 @clone()
+  call i32 (i32, i32, i32, i32) @clone(i32 0, i32 0, i32 0, i32 0)
   call void (double) @_exit(double 1.0)
   ret void
 }
