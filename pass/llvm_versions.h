@@ -30,4 +30,13 @@ inline llvm::ThinOrFullLTOPhase ltoPhase(const llvm::Module& /*module*/,
   return told;
 }
 
+template <typename Expander>
+Expander makeExpander(auto& evolution, const char* name) {
+#if LLVM_VERSION_MAJOR >= 22
+  return Expander(evolution, name);
+#else
+  return Expander(evolution, evolution.getDataLayout(), name);
+#endif
+}
+
 }  // namespace pathprof

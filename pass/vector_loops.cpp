@@ -3,7 +3,6 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/ConstantFold.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
@@ -14,6 +13,7 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
+#include "pass/llvm_versions.h"
 #include "pass/markers.h"
 
 namespace pathprof {
@@ -112,11 +112,7 @@ bool limitTrips(Loop& loop, uint64_t limit, FunctionAnalysisManager& analyses) {
   if (isa<SCEVCouldNotCompute>(back_edges)) return false;
   if (evolution.getUnsignedRangeMax(back_edges).ult(limit)) return true;
 
-#if LLVM_VERSION_MAJOR >= 22
-  SCEVExpander expander(evolution, "trips");
-#else
-  SCEVExpander expander(evolution, function.getDataLayout(), "trips");
-#endif
+  auto expander = makeExpander<SCEVExpander>(evolution, "trips");
   Instruction* before = &loop.getLoopPreheader()->back();
   if (function.hasOptSize() || !loop.isSafeToClone() ||
       !expander.isSafeToExpandAt(back_edges, before)) {

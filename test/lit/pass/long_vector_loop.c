@@ -1,0 +1,15 @@
+// A vectorised loop sums its counts in 32 bits. With more trips than that, they are still exact.
+//
+// RUN: %scratch && env PATHPROF_MODE=edges %cc -O2 %s -o prog && ./prog
+// RUN: pathprof-export --format=proftext default.profpb | FileCheck %s
+//
+// CHECK: {{^}}weigh
+// CHECK-DAG: {{^}}4400000000{{$}}
+// CHECK-DAG: {{^}}4382812500{{$}}
+__attribute__((noinline)) unsigned weigh(unsigned long trips) {
+  unsigned sum = 0;
+  for (unsigned long i = 0; i < trips; i++) sum += (i & 255) != 0 ? 7 : 2;
+  return sum;
+}
+
+int main(int argc, char** argv) { return weigh(4400000000 * argc) == 0; }
