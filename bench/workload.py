@@ -1,14 +1,17 @@
 """Builds the programs in workloads/ in several ways, and races the builds."""
 
+import argparse
 import os
 import re
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+FLAGS = "-O2 -gline-tables-only"
 
 
 def run(command: str, folder: Path, **variables: str) -> subprocess.CompletedProcess[str]:
@@ -21,6 +24,30 @@ def run(command: str, folder: Path, **variables: str) -> subprocess.CompletedPro
     return done
 
 
+def parser(description: str | None) -> argparse.ArgumentParser:
+    """The options that every benchmark has."""
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument("workloads", nargs="*", help="by name (default: the five main ones)")
+    options.add_argument("--llvm", default="19", help="clang's major version (default: 19)")
+    options.add_argument("--prefix", type=Path, default=ROOT / "build", help="holds bin/ and lib/")
+    return options
+
+
+def plugin_flag(prefix: Path) -> str:
+    return f"-fpass-plugin={prefix.resolve()}/lib/libpathprof.so"
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_head(cells: Iterable[str]) -> None:
+    """Begins a Markdown table."""
+    titles = list(cells)
+    print_row(*titles)
+    print("|" + "---|" * len(titles))
+
+
 @dataclass(frozen=True)
 class Workload:
     """A program whose `// BUILD:` line makes ./prog with $CC or $CXX."""
@@ -29,11 +56,13 @@ class Workload:
 
     @staticmethod
     def find(names: list[str]) -> list["Workload"]:
-        """The named workloads, or all of them."""
-        sources = {path.stem: path for path in sorted((ROOT / "bench/workloads").glob("*.c*"))}
+        """The named workloads, or all but those in others/."""
+        folder = ROOT / "bench/workloads"
+        sources = {path.stem: path for path in sorted(folder.rglob("*.c*"))}
+        names = names or [name for name, path in sources.items() if path.parent == folder]
         if unknown := set(names) - set(sources):
             sys.exit(f"no workload {', '.join(sorted(unknown))}; there are {', '.join(sources)}")
-        return [Workload(sources[name]) for name in names or sources]
+        return [Workload(sources[name]) for name in names]
 
     @property
     def name(self) -> str:
@@ -49,14 +78,17 @@ class Workload:
                    **variables).stderr
 
 
-def race(folders: list[Path], runs: int) -> list[float]:
-    """The least seconds that each folder's ./prog took. They take turns, and must print alike."""
+def race(folders: list[Path], runs: int, commands: list[str] | None = None) -> list[float]:
+    """The least seconds that each folder's ./prog, or its command, took.
+
+    They take turns, and must print alike.
+    """
     best = [float("inf")] * len(folders)
     outputs = set()
     for _ in range(runs):
         for index, folder in enumerate(folders):
             start = time.perf_counter()
-            outputs.add(run("./prog", folder).stdout)
+            outputs.add(run(commands[index] if commands else "./prog", folder).stdout)
             best[index] = min(best[index], time.perf_counter() - start)
     if len(outputs) != 1:
         sys.exit(f"the builds print different results: {outputs}")
