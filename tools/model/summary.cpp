@@ -24,6 +24,8 @@ constexpr double kIncrementNs = 0.3;
 // With fewer samples, a share of a tenth is known to no better than 60% of itself.
 constexpr uint64_t kEnoughSamples = 100;
 
+constexpr double kNotableInterruptions = 0.1;
+
 void addDistinct(std::vector<std::string>& list, std::string item) {
   if (list.size() < kMostListed && std::ranges::find(list, item) == list.end()) {
     list.push_back(std::move(item));
@@ -110,6 +112,21 @@ void noteSamples(Summary& summary) {
       summary.samples, 100 * share));
 }
 
+// A function's own code makes no system call, so the kernel took it off the CPU.
+void noteInterruptions(const Profile& profile, Summary& summary) {
+  uint64_t waiting_ns = 0;
+  for (const Function& function : profile.functions) {
+    if (function.kind == Function::Kind::kProfiled) addTo(waiting_ns, function.self.waitingNs());
+  }
+  const double share = fraction(waiting_ns, summary.wall_ns);
+  if (share < kNotableInterruptions) return;
+  summary.notes.push_back(absl::StrFormat(
+      "%.0f%% of the time was spent off the CPU in the program's own code, as happens on a busy "
+      "machine or when pages are read from disk. The function that waited may not be the cause. "
+      "--sort=cpu leaves waiting out.",
+      100 * share));
+}
+
 void noteFunctions(const Profile& profile, Summary& summary) {
   uint64_t unfinished = 0;
   uint64_t skipped = 0;
@@ -169,6 +186,7 @@ Summary summarize(const Profile& profile, const ProfileOptions& options) {
   describeTimes(profile, summary);
   describeProbes(*profile.recording, options, summary);
   noteSamples(summary);
+  noteInterruptions(profile, summary);
   noteFunctions(profile, summary);
   noteUnits(profile, summary);
   if (options.keep_thread && summary.has_graphs) {
