@@ -88,7 +88,7 @@ size_t printFunctions(Report& report, size_t limit, Detail detail) {
       return !function.timed && !function.calls.known();
     });
   }
-  ids.resize(std::min(all, limit));
+  ids.resize(std::min(ids.size(), limit));
   report.heading(
       "Functions",
       describeOrder(report) +
