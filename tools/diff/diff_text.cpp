@@ -177,9 +177,10 @@ class DiffPrinter {
         absl::StrCat("  ", formatPercent(*function.path_shift), " of its paths moved"));
     printer_.line(title);
     Table table({"old", "new", "old count", "new count", "decisions, by line"}, 2);
-    for (size_t i = 0; i < std::min(kPathsShown, function.paths.size()); ++i) {
-      const PathChange& path = function.paths[i];
-      if (path.share_before == path.share_after) break;
+    size_t shown = 0;
+    for (const PathChange& path : function.paths) {
+      if (path.count.delta() == 0) continue;  // Its share moved only because others did.
+      if (path.share_before == path.share_after || shown++ == kPathsShown) break;
       table.add({formatPercent(path.share_before), formatPercent(path.share_after),
                  formatCount(*path.count.before), formatCount(*path.count.after)},
                 {path.decisions});
