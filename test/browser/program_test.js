@@ -78,6 +78,7 @@ test("a function that was inlined everywhere leads to its paths in its caller", 
   const page = await openReport(t, "words.html", "#paths?f=intern");
   assert.match((await texts(page, ".title")).join(), /^main/);
   assert.ok((await texts(page, ".line.lit .line-number")).includes("27"));
+  assert.deepEqual(await texts(page, ".gap"), []);
   await press(page, "1");
   assert.match((await texts(page, ".card")).join(), /main #\d+ words.c:27 through intern/);
 });

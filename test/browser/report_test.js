@@ -175,3 +175,12 @@ test("the comparison colours what became slower, and sizes by either side", asyn
   await press(page, "2");
   assert.match((await texts(page, ".row"))[0], /^together.* 30.0 ms 130 ms \+100 ms/);
 });
+
+test("a branch that the compiler made is paired with none", async (t) => {
+  const secondBranch = "locations: 4 weights: 2 branch: 4";
+  writeProfile("lineless.profpb", fixture({ path }).replace(secondBranch, ""));
+  run("pathprof-show", ["--html=lineless.html", "lineless.profpb"]);
+  const page = await openReport(t, "lineless.html", "#paths?f=together");
+  assert.equal((await texts(page, ".path")).length, 2);
+  assert.deepEqual(await texts(page, ".pair"), []);
+});

@@ -53,6 +53,19 @@ Json pathJson(const Path& path, size_t index) {
   return json;
 }
 
+// Where there are lines, a branch with none is the compiler's own, such as the one that leaves a
+// scope after its clean-up. It only repeats an earlier decision.
+std::vector<Path> withoutCompilerBranches(std::vector<Path> paths, const FlowGraph& graph) {
+  if (std::ranges::all_of(graph.blocks, [](const FlowBlock& at) { return at.lines.empty(); })) {
+    return paths;
+  }
+  for (Path& path : paths) {
+    std::erase_if(path.steps,
+                  [&](PathStep step) { return !graph.blocks[step.block].branch.known(); });
+  }
+  return paths;
+}
+
 Json correlationsJson(std::span<const Path> paths) {
   const auto way = [](PathStep step) { return Json{{"block", step.block}, {"edge", step.edge}}; };
   Json list = Json::array();
@@ -83,9 +96,10 @@ Json graphJson(const Profile& profile, const Variant& variant, std::span<const u
   json["pathRuns"] = path_runs;
   json["unfinished"] = variant.counts.unfinished;
   json["exact"] = variant.counts.certainty == Certainty::kExact;
-  json["correlations"] = correlationsJson(paths);
+  const FlowGraph graph = flowGraph(profile, variant);
+  json["correlations"] = correlationsJson(withoutCompilerBranches(paths, graph));
   Json& blocks = json["blocks"];
-  for (const FlowBlock& block : flowGraph(profile, variant).blocks) {
+  for (const FlowBlock& block : graph.blocks) {
     blocks.push_back(blockJson(block));
   }
   Json& listed = json["paths"] = Json::array();

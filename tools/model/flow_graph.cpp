@@ -33,16 +33,20 @@ uint32_t columnOf(const Unit& unit, uint32_t location) {
   return location == 0 ? 0 : unit.description->locations(location - 1).column();
 }
 
+// A line below the branch is preferred to one above it, whose code the optimiser may have sunk into
+// the block, and that to the branch's own line.
 uint32_t targetOf(const Unit& unit, const proto::Graph& graph, uint32_t branch, uint32_t to) {
   constexpr int kMostEmptyBlocks = 8;
+  const SourceLine from = unit.line(branch);
   uint32_t target = 0;
   for (int hops = 0; hops < kMostEmptyBlocks && target == 0; ++hops) {
     const proto::Block& block = graph.blocks(to);
     for (const uint32_t location : block.locations()) {
       const uint32_t seen = seenFrom(unit, branch, location);
-      if (!unit.line(seen).known()) continue;
-      if (unit.line(seen) != unit.line(branch)) return seen;
-      if (target == 0) target = seen;
+      const SourceLine at = unit.line(seen);
+      if (!at.known()) continue;
+      if (at.file != from.file || at.line > from.line) return seen;
+      if (target == 0 || (unit.line(target) == from && at != from)) target = seen;
     }
     if (block.edges_size() != 1) break;
     to = block.edges(0).to();

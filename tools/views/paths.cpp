@@ -56,14 +56,16 @@ Text describeRoute(const Report& report, const Variant& variant, const Path& pat
 }
 
 // With a limit, it keeps the decisions that set the path apart: those that go this way least often.
+// Those with no line come last.
 void printDecisions(Report& report, const FlowGraph& graph, const Path& path, FileId home,
                     size_t limit) {
-  std::vector<std::pair<double, size_t>> decisions;  // The edge's share, and the step.
+  std::vector<std::pair<double, size_t>> decisions;  // A rank, and the step.
   for (size_t i = 0; i < path.steps.size(); ++i) {
     const auto [block, edge] = path.steps[i];
     const FlowBlock& at = graph.blocks[block];
     if (edge != kNone && (at.branches() || at.edges[edge].kind == FlowEdge::Kind::kUnwind)) {
-      decisions.emplace_back(fraction(at.edges[edge].count, at.count), i);
+      const double share = fraction(at.edges[edge].count, at.count);
+      decisions.emplace_back(at.branch.known() ? share : share + 1, i);
     }
   }
   const size_t all = decisions.size();
@@ -83,8 +85,7 @@ void printDecisions(Report& report, const FlowGraph& graph, const Path& path, Fi
   }
   table.print(report);
   if (all > decisions.size()) {
-    report.line(
-        {{"      and " + counted(all - decisions.size(), "likelier decision"), Style::kFaint}});
+    report.line({{"      and " + counted(all - decisions.size(), "more decision"), Style::kFaint}});
   }
 }
 

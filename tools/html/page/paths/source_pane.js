@@ -22,7 +22,10 @@ function choosePlaces(code, { definition, known, lit }, leading) {
   if (code.text(last + 1).trim() === "}") last++;
   if (leading && last - first < WHOLE_FUNCTION) return range(first, last);
   const near = (place) => range(Math.max(first, place - CONTEXT), Math.min(last, place + CONTEXT));
-  return [...new Set([first, ...lit.flatMap(near)])].sort((a, b) => a - b).slice(0, MOST_LINES);
+  const shown = new Set([first, ...lit.flatMap(near)]);
+  // A gap of one line would take as much room as the line.
+  for (const place of [...shown]) if (shown.has(place + 2)) shown.add(place + 1);
+  return [...shown].sort((a, b) => a - b).slice(0, MOST_LINES);
 }
 
 function sectionsOf(code, graph, lit, decisions) {
@@ -64,26 +67,28 @@ export function sourcePane(report, code, graph, path) {
     branchOf(block),
   );
   const letters = Map.groupBy(correlationLetters(graph), ([block]) => branchOf(block));
-  const indentOf = (place) => code.text(place).match(/^\s*/)[0].length;
+  const indent = (place) => code.text(place).match(/^\s*/)[0];
+  const indentWidth = (place) => indent(place).replaceAll("\t", "  ").length;
 
+  // The indent is a margin, so that a line which wraps stays within it.
+  const text = (place, margin) => {
+    const element = span(
+      "text",
+      span("words", code.source(place).text.nodes(lineOf(place), indent(place).length)),
+      decisions.get(place)?.map((decision) => decisionChip(code, graph, decision)),
+      [...new Set(letters.get(place)?.flatMap(([, marks]) => marks))].map((letter) =>
+        span("letter", letter),
+      ),
+    );
+    element.style.marginLeft = `min(${Math.max(margin, 0)}ch, 50%)`;
+    return element;
+  };
   const row = (place, i, places) => [
     i > 0 && place > places[i - 1] + 1 && div("gap", plural(place - places[i - 1] - 1, "line")),
     div(
       lit.has(place) ? "line lit" : "line",
       span("number line-number", lineOf(place)),
-      span(
-        "text",
-        span(
-          "words",
-          code
-            .source(place)
-            .text.nodes(lineOf(place), Math.min(indentOf(place), indentOf(places[0]))),
-        ),
-        decisions.get(place)?.map((decision) => decisionChip(code, graph, decision)),
-        [...new Set(letters.get(place)?.flatMap(([, marks]) => marks))].map((letter) =>
-          span("letter", letter),
-        ),
-      ),
+      text(place, indentWidth(place) - indentWidth(places[0])),
     ),
   ];
   const sections = sectionsOf(code, graph, lit, decisions);

@@ -24,11 +24,11 @@ function arcTable(report, id, title, { arcs, leftOut }) {
 }
 
 function figures(report, id, { longest }) {
-  const { self, total, cpu, calls, callsCertainty } = report.functions;
-  const share = (ns) => `${percent(ns, report.summary.wall)} of wall time`;
+  const { self, total, totalError, cpu, calls, callsCertainty } = report.functions;
+  const share = (ns) => `${percent(ns, report.summary.wall)} of the time`;
   const timed = self[id] !== null;
-  const mean =
-    timed && calls[id] > 0 && !callsCertainty[id] && `${duration(total[id] / calls[id])} each`;
+  const hasMean = timed && calls[id] > 0 && !callsCertainty[id];
+  const mean = hasMean && [markedTime(total[id] / calls[id], totalError[id] / calls[id]), " each"];
   return div(
     "figures",
     figure("Calls", report.calls(id), mean),
@@ -67,7 +67,7 @@ export async function functionDetails(report, id) {
     details.remarks.map((remark) => html("p", { class: "remark" }, remark)),
     links(report, id, details),
     figures(report, id, details),
-    arcTable(report, id, "Called by", details.callers),
-    arcTable(report, id, "Calls", details.callees),
+    arcTable(report, id, "Callers", details.callers),
+    arcTable(report, id, "Callees", details.callees),
   ];
 }
