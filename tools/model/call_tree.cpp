@@ -30,8 +30,7 @@ std::map<FunctionId, TraceGroup> groupByFunction(const CallTree& tree,
     const Node& origin = tree.nodes[trace.origin];
     const Node& at = tree.nodes[trace.at];
     TraceGroup& group = groups[at.function];
-    if (group.traces.empty() || group.node.kind == FrameKind::kSmallInlined)
-      group.node.kind = at.kind;
+    group.node.kind = group.traces.empty() ? at.kind : joinKinds(group.node.kind, at.kind);
     group.node.function = at.function;
     group.node.calls += origin.calls;
     group.node.total += origin.self;

@@ -15,8 +15,7 @@ NodeId TreeBuilder::add(const Node& frame) {
     return entry->second;
   }
   Node& node = nodes_[entry->second];
-  if (node.kind == FrameKind::kSmallInlined || frame.kind == FrameKind::kCalled)
-    node.kind = frame.kind;
+  node.kind = joinKinds(node.kind, frame.kind);
   node.recursive |= frame.recursive;
   node.calls += frame.calls;
   addTo(node.clocked_calls, frame.clocked_calls);

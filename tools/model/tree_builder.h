@@ -10,6 +10,11 @@
 
 namespace pathprof {
 
+// The kind of one frame that stands for two. It is inlined only if both were.
+constexpr FrameKind joinKinds(FrameKind a, FrameKind b) {
+  return a == FrameKind::kSmallInlined || b == FrameKind::kCalled ? b : a;
+}
+
 class TreeBuilder {
  public:
   // Adds the frame's figures to the child of `frame.parent` that has its function and site.
