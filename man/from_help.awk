@@ -11,17 +11,12 @@ function put(text) { print text > output }
 
 function isDescription(line) { return match(line, /^ +/) && RLENGTH == kColumn }
 
-function putEntry(term, description,    excludes) {
+function putEntry(term, description) {
   sub(/^ +/, "", term)
   sub(/ +$/, "", term)
-  if (match(term, / (Excludes|Needs): .*/)) {
-    excludes = substr(term, RSTART + 1)
-    term = substr(term, 1, RSTART - 1)
-  }
   gsub(/,-/, ", -", term)
   sub(/\.$/, "", description)
   put(".TP\n\\fB" escape(term) "\\fR\n" escape(description) ".")
-  if (excludes) put(escape(excludes) ".")
 }
 
 BEGIN {

@@ -2,6 +2,7 @@
 #include "tools/cli/flags.h"
 
 #include <csignal>
+#include <memory>
 #include <string>
 
 #include <CLI/CLI.hpp>
@@ -11,6 +12,18 @@
 #include "tools/read/load.h"
 
 namespace pathprof {
+namespace {
+
+// CLI11 lists each flag that another excludes, which would bury the help.
+class Formatter : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    if (option->get_items_expected_max() == 0 || option->get_positional()) return "";
+    return "=" + option->get_type_name() + (option->get_required() ? " (required)" : "");
+  }
+};
+
+}  // namespace
 
 void addReadFlags(CLI::App& app, ReadOptions& options) {
   const std::string group = "Choosing runs";
@@ -45,6 +58,7 @@ void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map) {
 
 std::optional<int> parseArguments(CLI::App& app, int argc, char** argv) {
   std::signal(SIGPIPE, SIG_DFL);
+  app.formatter(std::make_shared<Formatter>());
   app.set_version_flag("--version", app.get_name() + " " PATHPROF_VERSION,
                        "Print the version and exit");
   try {

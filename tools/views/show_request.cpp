@@ -118,20 +118,10 @@ void addOutputs(CLI::App& app, ShowRequest& request, const std::vector<CLI::Opti
       ->needs(watch);
 }
 
-// CLI11 lists each flag that another excludes, which would bury the help.
-class Formatter : public CLI::Formatter {
-  std::string make_option_opts(const CLI::Option* option) const override {
-    return option->get_items_expected_max() == 0 || option->get_positional()
-               ? ""
-               : "=" + option->get_type_name();
-  }
-};
-
 }  // namespace
 
 std::optional<int> parseShowArguments(int argc, char** argv, ShowRequest& request) {
   CLI::App app("Report where a program's time went, and which paths it ran.", kShowCommand);
-  app.formatter(std::make_shared<Formatter>());
   app.footer("Exit status: 0 with a report, 1 where none could be made, 2 for wrong usage.");
   std::vector<std::string> files;
   app.add_option("FILE", files, "Profiles, which are summed; - is standard input (default.profpb)");
