@@ -24,10 +24,9 @@ struct Subtree {
   uint32_t end;
 };
 
-struct Line {
-  LineFigures figures;
-  std::vector<Subtree> outermost_calls;  // In order.
-  uint32_t open_calls = 0;
+struct CallsOfLine {
+  std::vector<Subtree> outermost;  // In order.
+  uint32_t open = 0;
 };
 
 // The parts of one function's self time that are at one line.
@@ -36,8 +35,17 @@ struct Shares {
   double inclusive = 0;
 };
 
+// A function's lines lie together, so tables for each file stay in the cache where one for all
+// files would not.
+struct FileLines {
+  std::vector<LineFigures> lines;
+  absl::flat_hash_map<uint32_t, uint32_t> index_of_line;
+  absl::flat_hash_map<std::pair<uint32_t, FunctionId>, Shares> shares;  // By line and owner.
+};
+
 void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
   Branch added{block.branch_column, {}};
+  added.arms.reserve(block.edges.size());
   for (const FlowEdge& edge : block.edges)
     added.arms.push_back({edge.target, edge.label(), edge.count, edge.target_column});
   const auto same = std::ranges::find_if(branches, [&](const Branch& branch) {
@@ -56,7 +64,10 @@ void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
 class LineTabulator {
  public:
   explicit LineTabulator(const Profile& profile)
-      : profile_(profile), costs_(profile), frames_(profile.functions.size()) {}
+      : profile_(profile),
+        costs_(profile),
+        files_(profile.files.size()),
+        frames_(profile.functions.size()) {}
 
   LineTable tabulate() && {
     for (const Function& function : profile_.functions) {
@@ -68,15 +79,20 @@ class LineTabulator {
     }
     addDefinitions();
     addCalls();
-    for (const auto& [key, shares] : shares_) addOwnTime(lines_[key.first], key.second, shares);
-    return byFile();
+    LineTable table;
+    table.reserve(files_.size());
+    for (FileId file = 0; file < files_.size(); ++file) table.push_back(finish(file));
+    return table;
   }
 
  private:
-  Line& lineAt(SourceLine at, FunctionId function) {
-    Line& line = lines_[at];
-    line.figures.at = at;
-    if (line.figures.function == kNone) line.figures.function = function;
+  // The result is valid until the next call.
+  LineFigures& lineAt(SourceLine at, FunctionId function) {
+    FileLines& file = files_[at.file];
+    const auto [entry, is_new] = file.index_of_line.try_emplace(at.line, file.lines.size());
+    if (is_new) file.lines.emplace_back().at = at;
+    LineFigures& line = file.lines[entry->second];
+    if (line.function == kNone) line.function = function;
     return line;
   }
 
@@ -104,7 +120,7 @@ class LineTabulator {
     }
     for (const auto& [key, copy] : copies) {
       if (!key.first.known()) continue;
-      LineFigures& figures = lineAt(key.first, copy.function).figures;
+      LineFigures& figures = lineAt(key.first, copy.function);
       figures.function = std::min(figures.function, copy.function);
       if (!figures.count.known()) figures.count = {};
       figures.count += {copy.count, variant.counts.certainty};
@@ -115,7 +131,7 @@ class LineTabulator {
     for (const FlowBlock& block : flowGraph(profile_, variant).blocks) {
       if (!block.branches() || !block.branch.known()) continue;
       const FunctionId function = profile_.units[variant.unit].functions[variant.index];
-      addBranch(block, lineAt(block.branch, function).figures.branches);
+      addBranch(block, lineAt(block.branch, function).branches);
     }
   }
 
@@ -134,7 +150,7 @@ class LineTabulator {
         for (uint32_t location = block.locations(k); location != 0;) {
           const SourceLine line = unit.line(location);
           if (line.known() && std::ranges::find(credited, line) == credited.end()) {
-            Shares& shares = shares_[{line, owner}];
+            Shares& shares = files_[line.file].shares[{line.line, owner}];
             shares.inclusive += share;
             if (credited.empty()) shares.own += share;
             credited.push_back(line);
@@ -153,7 +169,7 @@ class LineTabulator {
       const Function& function = profile_.functions[id];
       if (!function.definition.known() || !function.calls.known()) continue;
       if (!function.calls.exact() && function.calls.value == 0) continue;
-      Count& count = lineAt(function.definition, id).figures.count;
+      Count& count = lineAt(function.definition, id).count;
       Count& calls = calls_by_line[function.definition];
       calls += function.calls;
       if (!count.known() || calls.value > count.value) count = calls;
@@ -170,62 +186,63 @@ class LineTabulator {
           ++position;
           if (id != 0) frames_[node.function].emplace_back(position, id);
           if (!node.site.known()) return true;
-          Line& line = lineAt(node.site, nodes[node.parent].function);
-          Count& count = line.figures.count;
-          if (count.known() && count.value == 0) count = {1, Certainty::kLowerBound};
-          if (line.open_calls++ == 0) {
-            line.figures.calls += node.total;
-            line.outermost_calls.push_back({position, position});
+          LineFigures& line = lineAt(node.site, nodes[node.parent].function);
+          if (line.count.known() && line.count.value == 0) line.count = {1, Certainty::kLowerBound};
+          if (CallsOfLine& calls = calls_[node.site]; calls.open++ == 0) {
+            line.calls += node.total;
+            calls.outermost.push_back({position, position});
           }
           return true;
         },
         [&](NodeId id) {
           if (!nodes[id].site.known()) return;
-          Line& line = lines_[nodes[id].site];
-          if (--line.open_calls == 0) line.outermost_calls.back().end = position + 1;
+          CallsOfLine& calls = calls_[nodes[id].site];
+          if (--calls.open == 0) calls.outermost.back().end = position + 1;
         });
   }
 
-  Time selfOutsideCalls(const Line& line, FunctionId function) const {
-    if (line.outermost_calls.empty()) return profile_.functions[function].self;
+  Time selfOutsideCalls(SourceLine at, FunctionId function) const {
+    const auto found = calls_.find(at);
+    if (found == calls_.end()) return profile_.functions[function].self;
+    const std::vector<Subtree>& calls = found->second.outermost;
     Time time;
     for (const auto& [position, id] : frames_[function]) {
-      const auto call = std::ranges::upper_bound(line.outermost_calls, position, {}, &Subtree::end);
-      if (call == line.outermost_calls.end() || position < call->begin)
-        time += profile_.tree.nodes[id].self;
+      const auto call = std::ranges::upper_bound(calls, position, {}, &Subtree::end);
+      if (call == calls.end() || position < call->begin) time += profile_.tree.nodes[id].self;
     }
     return time;
   }
 
-  void addOwnTime(Line& line, FunctionId owner, Shares shares) const {
+  void addOwnTime(LineFigures& line, FunctionId owner, Shares shares) const {
     const auto add = [](uint64_t& sum, double share, uint64_t ns) {
       addTo(sum, wholeNumber(share * ns + 0.5, ns));
     };
     const Time& self = profile_.functions[owner].self;
-    add(line.figures.own_wall_ns, shares.own, self.wall_ns);
-    add(line.figures.own_cpu_ns, shares.own, self.cpu_ns);
-    const Time outside = selfOutsideCalls(line, owner);
-    add(line.figures.inclusive_wall_ns, shares.inclusive, outside.wall_ns);
-    add(line.figures.inclusive_cpu_ns, shares.inclusive, outside.cpu_ns);
+    add(line.own_wall_ns, shares.own, self.wall_ns);
+    add(line.own_cpu_ns, shares.own, self.cpu_ns);
+    const Time outside = selfOutsideCalls(line.at, owner);
+    add(line.inclusive_wall_ns, shares.inclusive, outside.wall_ns);
+    add(line.inclusive_cpu_ns, shares.inclusive, outside.cpu_ns);
   }
 
-  LineTable byFile() {
-    LineTable table(profile_.files.size());
-    for (auto& [at, line] : lines_) {
-      LineFigures& figures = line.figures;
-      addTo(figures.inclusive_wall_ns, figures.calls.wall_ns);
-      addTo(figures.inclusive_cpu_ns, figures.calls.cpu_ns);
-      std::ranges::sort(figures.branches, {}, &Branch::column);
-      table[at.file].push_back(std::move(figures));
+  std::vector<LineFigures> finish(FileId file) {
+    for (const auto& [key, shares] : files_[file].shares) {
+      addOwnTime(lineAt({file, key.first}, key.second), key.second, shares);
     }
-    for (std::vector<LineFigures>& lines : table) std::ranges::sort(lines, {}, &LineFigures::at);
-    return table;
+    std::vector<LineFigures> lines = std::exchange(files_[file], {}).lines;
+    for (LineFigures& line : lines) {
+      addTo(line.inclusive_wall_ns, line.calls.wall_ns);
+      addTo(line.inclusive_cpu_ns, line.calls.cpu_ns);
+      std::ranges::sort(line.branches, {}, &Branch::column);
+    }
+    std::ranges::sort(lines, {}, &LineFigures::at);
+    return lines;
   }
 
   const Profile& profile_;
   const CodeCosts costs_;
-  absl::flat_hash_map<SourceLine, Line> lines_;
-  absl::flat_hash_map<std::pair<SourceLine, FunctionId>, Shares> shares_;
+  std::vector<FileLines> files_;
+  absl::flat_hash_map<SourceLine, CallsOfLine> calls_;
   std::vector<std::vector<std::pair<uint32_t, NodeId>>> frames_;  // Positions, by function.
 };
 

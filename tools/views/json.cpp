@@ -50,7 +50,7 @@ class JsonReport {
       if (options_.callgraph) writeArcs();
       if (options_.lines || options_.annotate) {
         const LineTable table = lineTable(profile_);
-        json_.objects("lines", limited(rankLines(table, options_)),
+        json_.objects("lines", limited(rankLines(table, options_, options_.top.value_or(kNoLimit))),
                       [&](const LineFigures* line) { writeLine(*line); });
       }
     });

@@ -9,6 +9,8 @@
 namespace pathprof {
 
 // The selected functions' lines, by inclusive time unless the options say otherwise, then by count.
-std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOptions& options);
+// Only the first `top` are in order.
+std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOptions& options,
+                                          size_t top);
 
 }  // namespace pathprof

@@ -153,7 +153,8 @@ bool isSystemHeader(const std::string& path) {
 
 }  // namespace
 
-std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOptions& options) {
+std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOptions& options,
+                                          size_t top) {
   std::vector<const LineFigures*> lines;
   for (const std::vector<LineFigures>& file : table) {
     for (const LineFigures& line : file) {
@@ -164,20 +165,22 @@ std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOpti
   const auto rank = [&](const LineFigures& line) {
     const uint64_t ns =
         key == SortKey::kSelf ? ownNs(line, options.clock) : line.inclusiveNs(options.clock);
-    return std::tuple(key == SortKey::kCalls ? 0 : ns, line.count.value, ~line.at.file,
+    return std::tuple(ran(line), key == SortKey::kCalls ? 0 : ns, line.count.value, ~line.at.file,
                       ~line.at.line);
   };
-  std::ranges::sort(
-      lines, [&](const LineFigures* a, const LineFigures* b) { return rank(*a) > rank(*b); });
+  std::ranges::partial_sort(
+      lines, lines.begin() + std::min(top, lines.size()),
+      [&](const LineFigures* a, const LineFigures* b) { return rank(*a) > rank(*b); });
   return lines;
 }
 
 void printLines(Report& report) {
   const ViewOptions& options = report.options();
+  const size_t top = options.top.value_or(kDefaultLines);
   const LineTable all = lineTable(report.profile());
-  std::vector<const LineFigures*> lines = rankLines(all, options);
+  std::vector<const LineFigures*> lines = rankLines(all, options, top);
   std::erase_if(lines, [](const LineFigures* line) { return !ran(*line); });
-  const size_t shown = std::min(lines.size(), options.top.value_or(kDefaultLines));
+  const size_t shown = std::min(lines.size(), top);
   const bool timed = report.profile().summary.has_times;
 
   std::string order = "by the " + report.clockName() + " time during which they were on the stack";
