@@ -47,3 +47,34 @@ test("100,000 functions, in stacks 5,000 deep", async (t) => {
   assert.equal(await page.locator(".line[aria-selected=true]").count(), 1);
   await assertSmall();
 });
+
+// Function i runs its one path i + 1 times. The first lies in a file of its own, and the others have
+// 100,000 lines between them.
+function manyGraphs() {
+  const [functions, lines] = [5001, 20];
+  const range = (length, item) => Array.from({ length }, (_, i) => item(i));
+  const location = (i, k) =>
+    `locations { file: ${Math.min(i, 1)} line: ${lines * i + k + 1} function: ${i} }`;
+  const described = (i) => `${range(lines, (k) => location(i, k)).join(" ")}
+functions { symbol: "f${i}" location: ${lines * i + 1} entries: ENTRIES_FROM_GRAPH
+  calls_counter: ${3 * i} graph { paths: 1 array_paths: 1 array_counter: ${3 * i + 2} blocks {
+  start: 0 locations: [${range(lines, (k) => lines * i + k + 1)}] weights: [${range(lines, () => 1)}] } } }`;
+  return `
+--- module 1
+mode: PATHS has_lines: true counters: ${3 * functions}
+files { path: "/gone/cold.c" } files { path: "/gone/hot.c" }
+${range(functions, described).join("\n")}
+--- counts
+module: 1 gaps: [${range(functions, (i) => (i ? 3 : 2))}] values: [${range(functions, (i) => i + 1)}]
+`;
+}
+
+test("the coldest graphs and files are left out, and the page says so", async (t) => {
+  writeProfile("graphs.profpb", manyGraphs());
+  run("pathprof-show", ["--html=graphs.html", "graphs.profpb"]);
+  const open = (hash) => openReport(t, "graphs.html", hash);
+  assert.deepEqual(await texts(await open("#paths?f=f1"), ".path .bar"), ["100% 2×"]);
+  assert.match((await texts(await open("#functions?f=f0"), ".remark")).join(), /only the busiest/);
+  const cold = await open("#source?file=/gone/cold.c");
+  assert.match((await texts(cold, ".warnings")).join(), /only the hottest files/);
+});

@@ -1,5 +1,7 @@
 // The table of functions, and each function's details.
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
@@ -14,9 +16,28 @@ namespace pathprof {
 namespace {
 
 constexpr size_t kMostArcs = 100;
+constexpr size_t kMostGraphs = 5000;
 
-bool graphRan(const Variant& variant) {
-  return std::ranges::any_of(variant.counts.blocks, [](uint64_t count) { return count > 0; });
+bool graphRan(const Function& function) {
+  return std::ranges::any_of(function.variants, &Variant::ran);
+}
+
+// For each function, whether the page holds its graphs: those that ran the most blocks.
+std::vector<bool> chooseGraphs(const Profile& profile, std::span<const HotPath> hot_paths) {
+  std::vector<std::pair<uint64_t, FunctionId>> ranked;
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    uint64_t blocks = 0;
+    for (const Variant& variant : profile.functions[id].variants) {
+      for (const uint64_t count : variant.counts.blocks) addTo(blocks, count);
+    }
+    if (blocks > 0) ranked.emplace_back(blocks, id);
+  }
+  std::ranges::sort(ranked, std::greater());
+  ranked.resize(std::min(ranked.size(), kMostGraphs));
+  std::vector<bool> chosen(profile.functions.size());
+  for (const auto& [blocks, id] : ranked) chosen[id] = true;
+  for (const HotPath& path : hot_paths) chosen[path.function] = true;
+  return chosen;
 }
 
 // The busiest block that holds a function's code, in the graph of another that it was inlined into.
@@ -29,9 +50,10 @@ struct Host {
   Json json() const { return count > 0 ? Json::array({function, variant, block}) : Json(); }
 };
 
-std::vector<Host> findHosts(const Profile& profile) {
+std::vector<Host> findHosts(const Profile& profile, const std::vector<bool>& has_graph) {
   std::vector<Host> hosts(profile.functions.size());
   for (FunctionId id = 0; id < hosts.size(); ++id) {
+    if (!has_graph[id]) continue;
     const std::vector<Variant>& variants = profile.functions[id].variants;
     for (uint32_t i = 0; i < variants.size(); ++i) {
       for (uint32_t block = 0; block < variants[i].counts.blocks.size(); ++block) {
@@ -46,17 +68,16 @@ std::vector<Host> findHosts(const Profile& profile) {
   return hosts;
 }
 
-Json functionTable(const Profile& profile) {
+Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
   Columns table{"name",  "short",          "namesake", "file",      "line",  "ran",
                 "calls", "callsCertainty", "self",     "selfError", "total", "totalError",
                 "cpu",   "paths",          "hasGraph", "host"};
-  const std::vector<Host> hosts = findHosts(profile);
+  const std::vector<Host> hosts = findHosts(profile, has_graph);
   // They tell links to static functions apart.
   absl::flat_hash_map<std::string, uint32_t> namesakes;
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
     const Function& function = profile.functions[id];
     const std::string name = function.name();
-    const bool has_graph = std::ranges::any_of(function.variants, graphRan);
     bool has_paths = false;
     size_t paths = 0;
     for (const Variant& variant : function.variants) {
@@ -69,7 +90,7 @@ Json functionTable(const Profile& profile) {
                  valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
                  valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
                  valueIf(function.timed, function.self.cpu_ns), valueIf(has_paths, paths),
-                 has_graph, has_graph ? Json() : hosts[id].json());
+                 has_graph[id], has_graph[id] ? Json() : hosts[id].json());
   }
   return table.take();
 }
@@ -92,7 +113,7 @@ Json arcList(const CallGraph& graph, std::span<const uint32_t> indices, Function
   return list;
 }
 
-std::vector<std::string> remarksOn(const Function& function) {
+std::vector<std::string> remarksOn(const Function& function, bool has_graph) {
   std::vector<std::string> remarks;
   if (function.kind == Function::Kind::kLibrary) {
     remarks.emplace_back("It is not instrumented, and was timed from the calls to it.");
@@ -108,6 +129,11 @@ std::vector<std::string> remarksOn(const Function& function) {
   if (function.timed && function.self.rough()) {
     remarks.emplace_back("Its self time rests on too few samples to be more than a guess.");
   }
+  if (!has_graph && graphRan(function)) {
+    remarks.emplace_back(
+        "This page holds the paths of only the busiest functions. pathprof-show --paths "
+        "--function=NAME shows those of any.");
+  }
   return remarks;
 }
 
@@ -115,7 +141,7 @@ Json graphsOf(const Profile& profile, FunctionId id, std::span<const HotPath> ho
   const Function& function = profile.functions[id];
   Json graphs = Json::array();
   for (uint32_t index = 0; index < function.variants.size(); ++index) {
-    if (!graphRan(function.variants[index])) continue;
+    if (!function.variants[index].ran()) continue;
     std::vector<uint32_t> hot;
     for (const HotPath& path : hot_paths) {
       if (path.function == id && path.variant == index) hot.push_back(path.path);
@@ -132,20 +158,21 @@ Json graphsOf(const Profile& profile, FunctionId id, std::span<const HotPath> ho
 Json addFunctionParts(const Profile& profile, std::span<const HotPath> hot_paths,
                       PageWriter& page) {
   const CallGraph calls = callGraph(profile);
+  const std::vector<bool> has_graph = chooseGraphs(profile, hot_paths);
   const size_t count = profile.functions.size();
   for (size_t first = 0; first < count; first += kFunctionsPerPart) {
     Json part = Json::array();
     for (FunctionId id = first; id < std::min(count, first + kFunctionsPerPart); ++id) {
       Json& details = part.emplace_back();
-      details["remarks"] = remarksOn(profile.functions[id]);
+      details["remarks"] = remarksOn(profile.functions[id], has_graph[id]);
       details["longest"] = profile.functions[id].longest_ns;
       details["callers"] = arcList(calls, calls.callers[id], &Arc::caller);
       details["callees"] = arcList(calls, calls.callees[id], &Arc::callee);
-      details["graphs"] = graphsOf(profile, id, hot_paths);
+      details["graphs"] = has_graph[id] ? graphsOf(profile, id, hot_paths) : Json::array();
     }
     page.addPart(absl::StrCat("functions-", first / kFunctionsPerPart), part);
   }
-  return functionTable(profile);
+  return functionTable(profile, has_graph);
 }
 
 }  // namespace pathprof

@@ -1,5 +1,7 @@
 // Source files, with the figures of their lines.
 #include <algorithm>
+#include <functional>
+#include <tuple>
 
 #include <absl/strings/str_cat.h>
 
@@ -9,6 +11,9 @@
 
 namespace pathprof {
 namespace {
+
+// Files are taken whole, the hottest first, until they have this many lines of code.
+constexpr size_t kEnoughLines = 100'000;
 
 Json branchesOf(const LineFigures& line) {
   Json branches = Json::array();
@@ -58,18 +63,28 @@ Json filePart(const SourceFile& file, const std::vector<LineFigures>& lines,
   return part;
 }
 
+Json leftOutPart() {
+  return {{"text", Json::array()},
+          {"lines", Json::array()},
+          {"problem",
+           "This page holds only the hottest files. pathprof-show --annotate shows them all."}};
+}
+
 }  // namespace
 
 Json addSourceParts(const Profile& profile, const HtmlOptions& options, PageWriter& page) {
   const LineTable table = lineTable(profile);
   std::vector<bool> defines_what_ran(profile.files.size());
+  std::vector<uint64_t> self_ns(profile.files.size());  // Mode TIME gives lines none of their own.
   for (const Function& function : profile.functions) {
     if (function.definition.known() && function.ran()) {
       defines_what_ran[function.definition.file] = true;
+      addTo(self_ns[function.definition.file], function.self.wall_ns);
     }
   }
 
   Json files = Json::array();
+  std::vector<std::tuple<uint64_t, uint64_t, FileId>> ranked;
   for (FileId id = 0; id < profile.files.size(); ++id) {
     uint64_t own_ns = 0;
     uint64_t count = 0;
@@ -78,12 +93,20 @@ Json addSourceParts(const Profile& profile, const HtmlOptions& options, PageWrit
       addTo(count, line.count.value);
     }
     const bool included = count > 0 || defines_what_ran[id];
-    if (included)
-      page.addPart(absl::StrCat("file-", id), filePart(profile.files[id], table[id], options));
+    if (included) ranked.emplace_back(std::max(own_ns, self_ns[id]), count, id);
     files.push_back({{"path", profile.files[id].path},
                      {"included", included},
                      {"ns", own_ns},
                      {"count", count}});
+  }
+
+  std::ranges::sort(ranked, std::greater());
+  size_t lines = 0;
+  for (const auto& [ns, count, id] : ranked) {
+    page.addPart(absl::StrCat("file-", id), lines < kEnoughLines
+                                                ? filePart(profile.files[id], table[id], options)
+                                                : leftOutPart());
+    lines += table[id].size();
   }
   return files;
 }
