@@ -11,7 +11,8 @@ write_basic_package_version_file(${package_dir}/pathprofConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${package_dir} DESTINATION lib/cmake)
 install(DIRECTORY docs DESTINATION share/doc/pathprof)
-install(FILES README.md DESTINATION share/doc/pathprof OPTIONAL)
+install(FILES README.md DESTINATION share/doc/pathprof)
+install(DIRECTORY proto DESTINATION share/doc/pathprof FILES_MATCHING PATTERN *.proto)
 
 # clang finds a bare libpathprof.so in /usr/local/lib only through the dynamic loader's cache.
 install(CODE [[
