@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <bit>
 
 #include <absl/strings/str_cat.h>
 
@@ -35,7 +36,9 @@ absl::StatusOr<std::unique_ptr<KnownModule>> decode(const proto::Module& module,
   if (!bytes.ok()) return bytes.status();
 
   google::protobuf::ArenaOptions options;
-  options.max_block_size = std::clamp<size_t>(bytes->size(), options.max_block_size, 1 << 22);
+  // The arena does not align the end of a block, where it keeps its destructors.
+  options.max_block_size =
+      std::clamp<size_t>(std::bit_floor(bytes->size()), options.max_block_size, 1 << 22);
   const auto arena = std::make_shared<google::protobuf::Arena>(options);
   auto* description = google::protobuf::Arena::CreateMessage<proto::Description>(arena.get());
   if (!description->ParseFromString(*bytes)) {

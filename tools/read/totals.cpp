@@ -2,6 +2,7 @@
 #include "tools/read/totals.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "tools/read/saturating.h"
@@ -80,7 +81,8 @@ absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& t
   }
 
   const size_t wanted = std::min(run.size * kArenaBytesPerRunByte, kMaxArenaBlock);
-  if (wanted > arena_block_.size()) arena_block_ = std::vector<char>(wanted + wanted / 4);
+  // A power of two, because the arena does not align the end of a block.
+  if (wanted > arena_block_.size()) arena_block_ = std::vector<char>(std::bit_ceil(wanted));
   google::protobuf::ArenaOptions options;
   options.initial_block = arena_block_.data();
   options.initial_block_size = arena_block_.size();
