@@ -82,13 +82,26 @@ void describeTimes(const Profile& profile, Summary& summary) {
   for (const Node& node : profile.tree.nodes) addTo(summary.sampled_ns, node.self.sampled_ns);
 }
 
+// The ticks in a clocked frame with no callees, such as a sleep, divide no time.
+uint64_t samplesIn(const RecordedThread& thread) {
+  uint64_t samples = 0;
+  std::vector<bool> has_callees(thread.contexts.size());
+  for (size_t i = thread.contexts.size(); i-- > 0;) {
+    const RecordedContext& context = thread.contexts[i];
+    has_callees[context.parent] = true;
+    addTo(samples, context.ticks);
+    if (has_callees[i]) addTo(samples, context.own_ticks);
+  }
+  return samples;
+}
+
 void describeProbes(const Recording& recording, const ProfileOptions& options, Summary& summary) {
   const double clocked_call_ns = 2.0 * clockCostNs(recording);
   double overhead_ns = 0;
   for (const RecordedThread& thread : recording.threads) {
     if (options.keep_thread && !options.keep_thread(toUtf8(thread.name), thread.tid)) continue;
+    addTo(summary.samples, samplesIn(thread));
     for (const RecordedContext& context : thread.contexts) {
-      addTo(summary.samples, saturatingAdd(context.own_ticks, context.ticks));
       overhead_ns += clocked_call_ns * context.clocked_calls +
                      kUnclockedCallNs * excess(context.calls, context.clocked_calls);
     }
