@@ -2,7 +2,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static volatile int sink;
+
+// Once it is inlined twice, one increment stands for its counter twice over: a Sum.
+static void tally(void) { sink++; }
+
 __attribute__((noinline)) static int classify(int n) {
+  tally();
+  tally();
   if (n % 10 == 0) return puts("ten");
   if (n % 2 == 0) return putchar('.');
   return 0;
