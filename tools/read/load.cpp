@@ -146,8 +146,8 @@ absl::StatusOr<Recording> loadBuilds(const std::vector<Input>& inputs, const Rea
   if (older > 0) {
     reading.findings.add(
         Notice::Kind::kAdvice,
-        absl::StrFormat("Used %s of the newest build and left out %s of %s. --runs lists them, "
-                        "and --all-runs sums them all.",
+        absl::StrFormat("Used %s of the newest build and left out %s of %s. pathprof-show lists "
+                        "them with --runs, and sums them all with --all-runs.",
                         counted(recording->runs_used, "run"),
                         counted(recording->runs_left_out, "run"), counted(older, "older build")));
   }
@@ -161,15 +161,16 @@ absl::StatusOr<Recording> loadOneRun(std::vector<Input> inputs, int64_t run, boo
   if (!census.ok()) return census.status();
   const uint64_t number = static_cast<uint64_t>(run) + (run < 0 ? census->numbers + 1 : 0);
   if (number == 0 || number > census->numbers) {
-    return absl::NotFoundError(
-        absl::StrFormat("there is no run %d: they are numbered from 1 to %d, and --runs lists them",
-                        run, census->numbers));
+    return absl::NotFoundError(absl::StrFormat(
+        "there is no run %d: they are numbered from 1 to %d, and pathprof-show --runs lists them",
+        run, census->numbers));
   }
 
   Reading reading;
   if (absl::Status status = readAll(inputs, strict, number, reading); !status.ok()) return status;
   if (reading.totals.parts.empty()) {
-    return absl::DataLossError(absl::StrFormat("run %d is damaged: --runs says how", run));
+    return absl::DataLossError(
+        absl::StrFormat("run %d is damaged: pathprof-show --runs says how", run));
   }
   absl::StatusOr<Recording> recording = record(findBuilds(reading.totals), reading.findings);
   if (!recording.ok()) return recording;
