@@ -89,16 +89,29 @@ class TreePrinter {
   struct Level {
     std::vector<NodeId> children;
     size_t next = 0;
+    size_t rows = 0;  // One for each child that is large enough, and perhaps one for the rest.
 
-    bool done() const { return next == children.size(); }
+    bool done() const { return next >= rows; }
   };
 
   void pushLevel(NodeId id) {
-    levels_.push_back({rankedChildren(report_, tree_, id)});
-    if (!bottom_up_ || id != 0) return;
-    std::erase_if(levels_.back().children, [&](NodeId child) {
-      return !report_.options().selects(tree_.nodes[child].function);
-    });
+    Level& level = levels_.emplace_back();
+    Time rest;
+    for (const NodeId child : rankedChildren(report_, tree_, id)) {
+      const Node& node = tree_.nodes[child];
+      if (bottom_up_ && id == 0 && !report_.options().selects(node.function)) continue;
+      level.children.push_back(child);
+      if (report_.ns(node.total) >= least_) {
+        ++level.rows;
+      } else {
+        rest += node.total;
+      }
+    }
+    if (level.rows < level.children.size() && deservesRow(rest)) ++level.rows;
+  }
+
+  bool deservesRow(const Time& rest) const {
+    return report_.ns(rest) >= least_ && !report_.options().top;
   }
 
   std::string guide() const {
@@ -123,9 +136,10 @@ class TreePrinter {
   void addRest(Level& level) {
     const size_t count = level.children.size() - level.next;
     Time rest;
-    while (!level.done()) rest += tree_.nodes[level.children[level.next++]].total;
+    while (level.next < level.children.size())
+      rest += tree_.nodes[level.children[level.next++]].total;
     hid_frames_ = true;
-    if (report_.ns(rest) < least_ || report_.options().top) return;
+    if (!deservesRow(rest)) return;
     table_.add({report_.percent(report_.ns(rest)), report_.time(rest)},
                {{guide() + counted(count, "smaller frame"), Style::kFaint}});
   }
