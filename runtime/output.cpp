@@ -52,16 +52,6 @@ long writeAll(long file, const Wire& wire) {
   return 0;
 }
 
-// Calls `use(path)`. The path is too large for a small stack.
-template <typename Use>
-void withProfilePath(Use use) {
-  auto* path = reinterpret_cast<Path*>(mapMemory(sizeof(Path)));
-  if (path == nullptr) return;
-  profilePath(process->pid, *path);
-  use(*path);
-  unmapMemory(path, sizeof(Path));
-}
-
 long openAndWrite(Path& path, const Wire& wire) {
   const long file = createFile(path, O_WRONLY | O_APPEND);
   if (file < 0) return file;
@@ -85,17 +75,17 @@ long writeFromCopy(Path& path, const Wire& wire) {
 }
 
 bool append(const Wire& wire) {
+  Path path;
+  profilePath(process->pid, path);
   long result = -ENOMEM;
-  withProfilePath([&](Path& path) {
-    if (!wire.failed()) {
-      const long file = held.descriptor();
-      result = file >= 0 ? writeAll(file, wire) : openAndWrite(path, wire);
-      if (result == -EMFILE) result = writeFromCopy(path, wire);
-    }
-    if (result < 0 && !exchange(has_complained, true)) {
-      say("cannot write ", path.string(), ": ", errorText(result));
-    }
-  });
+  if (!wire.failed()) {
+    const long file = held.descriptor();
+    result = file >= 0 ? writeAll(file, wire) : openAndWrite(path, wire);
+    if (result == -EMFILE) result = writeFromCopy(path, wire);
+  }
+  if (result < 0 && !exchange(has_complained, true)) {
+    say("cannot write ", path.string(), ": ", errorText(result));
+  }
   return result == 0;
 }
 
@@ -139,7 +129,9 @@ void discardRun() {
 void holdProfileOpen() {
   const Turn turn;
   if (held.descriptor() >= 0) return;
-  withProfilePath([](Path& path) {
+  onOwnStack([] {
+    Path path;
+    profilePath(process->pid, path);
     if (const long file = createFile(path, O_WRONLY | O_APPEND); file >= 0) held.hold(file);
   });
 }
