@@ -38,7 +38,8 @@ function(pathprof_assembly name exports group)
     COMMAND ${llvm_bin}/opt -passes=internalize,default<Os> -internalize-public-api-list=${exports}
             ${name}.linked.bc -o ${name}.optimized.bc
     COMMAND ${llvm_bin}/llc -O2 -relocation-model=pic -asm-verbose=false ${name}.optimized.bc
-            -o ${name}.raw.s
+            -o ${name}.plain.s
+    COMMAND ${llvm_bin}/llvm-mc --show-encoding ${name}.plain.s -o ${name}.raw.s
     COMMAND ${CMAKE_COMMAND} -DINPUT=${name}.raw.s -DOUTPUT=${generated}/${name}.s -DNAME=${name}
             -DGROUP=${group} -P ${scripts}/make_embeddable.cmake
     DEPENDS ${bitcode} ${scripts}/make_embeddable.cmake VERBATIM)

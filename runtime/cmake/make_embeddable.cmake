@@ -6,6 +6,15 @@ string(REGEX REPLACE "\n\t\\.(file|ident|addrsig)[^\n]*" "" text "\n${text}")
 string(REGEX REPLACE "\n\t\\.section\t\"\\.(note\\.GNU-stack|linker-options)\"[^\n]*" "" text "${text}")
 string(REGEX REPLACE "([^A-Za-z0-9_])\\.L" "\\1.Lpathprof_${NAME}_" text "${text}")
 
+# Bytes assemble much faster than instructions, so each instruction that names no symbol becomes
+# the encoding that llvm-mc has noted beside it.
+string(REPLACE ",0x" "\\x" text "${text}")
+string(REGEX REPLACE "\n\t[a-z][^\n]*# encoding: \\[0(x[\\0-9a-fx]+)\\]" "\n.ascii \"\\\\\\1\"" text
+                     "${text}")
+string(REGEX REPLACE " *# (encoding:|  fixup|imm =) [^\n]*" "" text "${text}")
+string(REGEX REPLACE "\n\n+" "\n" text "${text}")
+string(REPLACE "\"\n.ascii \"" "" text "${text}")
+
 if(GROUP)
   set(group "${GROUP},comdat")
   set(bss ".bss.${GROUP},\"awG\",@nobits,${group}")
