@@ -1,5 +1,6 @@
 #include "pass/frame_plan.h"
 
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -14,6 +15,7 @@ using namespace llvm;
 
 namespace {
 
+using Pace = FramePlan::Pace;
 using Step = FramePlan::Step;
 
 void addToCalls(Unit& unit, Instruction* before, uint32_t function, uint64_t tally,
@@ -52,6 +54,18 @@ uint32_t takeTargetMarker(CallBase& call) {
   return abi::kNoTable;
 }
 
+DenseMap<const BasicBlock*, Pace> pacesOf(const Function& function) {
+  DenseMap<const BasicBlock*, Pace> paces;
+  const auto goes_on = [&](const BasicBlock* block) { return paces.lookup(block) != Pace::kLast; };
+  for (auto last_first = scc_begin(&function); !last_first.isAtEnd(); ++last_first) {
+    for (const BasicBlock* block : *last_first) {
+      const bool is_last = !isa<ReturnInst>(block->back()) && none_of(successors(block), goes_on);
+      paces[block] = last_first.hasCycle() ? Pace::kLoop : is_last ? Pace::kLast : Pace::kOnce;
+    }
+  }
+  return paces;
+}
+
 class Planner {
  public:
   Planner(Unit& unit, Function& function, const TargetLibraryInfo& library)
@@ -65,10 +79,12 @@ class Planner {
     const SmallPtrSet<const Instruction*, 8> is_tail_call(tail_calls.begin(), tail_calls.end());
     addOwnFrame();
     sortMarkers();
+    const DenseMap<const BasicBlock*, Pace> paces = pacesOf(function_);
     for (Instruction& instruction : instructions(function_)) {
       const size_t before = plan_.events.size();
       addEvent(instruction);
       if (plan_.events.size() != before) {
+        plan_.events.back().pace = paces.lookup(instruction.getParent());
         plan_.events.back().is_tail_call = is_tail_call.contains(&instruction);
       }
     }
@@ -175,7 +191,7 @@ class Planner {
     if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee)) {
       return addCall(proto::Slot::CALL, call);
     }
-    if (!isExpandedInline(call, library_)) addCall(proto::Slot::EXTERNAL, call, callee->getName());
+    if (!isNegligible(call, library_)) addCall(proto::Slot::EXTERNAL, call, callee->getName());
   }
 
   void addEvent(Instruction& instruction) {

@@ -21,10 +21,17 @@ struct FramePlan {
     kReturn,
   };
 
+  enum class Pace : uint8_t {
+    kLast,  // Once, on the way to a throw, a long jump or the program's end.
+    kOnce,  // At most once in a call.
+    kLoop,
+  };
+
   struct Event {
     Step step;
     llvm::Instruction* instruction;
     uint32_t slot;
+    Pace pace = Pace::kLoop;
     bool is_tail_call = false;
     uint32_t table = abi::kNoTable;  // Of an indirect call's targets, which its nodes count.
   };

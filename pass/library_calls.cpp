@@ -16,6 +16,11 @@ constexpr StringLiteral kMathFunctions[] = {
     "sin", "cos",  "tan",   "asin", "acos", "atan",  "atan2", "sinh",  "cosh",  "tanh",
     "exp", "exp2", "exp10", "log",  "log2", "log10", "pow",   "ldexp", "frexp", "sincos"};
 
+// Behind errno, isalpha and their like.
+constexpr StringLiteral kAddressGetters[] = {"__errno_location", "__h_errno_location",
+                                             "__ctype_b_loc", "__ctype_tolower_loc",
+                                             "__ctype_toupper_loc"};
+
 bool isShort(const Value* size, uint64_t longest) {
   const auto* constant = dyn_cast<ConstantInt>(size);
   return constant != nullptr && constant->getValue().ule(longest);
@@ -44,7 +49,8 @@ std::string hiddenLibraryCall(const Instruction& instruction) {
                                             : "";
 }
 
-bool isExpandedInline(const CallBase& call, const TargetLibraryInfo& library) {
+bool isNegligible(const CallBase& call, const TargetLibraryInfo& library) {
+  if (is_contained(kAddressGetters, call.getCalledOperand()->getName())) return true;
   LibFunc function;
   if (!library.getLibFunc(call, function)) return false;
   if (function == LibFunc_memcmp || function == LibFunc_bcmp) {

@@ -14,6 +14,7 @@ using namespace llvm;
 namespace {
 
 using Event = FramePlan::Event;
+using Pace = FramePlan::Pace;
 using Step = FramePlan::Step;
 
 constexpr int64_t slotOffset(uint32_t slot) { return sizeof(abi::Node) + slot * sizeof(abi::Slot); }
@@ -57,13 +58,21 @@ class Timers {
                 builder.getInt64(1), shared && unit_.settings().fibers);
   }
 
-  void setCursor(MachineBuilder& builder, Value* site) const {
-    builder.store(site, thread_, offsetof(abi::ThreadHead, cursor));
+  // Unoptimised code would keep the thread in two more stack slots of every frame.
+  Value* cursor(MachineBuilder& builder) const {
+    Value* thread =
+        thread_ != nullptr ? thread_ : builder.loadPointer(node_, offsetof(abi::Node, thread));
+    return builder.at(thread, offsetof(abi::ThreadHead, cursor));
   }
 
-  void setCursor(MachineBuilder& builder, SlotRef site) const {
-    builder.storeAddress(builder.at(site.node, site.offset),
-                         builder.at(thread_, offsetof(abi::ThreadHead, cursor)));
+  void setCursor(MachineBuilder& builder, Value* site) const {
+    builder.store(site, cursor(builder), 0);
+  }
+
+  void setCursor(MachineBuilder& builder, SlotRef site, Pace pace) const {
+    Value* address = builder.at(site.node, site.offset);
+    if (pace != Pace::kLoop) return setCursor(builder, address);
+    builder.storeAddress(address, cursor(builder));
   }
 
   // Code without timers does not set the cursor before its next call.
@@ -98,14 +107,19 @@ class Timers {
     Value* new_site = builder.CreateExtractValue(entered, 1);
     Value* new_thread = builder.loadPointer(new_node, offsetof(abi::Node, thread));
     builder.endRarely();
-    thread_ = builder.merge(thread, new_thread);
+    if (!function_.hasOptNone()) thread_ = builder.merge(thread, new_thread);
     site_ = builder.merge(site, new_site);
     node_ = cast<Instruction>(builder.merge(node, new_node));
     countCall(builder, slot(0), /*shared=*/false);
   }
 
-  // Calls the stub if the frame is clocked, or a tick has passed since it was stamped.
-  void check(MachineBuilder& builder, SlotRef frame, StringRef stub) const {
+  // Calls the stub if the frame is clocked, or a tick has passed since it was stamped. The stub
+  // tests that too, so where speed cannot matter it is always called, which takes less code.
+  void check(MachineBuilder& builder, SlotRef frame, StringRef stub, Pace pace) const {
+    if (pace == Pace::kLast) {
+      builder.callStub(stub, {builder.at(frame.node, frame.offset)});
+      return;
+    }
     Value* stamp = builder.loadWord(frame.node, frame.offset + offsetof(abi::Slot, stamp),
                                     /*is_volatile=*/true);
     builder.beginRarely(builder.CreateICmpNE(stamp, tick(builder)));
@@ -113,8 +127,8 @@ class Timers {
     builder.endRarely();
   }
 
-  void enterFrame(MachineBuilder& builder, SlotRef frame) const {
-    check(builder, frame, PATHPROF_STUB("enter_frame"));
+  void enterFrame(MachineBuilder& builder, SlotRef frame, Pace pace) const {
+    check(builder, frame, PATHPROF_STUB("enter_frame"), pace);
     countCall(builder, frame, /*shared=*/true);
   }
 
@@ -192,11 +206,11 @@ class Timers {
     const proto::Slot& described = body_.slots(event.slot);
     SlotRef site = slot(event.slot);
     MachineBuilder before(&instruction);
-    if (described.kind() == proto::Slot::EXTERNAL) enterFrame(before, site);
+    if (described.kind() == proto::Slot::EXTERNAL) enterFrame(before, site, event.pace);
     if (described.kind() == proto::Slot::INDIRECT) {
       site = enterTarget(before, site, event);
     }
-    if (isRealCall(instruction)) setCursor(before, site);
+    if (isRealCall(instruction)) setCursor(before, site, event.pace);
     if (BasicBlock* jump = jumps_.lookup(&instruction)) {
       jumpIfOnCycle(before, instruction, site, jump);
     }
@@ -209,7 +223,7 @@ class Timers {
     MachineBuilder after(next);
     after.SetCurrentDebugLocation(before.getCurrentDebugLocation());
     returns_twice ? land(after, described.parent())
-                  : check(after, site, PATHPROF_STUB("leave_frame"));
+                  : check(after, site, PATHPROF_STUB("leave_frame"), event.pace);
   }
 
   void emit(const Event& event) {
@@ -217,11 +231,11 @@ class Timers {
     MachineBuilder builder(event.step == Step::kLand ? instruction.getNextNode() : &instruction);
     switch (event.step) {
       case Step::kEnter:
-        enterFrame(builder, slot(event.slot));
+        enterFrame(builder, slot(event.slot), event.pace);
         instruction.eraseFromParent();
         return;
       case Step::kLeave:
-        check(builder, slot(event.slot), PATHPROF_STUB("leave_frame"));
+        check(builder, slot(event.slot), PATHPROF_STUB("leave_frame"), event.pace);
         instruction.eraseFromParent();
         return;
       case Step::kCall:
@@ -229,10 +243,10 @@ class Timers {
       case Step::kLand:
         return land(builder, event.slot);
       case Step::kUnwind:
-        return setCursor(builder, slot(0));
+        return setCursor(builder, slot(0), event.pace);
       case Step::kReturn:
         if (instruction.getParent()->getTerminatingMustTailCall() != nullptr) return;
-        return check(builder, slot(0), PATHPROF_STUB("leave_frame"));
+        return check(builder, slot(0), PATHPROF_STUB("leave_frame"), event.pace);
     }
   }
 
