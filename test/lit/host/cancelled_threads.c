@@ -15,13 +15,19 @@ NOINLINE void cleaned(void* unused) { sink++; }
 NOINLINE void outlived_request(void) { sink--; }
 NOINLINE void busy(void) { sink += 2; }
 
-static void* run(void* how) {
-  pthread_cleanup_push(cleaned, NULL);
+NOINLINE void wait_for_end(void* how) {
   if (how == (void*)1) pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
   if (how == (void*)2) pthread_cancel(pthread_self()), outlived_request();
   sem_post(&ready);
   for (;;) how == (void*)1 ? busy() : (void)pause();
+}
+
+// With -fexceptions, a frame cleans up only if it is cancelled in a call.
+static void* run(void* how) {
+  pthread_cleanup_push(cleaned, NULL);
+  wait_for_end(how);
   pthread_cleanup_pop(0);
+  return NULL;
 }
 
 int main(void) {

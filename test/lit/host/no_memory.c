@@ -20,7 +20,7 @@ static _Alignas(64) char stack[1 << 17];
 
 NOINLINE void before(void) { sink++; }
 
-NOINLINE void many_paths(unsigned bits) { STEP4(0) STEP4(4) STEP4(8) STEP4(12) STEP4(16) }
+NOINLINE void many_paths(unsigned bits) { STEP4(0) STEP4(4) STEP4(8) STEP4(12) STEP4(16); }
 
 NOINLINE void* work(void* unused) {
   errno = 0;

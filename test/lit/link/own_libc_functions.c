@@ -13,11 +13,15 @@ __attribute__((noinline)) long reached(void) { return ++calls, -1; }
 #define OWN(name)                       \
   long own_##name(void) __asm__(#name); \
   long own_##name(void) { return reached(); }
-OWN(write)
-OWN(open)
-OWN(mmap) OWN(clock_gettime) OWN(getenv) OWN(getpid) OWN(sigaction)
+OWN(write);
+OWN(open);
+OWN(mmap);
+OWN(clock_gettime);
+OWN(getenv);
+OWN(getpid);
+OWN(sigaction);
 
-    int main(void) {
+int main(void) {
   own_write(), own_open(), own_mmap(), own_clock_gettime(), own_getenv(), own_getpid();
   own_sigaction();
   printf("%d\n", calls);

@@ -5,10 +5,10 @@
 //
 // CHECK: {{^}}weigh
 // CHECK-DAG: {{^}}4400000000{{$}}
-// CHECK-DAG: {{^}}4382812500{{$}}
+// CHECK-DAG: {{^}}4331250000{{$}}
 __attribute__((noinline)) unsigned weigh(unsigned long trips) {
   unsigned sum = 0;
-  for (unsigned long i = 0; i < trips; i++) sum += (i & 255) != 0 ? 7 : 2;
+  for (unsigned long i = 0; i < trips; i++) sum += (i & 255) < 252 ? 7 : 2;
   return sum;
 }
 

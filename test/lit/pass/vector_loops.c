@@ -10,7 +10,7 @@
 //
 // RUN: %case all:-O2 paths:-O3 edges:-O2
 // CALLS: scale=2 clamp=2 sort_out=2
-// PATHS: {666, 1332} <= {*paths("sort_out")}
+// PATHS: max(paths("sort_out")) == 2000
 //
 // RUN: %scratch && cp %s app.c
 // RUN: %python %S/../pgo/Inputs/same_as_clang.py %plugin all,paths,edges -O2 '$CC app.c -o prog'

@@ -3,7 +3,8 @@
 // RUN: %case all:-O2 time:-O2 'all:-O0 -g'
 // EXPECT: all(stack(f"main;dispatch;op{n}") == 50 * (n - 9) for n in range(10, 74) if n % 10 < 8)
 //
-// RUN: %scratch && cp %s app.c
+// By default clang's runtime keeps too few targets to compare.
+// RUN: %scratch && cp %s app.c && export LLVM_VP_MAX_NUM_VALS_PER_SITE=255
 // RUN: %python %S/../pgo/Inputs/same_as_clang.py %plugin all -O2 '$CC app.c -o prog'
 static volatile int sink;
 
