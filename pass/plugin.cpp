@@ -36,6 +36,13 @@ bool usesClangsProfile(const Module& module) {
   return module.getProfileSummary(/*IsCS=*/false) != nullptr;
 }
 
+void refuse(Module& module, StringRef flag) {
+  module.getContext().emitError(
+      "pathprof: cannot be combined with " + flag +
+      ", whose profile would not match the instrumented code; train with the plugin alone, and "
+      "build the release with -fprofile-use alone");
+}
+
 // One module's way through the pipeline.
 class Instrumenter {
  public:
@@ -51,6 +58,11 @@ class Instrumenter {
     Expected<Settings> settings = Settings::read();
     if (!settings)
       return module.getContext().emitError("pathprof: " + toString(settings.takeError()));
+
+    // At -O0 clang's IR counters come before ours.
+    if (isIRPGOFlagSet(&module) && hasClangsCounters(module)) {
+      return refuse(module, "-fprofile-generate");
+    }
 
     unit_ = std::make_unique<Unit>(module, std::move(*settings));
     front_end_counts_ = hasClangsCounters(module);
@@ -71,11 +83,7 @@ class Instrumenter {
     if (unit_ == nullptr) return;
     const bool counts = hasClangsCounters(module) && !front_end_counts_;
     if (counts || (usesClangsProfile(module) && !front_end_profile_)) {
-      module.getContext().emitError(
-          Twine("pathprof: cannot be combined with ") +
-          (counts ? "-fprofile-generate" : "-fprofile-use") +
-          ", whose profile would not match the instrumented code; train with the plugin alone, "
-          "and build the release with -fprofile-use alone");
+      refuse(module, counts ? "-fprofile-generate" : "-fprofile-use");
     }
     lowerMarkers(*unit_, functionAnalyses(module, analyses));
     unit_.reset();

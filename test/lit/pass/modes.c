@@ -18,6 +18,7 @@
 // RUN: pathprof_exclude=f not %cc %{says} "pathprof_exclude is not a setting"
 // RUN: PATHPROF_EXCLUDE='a,[' not %cc %{says} "PATHPROF_EXCLUDE has '['"
 // RUN: not %cc -O2 -fprofile-generate %{says} "cannot be combined with -fprofile-generate"
+// RUN: not %cc -O0 -fprofile-generate %{says} "cannot be combined with -fprofile-generate"
 //
 // The run-time settings, and a build's own variables, are no misspellings.
 // RUN: PATHPROF_FILE=f PATHPROF_LIVE=1 PATHPROF_HOME=h PATHPROF_ROOT=r %cc -c %s
