@@ -7,9 +7,9 @@
 #include <llvm/TargetParser/Triple.h>
 
 #if LLVM_VERSION_MAJOR >= 22
-#define PATHPROF_PLUGIN_HEADER <llvm/Plugins/PassPlugin.h>
+#define PATHPROF_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
 #else
-#define PATHPROF_PLUGIN_HEADER <llvm/Passes/PassPlugin.h>
+#define PATHPROF_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
 #endif
 
 namespace pathprof {

@@ -32,7 +32,8 @@ unsigned hostVersion() {
 [[gnu::constructor]] void openPlugin() {
   Dl_info self;
   char folder[PATH_MAX] = ".";
-  if (dladdr(&get_info, &self) != 0 && realpath(self.dli_fname, folder) != nullptr) {
+  if (dladdr(static_cast<const void*>(&get_info), &self) != 0 &&
+      realpath(self.dli_fname, folder) != nullptr) {
     *strrchr(folder, '/') = '\0';
   }
   const unsigned version = hostVersion();

@@ -18,7 +18,7 @@
   asm(".pushsection .rodata\n" #name ": .incbin \"" PATHPROF_ASSEMBLY_DIR "/" file \
       "\"\n.byte 0\n"                                                              \
       ".popsection");                                                              \
-  extern "C" [[gnu::visibility("hidden")]] const char name[]
+  extern "C" [[gnu::visibility("hidden")]] const char(name)[]
 
 PATHPROF_EMBED(pathprof_stub_assembly, "stub.s");
 PATHPROF_EMBED(pathprof_runtime_assembly, "runtime.s");

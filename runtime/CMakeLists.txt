@@ -13,7 +13,7 @@ set(runtime_sources arena.cpp clock.cpp counters.cpp dynamic_symbols.cpp entry.c
 # -nostdinc++ keeps the C++ library out. For -mgeneral-regs-only, see machine.h.
 set(flags -Os -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-plt -fno-builtin
           -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-stack-protector -fno-jump-tables
-          -nostdinc++ -mgeneral-regs-only)
+          -nostdinc++ -mgeneral-regs-only -Werror=global-constructors)
 
 add_custom_command(
   OUTPUT ${generated}/schema.inc

@@ -46,7 +46,8 @@ Module* moduleOf(const abi::Unit& unit, bool can_be_unloaded) {
   Module* module = findOrAdd(process->modules_by_id, unit.id, [&]() -> Module* {
     const uint64_t index = fetchAdd(process->module_count, 1) + 1;
     if (index > abi::kMaxUnits) return report(kTooManyUnits), nullptr;
-    if ((made = allocate<Module>(process->arena)) == nullptr) return nullptr;
+    made = allocate<Module>(process->arena);
+    if (made == nullptr) return nullptr;
     made->index = index;
     made->plain_counters = unit.plain_counters;
     made->description = can_be_unloaded || settings.live
@@ -76,7 +77,8 @@ void recordCount(CounterBlock& block, uint64_t& count, uint32_t table, uint64_t 
   record->table = table;
   record->key = key;
   if (target != 0) {
-    if ((record->target = addressRecord(target)) == nullptr) return;
+    record->target = addressRecord(target);
+    if (record->target == nullptr) return;
     if (name_hash != 0) store(record->target->name_hash, name_hash);
     // The target is about to be called. If it is instrumented, this sends it down its slow path,
     // where it says who it is. So no table of addresses keeps dead functions from being discarded.

@@ -71,7 +71,8 @@ void describeProcess() {
 bool setUp() {
   sys(SYS_uname, &machine);
   readSettings();
-  if ((process = allocateProcess()) == nullptr) return say(describe(kOutOfMemory)), false;
+  process = allocateProcess();
+  if (process == nullptr) return say(describe(kOutOfMemory)), false;
   process->tick_ns = startClock();
   process->clock_cost_ns = measureClockCost();
   beginImage();

@@ -243,7 +243,8 @@ abi::Entered enter(abi::Unit* unit, const abi::Body* body, uintptr_t self) {
   if (node->key - node->slots()[0].stamp == body->id && restamp(node->slots()[0])) {
     return {node, site};
   }
-  if ((site = siteOfCall(*thread)) == nullptr) return {};
+  site = siteOfCall(*thread);
+  if (site == nullptr) return {};
   node = calleeOf(*site, *unit, *body, self);
   if (node == nullptr) return {};
   if (thread->head->cursor != site) thread->head->cursor = site;

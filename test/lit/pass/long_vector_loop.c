@@ -5,11 +5,11 @@
 //
 // CHECK: {{^}}weigh
 // CHECK-DAG: {{^}}4400000000{{$}}
-// CHECK-DAG: {{^}}4331250000{{$}}
-__attribute__((noinline)) unsigned weigh(unsigned long trips) {
+// CHECK-DAG: {{^}}4294967296{{$}}
+__attribute__((noinline)) unsigned weigh(unsigned long trips, unsigned long mask) {
   unsigned sum = 0;
-  for (unsigned long i = 0; i < trips; i++) sum += (i & 255) < 252 ? 7 : 2;
+  for (unsigned long i = 0; i < trips; i++) sum += (i & mask) == 0 ? 7 : 2;
   return sum;
 }
 
-int main(int argc, char** argv) { return weigh(4400000000 * argc) == 0; }
+int main(int argc, char** argv) { return weigh(4400000000 * argc, (1UL << 32) * argc) == 0; }
