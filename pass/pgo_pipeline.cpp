@@ -17,6 +17,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "pass/inlining.h"
+#include "pass/lost_copies.h"
 
 namespace pathprof {
 
@@ -91,13 +92,15 @@ void PgoPipeline::preinline(Unit& unit) {
       level_.isOptimizingForSize() ? kPreinlineThreshold : kPreinlineHintThreshold;
   ModuleInlinerWrapperPass inliner(parameters, /*MandatoryFirst=*/true,
                                    InlineContext{phase_, InlinePass::EarlyInliner});
-  FunctionPassManager clean_up;
+  FunctionPassManager values, flow, clean_up;
+  values.addPass(SROAPass(SROAOptions::ModifyCFG));
+  values.addPass(EarlyCSEPass());
+  flow.addPass(simplifyCfg());
+  flow.addPass(InstCombinePass());
+  builder_.invokePeepholeEPCallbacks(flow, level_);
   clean_up.addPass(NoteInlinedCalls(unit));
-  clean_up.addPass(SROAPass(SROAOptions::ModifyCFG));
-  clean_up.addPass(EarlyCSEPass());
-  clean_up.addPass(simplifyCfg());
-  clean_up.addPass(InstCombinePass());
-  builder_.invokePeepholeEPCallbacks(clean_up, level_);
+  clean_up.addPass(NoteLostCopies(unit, std::move(values)));
+  clean_up.addPass(NoteLostCopies(unit, std::move(flow)));
   inliner.getPM().addPass(createCGSCCToFunctionPassAdaptor(std::move(clean_up)));
 
   ModulePassManager passes;
