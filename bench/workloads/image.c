@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
   static unsigned char pixels[kBytes];
   static struct Buffer buffer;
   unsigned noise = 1, sum = 0;
-  for (int round = argc > 1 ? atoi(argv[1]) : 6; round > 0; round--) {
+  for (int round = argc > 1 ? strtol(argv[1], NULL, 10) : 6; round > 0; round--) {
     for (int i = 0; i < kBytes; i++) {
       int x = i / 3 % kWidth, y = i / 3 / kWidth;
       noise = noise * 1664525 + 1013904223;

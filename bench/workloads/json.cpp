@@ -22,7 +22,7 @@ static json makeOrders(unsigned seed) {
 
 int main(int argc, char** argv) {
   size_t sum = 0;
-  for (int round = argc > 1 ? std::atoi(argv[1]) : 40; round > 0; round--) {
+  for (int round = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 40; round > 0; round--) {
     const std::string text = makeOrders(round).dump(round % 2 ? 2 : -1);
     for (const json& order : json::parse(text)) sum += order.at("lines").at(1).get<size_t>();
     try {

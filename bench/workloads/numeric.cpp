@@ -28,7 +28,7 @@ static float diffuse(std::vector<float>& heat, int steps) {
 
 int main(int argc, char** argv) {
   double sum = 0;
-  for (int round = argc > 1 ? std::atoi(argv[1]) : 60; round > 0; round--) {
+  for (int round = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 60; round > 0; round--) {
     std::vector<float> heat(4096);
     for (size_t i = 0; i < heat.size(); i++) heat[i] = (i * round) % 50;
     sum += solve(256, round) + diffuse(heat, 2000);

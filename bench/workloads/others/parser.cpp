@@ -1,8 +1,8 @@
-// WHAT: RapidJSON, whose parser and writer are tuned by hand
+// WHAT: RapidJSON, whose parser and writer are tuned for speed
 // NEEDS: rapidjson-dev
 // BUILD: $CXX -std=c++17 -DNDEBUG -w parser.cpp -o prog
-#include <rapidjson/document.h>
 #include <rapidjson/prettywriter.h>
+#include <rapidjson/reader.h>
 #include <rapidjson/stringbuffer.h>
 
 #include <cstdio>
@@ -17,11 +17,10 @@ int main() {
   text += "0]";
   size_t sum = 0;
   for (int round = 0; round < 300; round++) {
-    rapidjson::Document document;
-    document.Parse(text.c_str());
+    rapidjson::StringStream input(text.c_str());
     rapidjson::StringBuffer buffer;
     rapidjson::PrettyWriter<rapidjson::StringBuffer> writer(buffer);
-    document.Accept(writer);
+    rapidjson::Reader().Parse(input, writer);
     sum += buffer.GetSize();
   }
   std::printf("%zu\n", sum);

@@ -42,7 +42,7 @@ static Pointer grow(std::minstd_rand& random, int depth) {
 }
 
 int main() {
-  std::minstd_rand random;
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): every run must be alike.
   const std::regex pattern("([1-4]+)0[5-9]*(7|8)");
   size_t sum = 0;
   for (int round = 0; round < 40; round++) {
