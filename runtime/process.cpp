@@ -114,10 +114,13 @@ void onQuickExit(void* /*unused*/, int status) { endProcess({EndingKind::kQuickE
 
 // No one exit hook runs last everywhere. A handler that is registered from a destructor runs after
 // all destructors; the one that was registered at the start covers an exit before there are any.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wglobal-constructors"
 [[gnu::destructor]] void onDestruction() {
   destructor_is_due = false;
   if (has_hooks) atExit(onExit, nullptr, nullptr);
 }
+#pragma clang diagnostic pop
 
 // Before a call that does not come back, unless it fails.
 void beforeLeaving(Ending ending) {
