@@ -1,5 +1,5 @@
-# The runtime and the stub are compiled to assembly, which the pass puts into the units that it
-# instruments. The oldest clang does that, so that every supported one can read the result.
+# The runtime and the stub are compiled and turned into assembly, which the pass puts into the units
+# that it instruments.
 
 set(llvm_bin ${LLVM_${PATHPROF_OLDEST_LLVM}_BIN_DIR})
 set(generated ${PROJECT_BINARY_DIR}/generated/runtime)
@@ -21,6 +21,11 @@ add_custom_command(
           -P ${scripts}/list_bytes.cmake
   DEPENDS pathprof-schema ${PATHPROF_SCHEMA} ${scripts}/list_bytes.cmake VERBATIM)
 
+add_executable(pathprof-embed embed/main.cpp)
+set_target_properties(pathprof-embed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(pathprof-embed PRIVATE llvm-${PATHPROF_OLDEST_LLVM}-headers
+                                             ${LLVM_${PATHPROF_OLDEST_LLVM}_LIB_DIR}/libLLVM.so)
+
 # Makes ${name}.s, in which only the symbols that match `exports` are not local.
 function(pathprof_assembly name exports group)
   foreach(source IN LISTS ARGN)
@@ -37,12 +42,10 @@ function(pathprof_assembly name exports group)
     COMMAND ${llvm_bin}/llvm-link ${bitcode} -o ${name}.linked.bc
     COMMAND ${llvm_bin}/opt -passes=internalize,default<Os> -internalize-public-api-list=${exports}
             ${name}.linked.bc -o ${name}.optimized.bc
-    COMMAND ${llvm_bin}/llc -O2 -relocation-model=pic -asm-verbose=false ${name}.optimized.bc
-            -o ${name}.plain.s
-    COMMAND ${llvm_bin}/llvm-mc --show-encoding ${name}.plain.s -o ${name}.raw.s
-    COMMAND ${CMAKE_COMMAND} -DINPUT=${name}.raw.s -DOUTPUT=${generated}/${name}.s -DNAME=${name}
-            -DGROUP=${group} -P ${scripts}/make_embeddable.cmake
-    DEPENDS ${bitcode} ${scripts}/make_embeddable.cmake VERBATIM)
+    COMMAND ${llvm_bin}/llc -O2 -relocation-model=pic -filetype=obj ${name}.optimized.bc
+            -o ${name}.whole.o
+    COMMAND pathprof-embed ${name}.whole.o ${name} ${group} > ${generated}/${name}.s
+    DEPENDS ${bitcode} pathprof-embed VERBATIM)
 endfunction()
 
 pathprof_assembly(runtime __pathprof_runtime "" ${runtime_sources})
