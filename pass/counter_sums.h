@@ -1,4 +1,4 @@
-// Gives counters that always move together one increment between them. See Description.sums.
+// Counters that each stand for several others. See Description.sums.
 #pragma once
 
 #include <cstdint>
@@ -9,17 +9,18 @@
 
 namespace pathprof {
 
+using Members = std::vector<uint32_t>;
+
 class CounterSums {
  public:
   explicit CounterSums(Unit& unit) : unit_(unit) {}
 
-  void mergeIn(llvm::Function& function);
+  // Returns the first of a row of counters, each of which stands for one of these.
+  uint32_t rowFor(std::vector<Members> row);
 
  private:
-  void merge(llvm::ArrayRef<llvm::CallInst*> markers);
-
   Unit& unit_;
-  std::map<std::vector<uint32_t>, uint32_t> counters_;  // By their members.
+  std::map<std::vector<Members>, uint32_t> rows_;
 };
 
 }  // namespace pathprof

@@ -2,11 +2,11 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 
-#include "pass/counter_sums.h"
 #include "pass/counters.h"
 #include "pass/frame_plan.h"
 #include "pass/hooks.h"
 #include "pass/inlining.h"
+#include "pass/joined_counts.h"
 #include "pass/markers.h"
 #include "pass/tail_calls.h"
 #include "pass/timers.h"
@@ -51,7 +51,7 @@ std::vector<Planned> plan(Unit& unit, FunctionAnalysisManager& analyses) {
     } else {
       countFramesPlainly(unit, function);
     }
-    if (!function.hasOptNone()) sums.mergeIn(function);
+    joinCounts(unit, sums, function);
   }
   return all;
 }

@@ -1,9 +1,7 @@
 #include "pass/vector_loops.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/ConstantFold.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -13,6 +11,7 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
+#include "pass/choices.h"
 #include "pass/llvm_versions.h"
 #include "pass/markers.h"
 
@@ -24,50 +23,16 @@ namespace {
 
 constexpr size_t kMaxChoices = 4;  // Of one marker's counter.
 constexpr size_t kMaxSums = 6;
-constexpr unsigned kMaxDepth = 6;
 constexpr uint64_t kMaxAmount = 255;
 
-using Choices = SmallSetVector<Constant*, kMaxChoices>;
-
-// Adds at least every value that `value` can have. Returns false if they are not known, or not few.
-bool addChoices(Value* value, Choices& choices, unsigned depth = 0) {
-  if (depth > kMaxDepth) return false;
-  const auto add = [&](Constant* choice) {
-    choices.insert(choice);
-    return isa_and_nonnull<ConstantInt>(choice) && choices.size() <= kMaxChoices;
-  };
-  const auto add_all = [&](Value* other) { return addChoices(other, choices, depth + 1); };
-  if (auto* constant = dyn_cast<Constant>(value)) return add(constant);
-  if (value->getType()->isIntegerTy(1)) {
-    return add(ConstantInt::getFalse(value->getType())) &&
-           add(ConstantInt::getTrue(value->getType()));
-  }
-  if (auto* phi = dyn_cast<PHINode>(value)) return all_of(phi->incoming_values(), add_all);
-  if (auto* select = dyn_cast<SelectInst>(value)) {
-    return add_all(select->getTrueValue()) && add_all(select->getFalseValue());
-  }
-  if (!isa<ZExtInst, SExtInst, BinaryOperator>(value)) return false;
-  const auto& operation = cast<Instruction>(*value);
-  Choices lefts, rights;
-  if (!addChoices(operation.getOperand(0), lefts, depth + 1)) return false;
-  if (operation.isCast()) {
-    return all_of(lefts, [&](Constant* left) {
-      return add(ConstantFoldCastInstruction(operation.getOpcode(), left, value->getType()));
-    });
-  }
-  return addChoices(operation.getOperand(1), rights, depth + 1) &&
-         all_of(lefts, [&](Constant* left) {
-           return all_of(rights, [&](Constant* right) {
-             return add(ConstantFoldBinaryInstruction(operation.getOpcode(), left, right));
-           });
-         });
-}
+using Choices = std::vector<uint64_t>;
 
 // Replaces a marker by one for each counter that it might choose.
 void spread(CallInst& marker, const Choices& choices) {
   if (isa<Constant>(marker.getArgOperand(0))) return;
   IRBuilder<> builder(&marker);
-  for (Constant* counter : choices) {
+  for (const uint64_t choice : choices) {
+    Value* counter = builder.getInt64(choice);
     Value* is_chosen = builder.CreateICmpEQ(marker.getArgOperand(0), counter);
     addMarker(builder, Marker::kCount, counter,
               builder.CreateZExt(is_chosen, builder.getInt64Ty()));
@@ -134,20 +99,19 @@ bool prepareForVectors(Loop& loop, ArrayRef<CallInst*> markers, uint64_t counter
     return false;
   }
   std::vector<Choices> choices(markers.size());
-  SmallDenseMap<Constant*, uint64_t> most_per_trip;
+  SmallDenseMap<uint64_t, uint64_t> most_per_trip;
   uint64_t most = 1;
   for (const auto [marker, own] : zip(markers, choices)) {
-    if (markerOf(*marker) != Marker::kCount || !addChoices(marker->getArgOperand(0), own)) {
-      return false;
-    }
+    if (markerOf(*marker) != Marker::kCount) return false;
+    own = choicesOf(marker->getArgOperand(0), kMaxChoices);
+    if (own.empty() || own.back() >= counters) return false;
     const APInt amount =
         computeKnownBits(marker->getArgOperand(1), marker->getDataLayout()).getMaxValue();
     const bool adds_one = isa<Constant>(marker->getArgOperand(1)) && amount.isOne();
     if (amount.ugt(kMaxAmount) || (!isa<Constant>(marker->getArgOperand(0)) && !adds_one)) {
       return false;
     }
-    for (Constant* counter : own) {
-      if (cast<ConstantInt>(counter)->uge(counters)) return false;
+    for (const uint64_t counter : own) {
       most = std::max(most, most_per_trip[counter] += amount.getZExtValue());
     }
   }
