@@ -109,7 +109,7 @@ void describeProbes(const Recording& recording, const ProfileOptions& options, S
   // The counters do not say which thread added to them.
   if (!options.keep_thread) {
     for (const RecordedModule& module : recording.modules) {
-      for (const uint64_t count : module.counters) overhead_ns += kIncrementNs * count;
+      overhead_ns += kIncrementNs * module.increments;
       for (const KeyedCount& entry : module.keyed) overhead_ns += kIncrementNs * entry.count;
     }
   }

@@ -69,7 +69,10 @@ void CountSum::writeTo(proto::Counts& counts) const {
 
 void CountSum::writeTo(RecordedModule& module) const {
   module.counters.assign(module.description->counters(), 0);
-  for (const auto& [counter, count] : plain_) module.counters[counter] = count;
+  for (const auto& [counter, count] : plain_) {
+    module.counters[counter] = count;
+    addTo(module.increments, count);
+  }
   for (const proto::Sum& sum : module.description->sums()) {
     const uint64_t count = std::exchange(module.counters[sum.counter()], 0);
     for (const uint32_t member : sum.members()) addTo(module.counters[member], count);

@@ -35,6 +35,7 @@ struct RecordedModule {
   std::shared_ptr<const proto::Description> description;
   std::vector<uint64_t> counters;  // description->counters() of them, with its sums shared out.
   std::vector<KeyedCount> keyed;   // Sorted by table, key and target, each of those once.
+  uint64_t increments = 0;         // The total of `counters` before the sums were shared out.
 };
 
 // A proto::Context. No two siblings agree in all the fields up to `kind`.
