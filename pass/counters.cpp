@@ -4,6 +4,7 @@
 
 #include "pass/machine.h"
 #include "pass/markers.h"
+#include "pass/paces.h"
 #include "pass/pgo_sites.h"
 
 namespace pathprof {
@@ -18,10 +19,13 @@ class Counters {
       : unit_(unit), globals_(globals), function_(function), node_(node) {}
 
   void run() {
-    std::vector<CallInst*> markers;
+    std::vector<std::pair<CallInst*, Pace>> markers;
+    const DenseMap<const BasicBlock*, Pace> paces = pacesOf(function_);
     bool has_calls = false;
     for (Instruction& instruction : instructions(function_)) {
-      if (markerOf(instruction)) markers.push_back(cast<CallInst>(&instruction));
+      if (markerOf(instruction)) {
+        markers.emplace_back(cast<CallInst>(&instruction), paces.lookup(instruction.getParent()));
+      }
       has_calls |= isRealCall(instruction);
     }
     if (markers.empty()) return;
@@ -36,9 +40,10 @@ class Counters {
       MachineBuilder builder(&*node_->getParent()->getFirstInsertionPt());
       counters = builder.loadPointer(node_, offsetof(abi::Node, counters));
     }
-    for (CallInst* marker : reverse(markers)) {
+    for (const auto& [marker, pace] : reverse(markers)) {
       MachineBuilder builder(marker);
-      lower(builder, *marker, may_move ? findCounters(builder, builder.getInt64(0)) : counters);
+      lower(builder, *marker, may_move ? findCounters(builder, builder.getInt64(0)) : counters,
+            pace);
       marker->eraseFromParent();
     }
   }
@@ -61,15 +66,15 @@ class Counters {
     return builder.merge(counters, found);
   }
 
-  void lower(MachineBuilder& builder, CallInst& marker, Value* counters) const {
+  void lower(MachineBuilder& builder, CallInst& marker, Value* counters, Pace pace) const {
     Value* first = marker.getArgOperand(0);
     Value* second = marker.getArgOperand(1);
     switch (*markerOf(marker)) {
       case Marker::kCount:
-        return add(builder, counters, first, second);
+        return add(builder, counters, first, second, pace);
       case Marker::kSize:
         return add(builder, counters, builder.CreateAdd(classOf(builder, second), first),
-                   builder.getInt64(1));
+                   builder.getInt64(1), pace);
       case Marker::kPath:
         return addKeyed(builder, counters, marker, second, 0);
       default: {
@@ -82,7 +87,8 @@ class Counters {
     }
   }
 
-  static void add(MachineBuilder& builder, Value* counters, Value* index, Value* amount) {
+  static void add(MachineBuilder& builder, Value* counters, Value* index, Value* amount,
+                  Pace pace) {
     if (const auto* constant = dyn_cast<ConstantInt>(amount); constant && constant->isZero())
       return;
     int64_t offset = -int64_t{abi::kCountersTag};
@@ -92,7 +98,7 @@ class Counters {
       if (isInt<24>(constant)) offset += constant * 8, index = sum->getOperand(0);
     }
     builder.add(builder.at(builder.CreateGEP(builder.getInt64Ty(), counters, index), offset),
-                amount);
+                amount, /*locked=*/pace == Pace::kLast);
   }
 
   Value* classOf(MachineBuilder& builder, Value* size) const {
@@ -108,16 +114,17 @@ class Counters {
   static void addKeyed(MachineBuilder& builder, Value* counters, CallInst& marker, Value* key,
                        uint64_t name_hash) {
     const abi::KeyedTable table = tableOf(marker);
-    Value* hash = builder.CreateMul(key, builder.getInt64(abi::kKeySpread));
+    Value* hash = builder.CreateMul(key, builder.getInt64(abi::spreadOf(table)));
     Value* place = builder.CreateLShr(hash, 64 - table.bits);
     Value* entry = builder.CreatePtrAdd(
-        counters, builder.CreateMul(place, builder.getInt64(-sizeof(abi::KeyedEntry))));
-    const int64_t offset = abi::keyedEntryOffset(table.first_entry) - int64_t{abi::kCountersTag};
+        counters, builder.CreateMul(place, builder.getInt64(sizeof(abi::KeyedEntry))));
+    const int64_t offset = abi::offsetOf(table) - int64_t{abi::kCountersTag};
     Value* held = builder.loadWord(entry, offset + offsetof(abi::KeyedEntry, key), true);
 
     builder.beginRarely(builder.CreateICmpNE(held, key));
-    builder.callStub(PATHPROF_STUB("count_keyed"),
-                     {counters, key, marker.getArgOperand(0), builder.getInt64(name_hash)});
+    builder.callStub(
+        PATHPROF_STUB("count_keyed"),
+        {builder.at(entry, offset), key, marker.getArgOperand(0), builder.getInt64(name_hash)});
     builder.otherwise();
     builder.add(builder.at(entry, offset + offsetof(abi::KeyedEntry, count)), builder.getInt64(1));
     builder.endRarely();

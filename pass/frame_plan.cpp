@@ -1,6 +1,5 @@
 #include "pass/frame_plan.h"
 
-#include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -15,7 +14,6 @@ using namespace llvm;
 
 namespace {
 
-using Pace = FramePlan::Pace;
 using Step = FramePlan::Step;
 
 void addToCalls(Unit& unit, Instruction* before, uint32_t function, uint64_t tally,
@@ -52,18 +50,6 @@ uint32_t takeTargetMarker(CallBase& call) {
     return table;
   }
   return abi::kNoTable;
-}
-
-DenseMap<const BasicBlock*, Pace> pacesOf(const Function& function) {
-  DenseMap<const BasicBlock*, Pace> paces;
-  const auto goes_on = [&](const BasicBlock* block) { return paces.lookup(block) != Pace::kLast; };
-  for (auto last_first = scc_begin(&function); !last_first.isAtEnd(); ++last_first) {
-    for (const BasicBlock* block : *last_first) {
-      const bool is_last = !isa<ReturnInst>(block->back()) && none_of(successors(block), goes_on);
-      paces[block] = last_first.hasCycle() ? Pace::kLoop : is_last ? Pace::kLast : Pace::kOnce;
-    }
-  }
-  return paces;
 }
 
 class Planner {

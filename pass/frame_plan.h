@@ -7,6 +7,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Instructions.h>
 
+#include "pass/paces.h"
 #include "pass/unit.h"
 
 namespace pathprof {
@@ -19,12 +20,6 @@ struct FramePlan {
     kLand,    // A landing pad, in the slot's frame.
     kUnwind,  // An exception leaves the function.
     kReturn,
-  };
-
-  enum class Pace : uint8_t {
-    kLast,  // Once, on the way to a throw, a long jump or the program's end.
-    kOnce,  // At most once in a call.
-    kLoop,
   };
 
   struct Event {

@@ -60,9 +60,14 @@ Value* MachineBuilder::loadThreadWord(Value* offset) {
 }
 
 void MachineBuilder::add(Value* address, Value* amount, bool locked) {
+  if (locked) {
+    AtomicRMWInst* sum = CreateAtomicRMW(AtomicRMWInst::Add, address, amount, MaybeAlign(),
+                                         AtomicOrdering::Monotonic);
+    sum->setVolatile(true);
+    return exempt(sum);
+  }
   auto* type = FunctionType::get(getVoidTy(), {getPtrTy(), getInt64Ty()}, false);
-  InlineAsm* code = InlineAsm::get(type, locked ? "lock addq $1, $0" : "addq $1, $0",
-                                   "=*m,er,~{flags}", /*hasSideEffects=*/true);
+  InlineAsm* code = InlineAsm::get(type, "addq $1, $0", "=*m,er,~{flags}", /*hasSideEffects=*/true);
   CallInst* call = CreateCall(code, {address, amount});
   call->addParamAttr(0, Attribute::get(getContext(), Attribute::ElementType, getInt64Ty()));
   call->setDoesNotThrow();

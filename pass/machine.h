@@ -33,6 +33,7 @@ class MachineBuilder : public llvm::IRBuilder<> {
   llvm::Value* loadThreadWord(llvm::Value* offset);
 
   // Adds in one instruction, so that a signal handler cannot come between the load and the store.
+  // A locked addition runs slower, but compiles faster, as it is not inline assembly.
   void add(llvm::Value* address, llvm::Value* amount, bool locked = false);
 
   // Calls one of the stub's trampolines, with up to four arguments and two pointers as results.

@@ -13,7 +13,8 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned kTargetTableBits = 3;
+// With timers, the call tree counts nearly all targets.
+unsigned targetTableBits(const Unit& unit) { return unit.settings().hasTimers() ? 3 : 4; }
 
 void setAt(google::protobuf::RepeatedField<uint32_t>& field, int index, uint32_t value) {
   if (field.size() <= index) field.Resize(index + 1, 0);
@@ -39,7 +40,7 @@ void describeValue(Unit& unit, InstrProfValueProfileInst& site, proto::Pgo& pgo)
   const int index = site.getIndex()->getSExtValue();
   Value* value = site.getTargetValue();
   if (site.getValueKind()->getZExtValue() == IPVK_IndirectCallTarget) {
-    const abi::KeyedTable table = unit.addTable(kTargetTableBits, /*holds_targets=*/true);
+    const abi::KeyedTable table = unit.addTable(targetTableBits(unit), /*holds_targets=*/true);
     setAt(*pgo.mutable_call_tables(), index, table.first_entry);
     const auto* cast = dyn_cast<PtrToIntOperator>(value);
     Value* target =

@@ -91,7 +91,8 @@ inline constexpr uint64_t kTargetSpread = 0x61c88647;
 inline constexpr unsigned kTargetShift = 27;
 
 // A keyed table is 2^bits of these among the unit's counters. Instrumented code probes once, and
-// calls count_keyed if the key is not there.
+// calls count_keyed with that entry if the key is not there. Keys that want one entry hang from its
+// first child.
 struct KeyedEntry {
   uint64_t key;
   uint64_t count;
@@ -106,6 +107,12 @@ struct KeyedTable {
   uint16_t holds_targets;
 };
 
+// A key's place in its table is the top bits of the key times this. Functions begin at multiples of
+// 16, and 16 times kKeySpread would give one place to all that are a multiple of 144 bytes apart.
+inline constexpr uint64_t spreadOf(KeyedTable table) {
+  return table.holds_targets != 0 ? kKeySpread / 16 : kKeySpread;
+}
+
 inline constexpr uint32_t kNoTable = UINT32_MAX;
 
 // One translation unit. It is writable, and the runtime fills in the first three fields.
@@ -119,7 +126,7 @@ struct Unit {
   const uint8_t* description;
   uint64_t description_size;
   uint64_t plain_counters;
-  uint64_t keyed_entries;  // They lie before the counters, the first nearest.
+  uint64_t keyed_entries;  // They lie before the counters, the first table nearest.
   uint64_t has_main;
   uint64_t* spare_counters;  // As long as a thread's, with a zero CountersHead.
   Node* spare_node;          // Large enough for any body. Its `thread` is set once either is used.
@@ -130,8 +137,10 @@ struct CountersHead {
   void* owner;
 };
 
-inline constexpr int64_t keyedEntryOffset(uint64_t entry) {
-  return -static_cast<int64_t>(sizeof(CountersHead) + (entry + 1) * sizeof(KeyedEntry));
+// Where a table begins, from the counters.
+inline constexpr int64_t offsetOf(KeyedTable table) {
+  const uint64_t entries = table.first_entry + (uint64_t{1} << table.bits);
+  return -static_cast<int64_t>(sizeof(CountersHead) + entries * sizeof(KeyedEntry));
 }
 
 // One compiled function. The shapes of its slots follow it.
@@ -184,7 +193,7 @@ struct Runtime {
   bool (*attach)(Unit* unit, bool can_be_unloaded);
   void (*start)(Unit* unit);  // From the unit's constructor, where calling libc is safe.
   uintptr_t (*find_counters)(Unit* unit, uint64_t name_hash, uintptr_t self);
-  void (*count_keyed)(uintptr_t counters, uint64_t key, KeyedTable table, uint64_t name_hash);
+  void (*count_keyed)(KeyedEntry* entry, uint64_t key, KeyedTable table, uint64_t name_hash);
   Entered (*enter)(Unit* unit, const Body* body, uintptr_t self);
   void (*enter_frame)(Slot* frame);
   void (*leave_frame)(Slot* frame);
@@ -198,6 +207,8 @@ inline constexpr char kNoteName[] = "pathprof";
 
 static_assert(offsetof(ThreadHead, cursor) == 0 && offsetof(Slot, callee) == 0,
               "the walk from the thread pointer must stay on it");
+static_assert(offsetof(KeyedEntry, count) == 8 && offsetof(KeyedEntry, children) == 16,
+              "PATHPROF_SECOND_PROBE has these offsets");
 static_assert(sizeof(SlotShape) == 4 && sizeof(Slot) == 48 && sizeof(Node) == 24);
 static_assert(sizeof(KeyedEntry) == 32 && sizeof(KeyedTable) == 8 && sizeof(Body) == 32);
 static_assert(sizeof(Unit) == 96);

@@ -124,12 +124,11 @@ uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
   return countersOf(*thread, *unit);
 }
 
-void countKeyed(uintptr_t counters, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {
-  CounterBlock* block = blockOf(counters);
+void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {
+  const uint64_t place = key * abi::spreadOf(table) >> (64 - table.bits);
+  CounterBlock* block = blockOf(reinterpret_cast<uintptr_t>(entry - place) - abi::offsetOf(table) +
+                                abi::kCountersTag);
   if (block == nullptr) return;
-  counters -= abi::kCountersTag;
-  const uint64_t place = table.first_entry + (key * abi::kKeySpread >> (64 - table.bits));
-  auto* entry = reinterpret_cast<abi::KeyedEntry*>(counters + abi::keyedEntryOffset(place));
   abi::KeyedEntry* made = nullptr;
   if (entry->key == 0 && replace(entry->key, 0, key)) {
     made = entry;

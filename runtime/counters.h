@@ -17,7 +17,7 @@ uintptr_t countersOf(Thread& thread, const abi::Unit& unit);
 void learnAddress(uintptr_t self, uint64_t name_hash);
 
 uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self);
-void countKeyed(uintptr_t counters, uint64_t key, abi::KeyedTable table, uint64_t name_hash);
+void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash);
 
 // Makes the calls of `frame` count for `target` in a table of targets.
 void countTargetBy(abi::Slot& frame, uintptr_t counters, uint32_t table, uintptr_t target);

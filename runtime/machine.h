@@ -98,3 +98,16 @@ template <typename Work>
       "pop %r9\npop %r9\npop %r8\npop %rdi\npop %rsi\npop %rdx\npop %rcx\npop %rax\n" \
       "leave\n.cfi_def_cfa %rsp, 136\n"                                               \
       "ret $128\n.cfi_endproc\n.size " name ", . - " name "\n")
+
+// Defines `name`, which is called like a trampoline with a KeyedEntry and a key. It counts the key
+// if the entry's first child holds it, and otherwise goes on to the trampoline `search`.
+#define PATHPROF_SECOND_PROBE(name, search)                                       \
+  asm(".text\n.globl " name "\n.hidden " name "\n.type " name ",@function\n" name \
+      ":\n"                                                                       \
+      ".cfi_startproc\n.cfi_def_cfa_offset 136\n.cfi_offset %rip, -136\n"         \
+      "push %r11\n.cfi_def_cfa_offset 144\n"                                      \
+      "mov 16(%r11), %r11\ntest %r11, %r11\njz 1f\ncmp (%r11), %r10\njne 1f\n"    \
+      "addq $1, 8(%r11)\n"                                                        \
+      "pop %r11\n.cfi_def_cfa_offset 136\nret $128\n"                             \
+      "1:\n.cfi_def_cfa_offset 144\npop %r11\n.cfi_def_cfa_offset 136\n"          \
+      "jmp " search "\n.cfi_endproc\n.size " name ", . - " name "\n")

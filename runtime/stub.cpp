@@ -32,7 +32,8 @@ void endResolver() PATHPROF_EXPORT("end_resolver");
 
 // The functions behind the trampolines.
 uintptr_t findCounters(abi::Unit*, uint64_t, uintptr_t) PATHPROF_EXPORT("do_find_counters");
-void countKeyed(uintptr_t, uint64_t, abi::KeyedTable, uint64_t) PATHPROF_EXPORT("do_count_keyed");
+void countKeyed(abi::KeyedEntry*, uint64_t, abi::KeyedTable, uint64_t)
+    PATHPROF_EXPORT("do_count_keyed");
 abi::Entered enter(const abi::Body*, uintptr_t) PATHPROF_EXPORT("do_enter");
 void enterFrame(abi::Slot*) PATHPROF_EXPORT("do_enter_frame");
 void leaveFrame(abi::Slot*) PATHPROF_EXPORT("do_leave_frame");
@@ -181,8 +182,8 @@ uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
   return counters != 0 ? counters : spareNode(*unit)->counters;
 }
 
-void countKeyed(uintptr_t counters, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {
-  if (runtime != nullptr) runtime->count_keyed(counters, key, table, name_hash);
+void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {
+  if (runtime != nullptr) runtime->count_keyed(entry, key, table, name_hash);
 }
 
 abi::Entered enter(const abi::Body* body, uintptr_t self) {
@@ -219,7 +220,8 @@ void land(abi::Slot* frame) {
 }  // namespace pathprof::rt
 
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("find_counters"), PATHPROF_STUB("do_find_counters"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("count_keyed"), PATHPROF_STUB("do_count_keyed"));
+PATHPROF_SECOND_PROBE(PATHPROF_STUB("count_keyed"), PATHPROF_STUB("search_keyed"));
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("search_keyed"), PATHPROF_STUB("do_count_keyed"));
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_STUB("do_enter"));
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_STUB("do_enter_frame"));
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_STUB("do_leave_frame"));
