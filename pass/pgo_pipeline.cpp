@@ -28,6 +28,10 @@ namespace {
 constexpr int kPreinlineThreshold = 75;
 constexpr int kPreinlineHintThreshold = 325;
 
+// clang numbers its counters by branch odds, so those must be as fresh as they are in its pipeline.
+// Stale ones can give the counters another order under the same hash.
+constexpr bool kForgetsAnalyses = true;
+
 SimplifyCFGPass simplifyCfg() {
   return SimplifyCFGPass(SimplifyCFGOptions().convertSwitchRangeToICmp(true));
 }
@@ -81,7 +85,7 @@ void PgoPipeline::simplify(Module& module) {
   clean_up.addPass(InstCombinePass());
   builder_.invokePeepholeEPCallbacks(clean_up, level_);
   clean_up.addPass(simplifyCfg());
-  passes.addPass(createModuleToFunctionPassAdaptor(std::move(clean_up)));
+  passes.addPass(createModuleToFunctionPassAdaptor(std::move(clean_up), kForgetsAnalyses));
   passes.run(module, analyses_);
 }
 
@@ -101,7 +105,7 @@ void PgoPipeline::preinline(Unit& unit) {
   clean_up.addPass(NoteInlinedCalls(unit));
   clean_up.addPass(NoteLostCopies(unit, std::move(values)));
   clean_up.addPass(NoteLostCopies(unit, std::move(flow)));
-  inliner.getPM().addPass(createCGSCCToFunctionPassAdaptor(std::move(clean_up)));
+  inliner.getPM().addPass(createCGSCCToFunctionPassAdaptor(std::move(clean_up), kForgetsAnalyses));
 
   ModulePassManager passes;
   passes.addPass(std::move(inliner));
