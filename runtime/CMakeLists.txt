@@ -44,12 +44,12 @@ function(pathprof_assembly name exports group)
             ${name}.linked.bc -o ${name}.optimized.bc
     COMMAND ${llvm_bin}/llc -O2 -relocation-model=pic -filetype=obj ${name}.optimized.bc
             -o ${name}.whole.o
-    COMMAND pathprof-embed ${name}.whole.o ${name} ${group} > ${generated}/${name}.s
+    COMMAND pathprof-embed ${name}.whole.o ${group} > ${generated}/${name}.s
     DEPENDS ${bitcode} pathprof-embed VERBATIM)
 endfunction()
 
 pathprof_assembly(runtime __pathprof_runtime "" ${runtime_sources})
-pathprof_assembly(stub __pathprof_v* __pathprof_v1_stub stub.cpp)
+pathprof_assembly(stub __pathprof_v* __pathprof_v2_stub stub.cpp)
 add_custom_target(pathprof-assembly DEPENDS ${generated}/runtime.s ${generated}/stub.s)
 
 # For programs whose main is not instrumented.

@@ -33,8 +33,8 @@
 #include <stdint.h>
 
 // Any change to this file is a new version.
-#define PATHPROF_ABI_VERSION 1
-#define PATHPROF_STUB(name) "__pathprof_v1_" name
+#define PATHPROF_ABI_VERSION 2
+#define PATHPROF_STUB(name) "__pathprof_v2_" name
 
 namespace pathprof::abi {
 

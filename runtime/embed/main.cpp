@@ -1,4 +1,4 @@
-// pathprof-embed OBJECT NAME [GROUP] prints assembly that makes the object again, and can stand
+// pathprof-embed OBJECT [GROUP] prints assembly that makes the object again, and can stand
 // among the code of any other unit. With GROUP, the code and data go into that COMDAT group.
 //
 // It is nearly all bytes, which assemble several times as fast as instructions and their labels.
@@ -23,6 +23,8 @@ T check(Expected<T> result) {
   return ExitOnError("pathprof-embed: ")(std::move(result));
 }
 
+void fail(const Twine& why) { check<int>(createStringError(why)); }
+
 // Text that stands at an offset in a section, in place of that many bytes.
 struct Insertion {
   std::string text;
@@ -31,12 +33,12 @@ struct Insertion {
 
 class Printer {
  public:
-  Printer(StringRef bytes, StringRef name, StringRef group)
+  Printer(StringRef bytes, StringRef group)
       : object_(check(Object::create(bytes))),
         sections_(check(object_.sections())),
         table_(*find_if(sections_, [](const auto& each) { return each.sh_type == SHT_SYMTAB; })),
         symbols_(check(object_.symbols(&table_))),
-        prefix_((".Lpathprof_" + name + "_").str()),
+        prefix_((".Lpathprof_" + group + "_").str()),
         group_(group),
         insertions_(sections_.size()) {}
 
@@ -66,11 +68,18 @@ class Printer {
   void addSymbol(const Object::Elf_Sym& symbol) {
     if (symbol.st_name == 0 || symbol.getType() == STT_FILE) return;
     const std::string name = nameOf(symbol);
+    // What it defines is weak, as several units of one program have a copy.
     if (symbol.getBinding() == STB_WEAK || (symbol.isExternal() && symbol.isDefined())) {
       outs() << ".weak " << name << "\n";
     }
     if (symbol.getVisibility() == STV_HIDDEN) outs() << ".hidden " << name << "\n";
-    if (!symbol.isDefined()) return;
+    if (!symbol.isDefined()) {
+      // Link-time optimisation sees no use in a .reloc. A .globl would clash with a weak
+      // declaration.
+      if (symbol.getBinding() != STB_WEAK)
+        outs() << formatv(".set {0}use_{1}, {1}\n", prefix_, name);
+      return;
+    }
     std::string text = formatv(".type {0},@{1}\n{0}:\n", name,
                                symbol.getType() == STT_FUNC ? "function" : "object");
     // Link-time optimisation drops the labels of a copy that lost, and a size would still name
@@ -84,10 +93,17 @@ class Printer {
     const uint32_t type = relocation.getType(false);
     const std::string target = formatv("{0}+({1})", nameOf(symbols_[relocation.getSymbol(false)]),
                                        int64_t{relocation.r_addend});
-    Insertion insertion = {
-        formatv(".reloc ., {0}, {1}\n.long 0\n", object_.getRelocationTypeName(type), target), 4};
-    if (type == R_X86_64_PC32) insertion = {".long " + target + "-.\n", 4};
-    if (type == R_X86_64_64) insertion = {".quad " + target + "\n", 8};
+    const StringRef kind = object_.getRelocationTypeName(type);
+    Insertion insertion = {formatv(".reloc ., {0}, {1}\n.long 0\n", kind, target), 4};
+    if (type == R_X86_64_PC32) {
+      insertion = {".long " + target + "-.\n", 4};
+    } else if (type == R_X86_64_64) {
+      insertion = {".quad " + target + "\n", 8};
+    } else if (!is_contained({R_X86_64_PLT32, R_X86_64_GOTPCREL, R_X86_64_GOTPCRELX,
+                              R_X86_64_REX_GOTPCRELX, R_X86_64_GOTTPOFF},
+                             type)) {
+      fail("the size of a relocation " + kind + " is not known");
+    }
     insertions_[section].emplace(relocation.r_offset, insertion);
   }
 
@@ -104,6 +120,7 @@ class Printer {
     if ((section.sh_flags & SHF_WRITE) != 0) flags += "w";
     if ((section.sh_flags & SHF_EXECINSTR) != 0) flags += "x";
     if ((section.sh_flags & SHF_TLS) != 0) flags += "T";
+    if (!types.contains(section.sh_type)) fail("the section " + name + " is of an unknown type");
     const std::string& type = types.at(section.sh_type);
     if (group_.empty() || type == "unwind") return formatv("{0},\"{1}\",@{2}", name, flags, type);
     return formatv("{0}.{3},\"{1}G\",@{2},{3},comdat", name, flags, type, group_);
@@ -146,7 +163,7 @@ class Printer {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc < 3) return errs() << "usage: pathprof-embed OBJECT NAME [GROUP]\n", 2;
+  if (argc < 2) return errs() << "usage: pathprof-embed OBJECT [GROUP]\n", 2;
   const auto file = check(errorOrToExpected(MemoryBuffer::getFile(argv[1])));
-  Printer(file->getBuffer(), argv[2], argc > 3 ? argv[3] : "").run();
+  Printer(file->getBuffer(), argc > 2 ? argv[2] : "").run();
 }

@@ -2,7 +2,7 @@
 //
 // RUN: %scratch && %cc -O2 -DLIBRARY -fPIC -shared %s -o library.so
 // RUN: %cc -O2 -S %s -o main.s
-// RUN: sed '/^__pathprof_runtime:/,/asci/s/"\\001/"\\077/' main.s >newer.s && not cmp -s main.s newer.s
+// RUN: sed '/^__pathprof_runtime:/,/asci/s/"\\00./"\\077/' main.s >newer.s && not cmp -s main.s newer.s
 // RUN: clang newer.s ./library.so -o prog && ./prog 2>&1 | FileCheck %s
 //
 // CHECK: pathprof: not profiling {{.*}}other_version.c: it was built with another version of pathprof
