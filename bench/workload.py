@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import statistics
 import subprocess
 import sys
 import time
@@ -93,3 +94,22 @@ def race(folders: list[Path], runs: int, commands: list[str] | None = None) -> l
     if len(outputs) != 1:
         sys.exit(f"the builds print different results: {outputs}")
     return best
+
+
+def race_together(folders: list[Path], runs: int, commands: list[str]) -> list[float]:
+    """The median ratio of each folder's CPU time to the first's.
+
+    They all share one core at once, so whatever else slows the machine slows them alike.
+    """
+    core = min(os.sched_getaffinity(0))
+    rounds = []
+    for _ in range(runs):
+        started = [subprocess.Popen(["taskset", "-c", str(core), "sh", "-c", command], cwd=folder,
+                                    stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                   for folder, command in zip(folders, commands)]
+        ends = [os.wait4(process.pid, 0) for process in started]
+        if failed := [folder.name for folder, (_, status, _) in zip(folders, ends) if status != 0]:
+            sys.exit(f"the build {failed[0]} failed when run")
+        seconds = [usage.ru_utime + usage.ru_stime for _, _, usage in ends]
+        rounds.append([each / seconds[0] for each in seconds])
+    return [statistics.median(ratios) for ratios in zip(*rounds)]
