@@ -98,7 +98,7 @@ class Counters {
       if (isInt<24>(constant)) offset += constant * 8, index = sum->getOperand(0);
     }
     builder.add(builder.at(builder.CreateGEP(builder.getInt64Ty(), counters, index), offset),
-                amount, /*locked=*/pace == Pace::kLast);
+                amount, pace);
   }
 
   Value* classOf(MachineBuilder& builder, Value* size) const {
@@ -126,7 +126,8 @@ class Counters {
         PATHPROF_STUB("count_keyed"),
         {builder.at(entry, offset), key, marker.getArgOperand(0), builder.getInt64(name_hash)});
     builder.otherwise();
-    builder.add(builder.at(entry, offset + offsetof(abi::KeyedEntry, count)), builder.getInt64(1));
+    builder.add(builder.at(entry, offset + offsetof(abi::KeyedEntry, count)), builder.getInt64(1),
+                Pace::kLoop);
     builder.endRarely();
   }
 

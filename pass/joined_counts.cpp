@@ -62,8 +62,7 @@ SmallSetVector<BasicBlock*, 4> nextBlocks(BasicBlock& block) {
 
 class Joiner {
  public:
-  Joiner(Unit& unit, CounterSums& sums, Function& function)
-      : unit_(unit), sums_(sums), function_(function) {}
+  Joiner(CounterSums& sums, Function& function) : sums_(sums), function_(function) {}
 
   void run() {
     findIncrements();
@@ -96,7 +95,7 @@ class Joiner {
     Value* amount = marker.getArgOperand(1);
     const std::vector<uint64_t> choices = choicesOf(counter, kLongestRow);
     if (choices.empty() || choices.back() - choices[0] >= kLongestRow ||
-        choices.back() >= unit_.description().counters()) {
+        choices.back() >= sums_.firstSum()) {
       return std::nullopt;
     }
     const uint32_t first = choices[0];
@@ -109,9 +108,9 @@ class Joiner {
       IRBuilder<> builder(widened);
       widened->setOperand(0, builder.CreateFreeze(widened->getOperand(0)));
       widened->dropPoisonGeneratingFlags();
-      return Due{amount, 0, {{}, {first}}, true};
+      return Due{.variable = amount, .row = {{}, {first}}, .is_sure = true};
     }
-    Due due = {nullptr, 0, {}, true};
+    Due due = {.row = {}, .is_sure = true};
     for (uint32_t each = first; each <= choices.back(); each++) due.row.push_back({each});
     if (choices.size() == 1) return due;
     const APInt* added = nullptr;
@@ -179,7 +178,11 @@ class Joiner {
 
   static Due followedBy(const Due& first, const Due& second, Instruction& place) {
     const int64_t width = std::ssize(second.row);
-    Due both = {first.variable, first.constant * width + second.constant, {}, true, first.copies};
+    Due both = {.variable = first.variable,
+                .constant = first.constant * width + second.constant,
+                .row = {},
+                .is_sure = true,
+                .copies = first.copies};
     if (second.variable != nullptr) {
       IRBuilder<> builder(&place);
       both.variable =
@@ -209,11 +212,15 @@ class Joiner {
       for (const auto& [from, due] : ways) makeOn(*from, block, due);
       return {};
     }
-    while (lengthOf(ways) > kLongestRow) {
-      auto& [from, due] = *std::ranges::max_element(ways, {}, [](const auto& way) {
-        return way.second.isNone() ? 0 : way.second.row.size();
-      });
-      makeOn(*from, block, std::exchange(due, {}));
+    // The longest rows are the first to go.
+    size_t length = lengthOf(ways);
+    bool any_is_none = !all_ways([](const Due& due) { return !due.isNone(); });
+    for (size_t size = kLongestRow; length > kLongestRow; size--) {
+      for (auto& [from, due] : ways) {
+        if (length <= kLongestRow || due.isNone() || due.row.size() != size) continue;
+        makeOn(*from, block, std::exchange(due, {}));
+        length -= std::exchange(any_is_none, true) ? size : size - 1;
+      }
     }
     return merged(block, ways);
   }
@@ -238,7 +245,7 @@ class Joiner {
         std::swap(ordered.front(), ordered.back());
       }
     }
-    Due all = {nullptr, ordered[0].second.constant, {}, true};
+    Due all = {.constant = ordered[0].second.constant, .row = {}, .is_sure = true};
     SmallDenseMap<BasicBlock*, Value*> incoming;
     for (const auto& [from, due] : ordered) {
       const auto start = std::ranges::search(all.row, due.row).begin() - all.row.begin();
@@ -248,7 +255,7 @@ class Joiner {
       all.is_sure &= due.is_sure;
       all.copies = std::max(all.copies, due.copies);
     }
-    if (all.row.size() == 1) return {nullptr, 0, all.row, all.is_sure, all.copies};
+    if (all.row.size() == 1) return {.row = all.row, .is_sure = all.is_sure, .copies = all.copies};
     PHINode* phi = PHINode::Create(incoming.begin()->second->getType(), 2, "due", block.begin());
     for (BasicBlock* from : predecessors(&block)) phi->addIncoming(incoming[from], from);
     all.variable = phi;
@@ -272,7 +279,6 @@ class Joiner {
     }
   }
 
-  Unit& unit_;
   CounterSums& sums_;
   Function& function_;
   DenseMap<const Instruction*, Due> increments_;
@@ -282,8 +288,8 @@ class Joiner {
 
 }  // namespace
 
-void joinCounts(Unit& unit, CounterSums& sums, Function& function) {
-  if (!function.hasOptNone() && !function.isPresplitCoroutine()) Joiner(unit, sums, function).run();
+void joinCounts(CounterSums& sums, Function& function) {
+  if (!function.hasOptNone() && !function.isPresplitCoroutine()) Joiner(sums, function).run();
 }
 
 }  // namespace pathprof

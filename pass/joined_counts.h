@@ -15,6 +15,6 @@
 
 namespace pathprof {
 
-void joinCounts(Unit& unit, CounterSums& sums, llvm::Function& function);
+void joinCounts(CounterSums& sums, llvm::Function& function);
 
 }  // namespace pathprof

@@ -39,7 +39,6 @@ bool hasUnknownCallers(Unit& unit, const Function& function) {
 
 std::vector<Planned> plan(Unit& unit, FunctionAnalysisManager& analyses) {
   std::vector<Planned> all;
-  CounterSums sums(unit);
   for (Function& function : unit.module()) {
     if (function.isDeclaration()) continue;
     const std::vector<CallInst*> tail_calls = isolateTailCalls(function);
@@ -51,8 +50,9 @@ std::vector<Planned> plan(Unit& unit, FunctionAnalysisManager& analyses) {
     } else {
       countFramesPlainly(unit, function);
     }
-    joinCounts(unit, sums, function);
   }
+  CounterSums sums(unit);
+  for (const Planned& planned : all) joinCounts(sums, *planned.function);
   return all;
 }
 

@@ -6,6 +6,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "pass/paces.h"
+
 namespace pathprof {
 
 bool isSupported(const llvm::Triple& triple);
@@ -33,8 +35,8 @@ class MachineBuilder : public llvm::IRBuilder<> {
   llvm::Value* loadThreadWord(llvm::Value* offset);
 
   // Adds in one instruction, so that a signal handler cannot come between the load and the store.
-  // A locked addition runs slower, but compiles faster, as it is not inline assembly.
-  void add(llvm::Value* address, llvm::Value* amount, bool locked = false);
+  // Where speed cannot matter it is locked too, which needs no inline assembly and compiles faster.
+  void add(llvm::Value* address, llvm::Value* amount, Pace pace, bool locked = false);
 
   // Calls one of the stub's trampolines, with up to four arguments and two pointers as results.
   // It neither forces a frame nor clobbers the registers that hold the program's values.

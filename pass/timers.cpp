@@ -52,9 +52,9 @@ class Timers {
     return builder.loadWord(word, 0, /*is_volatile=*/true);
   }
 
-  void countCall(MachineBuilder& builder, SlotRef frame, bool locked) const {
+  void countCall(MachineBuilder& builder, SlotRef frame, Pace pace, bool shared) const {
     builder.add(builder.at(frame.node, frame.offset + offsetof(abi::Slot, calls)),
-                builder.getInt64(1), locked);
+                builder.getInt64(1), pace, shared && unit_.settings().fibers);
   }
 
   // Unoptimised code would keep the thread in two more stack slots of every frame.
@@ -109,7 +109,7 @@ class Timers {
     if (!function_.hasOptNone()) thread_ = builder.merge(thread, new_thread);
     site_ = builder.merge(site, new_site);
     node_ = cast<Instruction>(builder.merge(node, new_node));
-    countCall(builder, slot(0), /*locked=*/false);
+    countCall(builder, slot(0), Pace::kOnce, /*shared=*/false);
   }
 
   // Calls the stub if the frame is clocked, or a tick has passed since it was stamped. The stub
@@ -128,7 +128,7 @@ class Timers {
 
   void enterFrame(MachineBuilder& builder, SlotRef frame, Pace pace) const {
     check(builder, frame, PATHPROF_STUB("enter_frame"), pace);
-    countCall(builder, frame, pace == Pace::kLast || unit_.settings().fibers);
+    countCall(builder, frame, pace, /*shared=*/true);
   }
 
   SlotRef enterTarget(MachineBuilder& builder, SlotRef site, const Event& event) const {
@@ -151,7 +151,7 @@ class Timers {
     Value* new_node = builder.CreateExtractValue(entered, 0);
     builder.endRarely();
     const SlotRef frame = {builder.merge(node, new_node), slotOffset(0)};
-    countCall(builder, frame, event.pace == Pace::kLast || unit_.settings().fibers);
+    countCall(builder, frame, event.pace, /*shared=*/true);
     return frame;
   }
 
