@@ -1,6 +1,7 @@
 """Builds the programs in workloads/ in several ways, and races the builds."""
 
 import argparse
+import math
 import os
 import re
 import statistics
@@ -97,7 +98,7 @@ def race(folders: list[Path], runs: int, commands: list[str] | None = None) -> l
 
 
 def race_together(folders: list[Path], runs: int, commands: list[str]) -> list[float]:
-    """The median ratio of each folder's CPU time to the first's.
+    """The median ratio of each folder's CPU time to the first's, or NaN if it ever failed.
 
     They all share one core at once, so whatever else slows the machine slows them alike.
     """
@@ -108,8 +109,8 @@ def race_together(folders: list[Path], runs: int, commands: list[str]) -> list[f
                                     stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
                    for folder, command in zip(folders, commands)]
         ends = [os.wait4(process.pid, 0) for process in started]
-        if failed := [folder.name for folder, (_, status, _) in zip(folders, ends) if status != 0]:
-            sys.exit(f"the build {failed[0]} failed when run")
-        seconds = [usage.ru_utime + usage.ru_stime for _, _, usage in ends]
+        seconds = [usage.ru_utime + usage.ru_stime if status == 0 else math.nan
+                   for _, status, usage in ends]
         rounds.append([each / seconds[0] for each in seconds])
-    return [statistics.median(ratios) for ratios in zip(*rounds)]
+    return [math.nan if math.isnan(sum(ratios)) else statistics.median(ratios)
+            for ratios in zip(*rounds)]
