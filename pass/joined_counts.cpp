@@ -51,11 +51,6 @@ bool separates(const Instruction& instruction) {
          (copy != nullptr && !isa<Constant>(copy->getLength()));
 }
 
-Value* plus(IRBuilderBase& builder, Value* variable, int64_t constant) {
-  if (variable == nullptr) return builder.getInt64(constant);
-  return constant == 0 ? variable : builder.CreateAdd(variable, builder.getInt64(constant));
-}
-
 SmallSetVector<BasicBlock*, 4> nextBlocks(BasicBlock& block) {
   return {succ_begin(&block), succ_end(&block)};
 }

@@ -29,6 +29,12 @@ llvm::CallInst* addMarker(llvm::IRBuilderBase& builder, Marker marker, llvm::Val
 llvm::CallInst* addMarker(llvm::IRBuilderBase& builder, Marker marker, uint64_t first,
                           uint64_t second);
 
+// An operand from its two parts. A null `variable` is 0.
+inline llvm::Value* plus(llvm::IRBuilderBase& builder, llvm::Value* variable, uint64_t constant) {
+  if (variable == nullptr) return builder.getInt64(constant);
+  return constant == 0 ? variable : builder.CreateAdd(variable, builder.getInt64(constant));
+}
+
 inline uint64_t constantArgument(const llvm::CallInst& marker, unsigned index) {
   return llvm::cast<llvm::ConstantInt>(marker.getArgOperand(index))->getZExtValue();
 }

@@ -83,11 +83,6 @@ class PathCounters {
     return {before.variable, before.constant + value, before.greatest + value};
   }
 
-  static Value* sum(IRBuilderBase& builder, Value* variable, uint64_t constant) {
-    if (variable == nullptr) return builder.getInt64(constant);
-    return constant == 0 ? variable : builder.CreateAdd(variable, builder.getInt64(constant));
-  }
-
   PathNumber join(uint32_t block) {
     const std::vector<uint32_t>& edges = flow_.blocks[block].in;
     if (edges.size() == 1) return after(edges[0]);
@@ -106,7 +101,7 @@ class PathCounters {
       if (adds && isa<SwitchInst>(place)) place = graph_.placeOn(edge);
       IRBuilder<> builder(place);
       incoming[place->getParent()] =
-          sum(builder, number.variable, number.constant - joined.constant);
+          plus(builder, number.variable, number.constant - joined.constant);
     }
     BasicBlock& target = graph_.block(block);
     IRBuilder<> builder(&target, target.begin());
@@ -133,11 +128,12 @@ class PathCounters {
     IRBuilder<> builder(before);
     const proto::Graph& description = graph_.description();
     if (number.greatest < description.array_paths()) {
-      Value* counter = sum(builder, number.variable, number.constant + description.array_counter());
+      Value* counter =
+          plus(builder, number.variable, number.constant + description.array_counter());
       addMarker(builder, Marker::kCount, counter, builder.getInt64(1));
     } else {
       addMarker(builder, Marker::kPath, tableOperand(builder, table_),
-                sum(builder, number.variable, number.constant + 1));
+                plus(builder, number.variable, number.constant + 1));
     }
   }
 
