@@ -221,8 +221,15 @@ class Timers {
     if (next == nullptr) return;
     MachineBuilder after(next);
     after.SetCurrentDebugLocation(before.getCurrentDebugLocation());
-    returns_twice ? land(after, described.parent())
-                  : check(after, site, PATHPROF_STUB("leave_frame"), event.pace);
+    if (returns_twice) {
+      if (described.kind() == proto::Slot::CALL) return land(after, described.parent());
+      // Whatever leads to a second return moves the cursor. The first is like any other call's.
+      Value* last_call = after.loadPointer(cursor(after), 0, /*is_volatile=*/true);
+      after.beginRarely(after.CreateICmpNE(last_call, after.at(site.node, site.offset)));
+      land(after, described.parent());
+      after.otherwise();
+    }
+    check(after, site, PATHPROF_STUB("leave_frame"), event.pace);
   }
 
   void emit(const Event& event) {
