@@ -146,6 +146,14 @@ Node* placeCallee(Slot& site, Record& frame, const abi::Unit& unit, const abi::B
   return findNode(epoch->folded, mix(siteId(site), body.id), life, make_within_cap);
 }
 
+// Most sites have one target, whose place is then in the slot itself: it is the targets that count
+// an indirect call, so the slot's own count is free.
+Node** newCache(Thread& thread, Slot& site, uint64_t size) {
+  if (size == 1) return reinterpret_cast<Node**>(&site.calls);
+  thread.tree_bytes += size * sizeof(Node*);
+  return static_cast<Node**>(allocate(thread.cold, size * sizeof(Node*)));
+}
+
 // The cache grows when two targets want one place in it. Whoever races with this, `targets` is
 // never shorter than the mask allows.
 void cacheTarget(Thread& thread, Slot& site, Node& node) {
@@ -157,9 +165,8 @@ void cacheTarget(Thread& thread, Slot& site, Node& node) {
   const uint64_t size = is_own ? 4 * (load(site.target_mask) + 1) : 1;
   if (!is_own || (held != noNode() && held != &node && size <= kMaxCachedTargets &&
                   thread.tree_bytes < settings.tree_bytes)) {
-    auto** targets = static_cast<Node**>(allocate(thread.cold, size * sizeof(Node*)));
+    Node** targets = newCache(thread, site, size);
     if (targets == nullptr) return;
-    thread.tree_bytes += size * sizeof(Node*);
     for (uint64_t i = 0; i < size; i++) targets[i] = noNode();
     if (replace(site.targets, old, targets)) advance(site.target_mask, size - 1);
   }
