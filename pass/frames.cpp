@@ -32,6 +32,12 @@ std::vector<Instruction*> returnsOf(Function& function) {
   return returns;
 }
 
+void markOwn(Marker marker, uint32_t function, Instruction* before) {
+  IRBuilder<> builder(before);
+  builder.SetCurrentDebugLocation(ownLocation(*before->getFunction()));
+  addMarker(builder, marker, function, proto::Slot::ENTRY);
+}
+
 // One pre-inlined copy of a substantial function.
 struct Copy {
   uint32_t function = 0;
@@ -239,11 +245,6 @@ bool keepsFrame(Unit& unit, uint32_t function) {
 void markEntry(Unit& unit, Function& function) {
   const uint32_t index = *unit.indexOf(function);
   unit.countCalls(index, proto::Function::ENTRIES_COUNTED);
-  const auto add = [&](Instruction* before, Marker marker) {
-    IRBuilder<> builder(before);
-    builder.SetCurrentDebugLocation(ownLocation(function));
-    addMarker(builder, marker, index, proto::Slot::ENTRY);
-  };
   if (function.isPresplitCoroutine()) {
     // It will be split into several functions, of which none has the whole of a call.
     IRBuilder<> builder(afterAllocas(function));
@@ -251,9 +252,26 @@ void markEntry(Unit& unit, Function& function) {
     unit.addCoroutine(index);
     return;
   }
-  add(afterAllocas(function), Marker::kEnter);
+  markOwn(Marker::kEnter, index, afterAllocas(function));
   if (!keepsFrame(unit, index)) return;
-  for (Instruction* exit : returnsOf(function)) add(exit, Marker::kLeave);
+  for (Instruction* exit : returnsOf(function)) markOwn(Marker::kLeave, index, exit);
+}
+
+void markFrameLate(Unit& unit, Function& function) {
+  const uint32_t index = *unit.indexOf(function);
+  const auto has_own = [&](Marker marker) {
+    return any_of(instructions(function), [&](const Instruction& each) {
+      return markerOf(each) == marker && copyOf(each) == nullptr &&
+             constantArgument(cast<CallInst>(each), 0) == index;
+    });
+  };
+  if (has_own(Marker::kLeave)) return;
+  unit.makeSubstantial(index);
+  if (unit.function(index).entries() == proto::Function::ENTRIES_UNKNOWN) {
+    unit.countCalls(index, proto::Function::ENTRIES_COUNTED);
+  }
+  if (!has_own(Marker::kEnter)) markOwn(Marker::kEnter, index, afterAllocas(function));
+  for (Instruction* exit : returnsOf(function)) markOwn(Marker::kLeave, index, exit);
 }
 
 }  // namespace pathprof

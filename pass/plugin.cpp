@@ -4,7 +4,9 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/ProfileData/InstrProf.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 
+#include "pass/hot_calls.h"
 #include "pass/llvm_versions.h"
 #include "pass/lower_markers.h"
 #include "pass/machine.h"
@@ -75,6 +77,14 @@ class Instrumenter {
     placeMarkers(*unit_, pipeline, level, functionAnalyses(module, analyses));
   }
 
+  bool afterInliner(Module& module, ModuleAnalysisManager& analyses) {
+    if (unit_ == nullptr) return false;
+    if (inlineHotCalls(*unit_, functionAnalyses(module, analyses))) {
+      GlobalDCEPass().run(module, analyses);
+    }
+    return true;
+  }
+
   bool beforeVectorizer(Function& function, FunctionAnalysisManager& analyses) {
     return unit_ != nullptr && promoteCounters(*unit_, function, analyses);
   }
@@ -119,6 +129,13 @@ void registerSteps(PassBuilder& builder) {
           instrumenter->begin(module, {builder, level, ltoPhase(module, phase...), analyses}, level,
                               analyses);
           return true;
+        }));
+      });
+  builder.registerOptimizerEarlyEPCallback(
+      [=](ModulePassManager& passes, OptimizationLevel level, auto...) {
+        if (level.getSpeedupLevel() < 2) return;
+        passes.addPass(Step<Module>([=](Module& module, ModuleAnalysisManager& analyses) {
+          return instrumenter->afterInliner(module, analyses);
         }));
       });
   // Inlining has by now left more loops without calls.

@@ -42,6 +42,7 @@ class Unit {
 
   // A function with a loop, or of some size, keeps its count and its frame when it is inlined.
   bool isSubstantial(uint32_t index) const { return substantial_[index]; }
+  void makeSubstantial(uint32_t index) { substantial_[index] = true; }
 
   // A coroutine counts its calls apart from its frames, which are those of its resumptions too.
   void addCoroutine(uint32_t index) { coroutines_.insert(index); }
