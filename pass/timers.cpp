@@ -178,6 +178,10 @@ class Timers {
         copy->insertInto(block, block->end());
         copies[&original] = copy;
       }
+      // LTO optimises again, and would join the two calls into one that is no jump.
+      auto& jump = cast<CallInst>(block->front());
+      jump.setCannotMerge();
+      jump.setIsNoInline();
     }
     call.setTailCallKind(CallInst::TCK_None);
   }
