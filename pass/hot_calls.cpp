@@ -17,6 +17,7 @@
 
 #include "pass/frame_plan.h"
 #include "pass/frames.h"
+#include "pass/inlining.h"
 #include "pass/markers.h"
 #include "pass/tail_calls.h"
 
@@ -29,16 +30,16 @@ namespace {
 // What clang allows at -O3 for a call deep in a loop. The usual threshold is 225.
 constexpr int kThreshold = 525;
 
-// A unit may grow by this many instructions. The first few calls bring nearly all of the gain, and
-// the rest would only take time to compile.
+// A unit may grow by this many instructions, and so may one function, even where its callees then
+// go. The first few calls bring nearly all of the gain; the rest would only take time to compile.
 constexpr double kMaxGrowth = 4000;
 
 // A call's worth is how often it is estimated to be made, for each instruction that inlining it
 // would add. Below this, nothing suggests that it is busy.
 constexpr double kLeastWorth = 0.1;
 
-// A function with more variables in memory stays, or a recursive caller would hold them at every
-// depth.
+// A function with more variables in memory stays, or its caller would hold them during all its
+// other calls, which may be a recursion that this unit cannot see.
 constexpr uint64_t kMaxVariableBytes = 64;
 
 // A call that is made less often than this, for each entry of its caller, is off the main way.
@@ -57,9 +58,37 @@ bool needsLittleStack(const Function& function) {
     const auto* variable = dyn_cast<AllocaInst>(&instruction);
     if (variable == nullptr) continue;
     if (!variable->isStaticAlloca()) return false;
-    bytes += variable->getAllocationSize(function.getDataLayout())->getKnownMinValue();
+    bytes += alignTo(variable->getAllocationSize(function.getDataLayout())->getKnownMinValue(),
+                     variable->getAlign());
   }
   return bytes <= kMaxVariableBytes;
+}
+
+// A shared library's function may be overridden by another file's. clang is free to ignore that,
+// but where it has left the call, the program may rely on it.
+bool canBeOverridden(const Function& function) {
+  return !function.isDSOLocal() && !function.hasLinkOnceODRLinkage() &&
+         !function.hasWeakODRLinkage();
+}
+
+bool looksAtItsFrame(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallBase>(&instruction);
+  return call != nullptr && is_contained({Intrinsic::returnaddress, Intrinsic::frameaddress,
+                                          Intrinsic::addressofreturnaddress},
+                                         call->getIntrinsicID());
+}
+
+// Where recursion has become a loop, a copy's frame would count each trip as a call.
+bool entersAgain(const Instruction& instruction) {
+  return markerOf(instruction) == Marker::kEnter && copyOf(instruction) == nullptr &&
+         !instruction.getParent()->isEntryBlock();
+}
+
+// Whether neither the program nor its profile could tell that the function was inlined.
+bool movesUnseen(const Function& function) {
+  return needsLittleStack(function) && !canBeOverridden(function) &&
+         none_of(instructions(function), looksAtItsFrame) &&
+         none_of(instructions(function), entersAgain);
 }
 
 class HotCalls {
@@ -70,7 +99,7 @@ class HotCalls {
     countSmallCopies();
     for (const Function& function : unit_.module()) {
       functions_[&function] = {.size = static_cast<double>(function.getInstructionCount()),
-                               .can_move = canHoldFrames(function) && needsLittleStack(function)};
+                               .can_move = canHoldFrames(function) && movesUnseen(function)};
     }
     findCandidates();
 
@@ -80,10 +109,12 @@ class HotCalls {
       if (room <= 0 || worth < kLeastWorth) break;
       Function& caller = *call->getFunction();
       Function& callee = *call->getCalledFunction();
-      if (isDead(caller) || !inlineIfShort(*call)) continue;
+      Facts& facts = functions_[&caller];
+      if (isDead(caller) || facts.growth > kMaxGrowth || !inlineIfShort(*call)) continue;
+      const double size = callee.getInstructionCount();
       changed = true;
-      functions_[&caller].size += functions_[&callee].size;
-      if (!isDead(callee)) room -= functions_[&callee].size;
+      facts.growth += size;
+      if (!isDead(callee)) room -= size;
     }
     return changed;
   }
@@ -91,8 +122,10 @@ class HotCalls {
  private:
   struct Facts {
     double size = 0;
+    double growth = 0;
     double calls = 0;  // Estimated, where a function that nothing in the unit calls has one.
     bool can_move = false;
+    bool is_recursive = false;
   };
 
   // Whether its frames can be told apart, as a caller or a callee, once it is inlined.
@@ -103,23 +136,26 @@ class HotCalls {
 
   void findCandidates() {
     CallGraph graph(unit_.module());
-    std::vector<std::pair<Function*, bool>> callees_first;
+    std::vector<Function*> callees_first;
     for (auto cycle = scc_begin(&graph); !cycle.isAtEnd(); ++cycle) {
       for (const CallGraphNode* node : *cycle) {
-        if (node->getFunction() != nullptr) {
-          callees_first.emplace_back(node->getFunction(), cycle.hasCycle());
-        }
+        if (node->getFunction() == nullptr) continue;
+        callees_first.push_back(node->getFunction());
+        functions_[node->getFunction()].is_recursive = cycle.hasCycle();
       }
     }
-    for (const auto& [caller, recursive] : reverse(callees_first)) {
-      if (!canHoldFrames(*caller) || caller->hasOptSize() || caller->hasOptNone()) continue;
-      addCallsOf(*caller,
-                 std::max(1.0, functions_[caller].calls) * (recursive ? kRecursionRate : 1));
+    for (Function* caller : reverse(callees_first)) {
+      if (canHoldFrames(*caller) && !caller->hasOptSize() && !caller->hasOptNone()) {
+        addCallsOf(*caller);
+      }
     }
   }
 
-  // A tail call stays, as the program may need it to remain a jump.
-  void addCallsOf(Function& caller, double entries) {
+  // A tail call stays, as the program may need it to remain a jump. So do calls from and to a
+  // recursive function, whose frame would grow at every depth, and whose tree would fold otherwise.
+  void addCallsOf(Function& caller) {
+    const Facts own = functions_[&caller];
+    const double entries = std::max(1.0, own.calls) * (own.is_recursive ? kRecursionRate : 1);
     for (Instruction& instruction : instructions(caller)) {
       auto* call = dyn_cast<CallBase>(&instruction);
       const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
@@ -130,7 +166,8 @@ class HotCalls {
       Facts& facts = functions_[callee];
       facts.calls += entries * rate;
       const bool is_tail = isa<CallInst>(call) && isInTailPosition(*cast<CallInst>(call));
-      if (rate >= kLeastRate && facts.can_move && !is_tail) {
+      if (rate >= kLeastRate && facts.can_move && !is_tail && !own.is_recursive &&
+          !facts.is_recursive) {
         candidates_.emplace(entries * rate / facts.size, call);
       }
     }

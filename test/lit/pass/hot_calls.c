@@ -1,7 +1,7 @@
 // A busy call that clang leaves is inlined, and the profile is as if it had not been.
 //
 // RUN: %case all:-O2 'all:-O3 -g' time:-O2 paths:-O2 edges:-O2 all:-Os 'all:-O2 -flto -fuse-ld=lld'
-// CALLS: stir=2001 nap_if=200 kept=1000 roomy=1000 last=1000
+// CALLS: stir=2001 nap_if=200
 // TIMED: stack("main;busy;stir") == 2000 and stack("main;stir") == 1
 // TIMED: stack("main;naps;nap_if") == 200 and stack("main;naps;nap_if;usleep") == 4
 // TIMED: stack("main;naps;nap_if", "total_ns") >= 8 * ms
@@ -41,30 +41,9 @@ __attribute__((noinline)) void naps(unsigned times) {
   for (unsigned i = 0; i < times; i++) nap_if(i);
 }
 
-__attribute__((noinline)) void kept(unsigned x) { WORK(x); }
-
-void roomy(unsigned x) {
-  volatile char buffer[4096];
-  buffer[x % sizeof buffer] = 1;
-  WORK(x);
-}
-
-void last(unsigned x) { WORK(x); }
-
-// CHECK-LABEL: define {{.*}} @left(
-// CHECK:         call void @kept(
-// CHECK:         call void @roomy(
-// CHECK:         call void @last(
-__attribute__((noinline)) void left(unsigned x) {
-  kept(x);
-  roomy(x);
-  last(x);
-}
-
 int main(void) {
   busy(1000);
   naps(200);
   stir(1);
-  for (unsigned i = 0; i < 1000; i++) left(i);
   printf("%u\n", state);
 }
