@@ -1,7 +1,7 @@
 // One function does not take in busy callees without end, even though each is then dropped: the time
 // to compile it would grow with the square of its size.
 //
-// RUN: %cc -std=c++20 -O2 -S -emit-llvm %s -o - | FileCheck %s
+// RUN: %cc -std=c++20 -Wno-deprecated-volatile -O2 -S -emit-llvm %s -o - | FileCheck %s
 #include <utility>
 
 volatile unsigned state;
