@@ -23,6 +23,7 @@ include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 
 include(CTest)
 include(cmake/find_llvm.cmake)
+include(cmake/folders.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(runtime)
