@@ -18,8 +18,6 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_options(-Wall -Wextra)
 add_compile_definitions(PATHPROF_VERSION="${PROJECT_VERSION}")
-include_directories(${PROJECT_SOURCE_DIR})
-include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 
 include(CTest)
 include(cmake/find_llvm.cmake)

@@ -1,6 +1,6 @@
 find_package(Protobuf REQUIRED)
 
-set(generated ${PROJECT_BINARY_DIR}/generated)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
 foreach(name module profile)
@@ -10,6 +10,7 @@ foreach(name module profile)
     DEPENDS ${name}.proto VERBATIM)
   add_library(pathprof-${name}-proto STATIC ${generated}/proto/${name}.pb.cc)
   target_link_libraries(pathprof-${name}-proto PUBLIC protobuf::libprotobuf)
+  target_include_directories(pathprof-${name}-proto SYSTEM PUBLIC ${generated})
 endforeach()
 
 # The schema that every run carries.

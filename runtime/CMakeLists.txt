@@ -1,3 +1,5 @@
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 # The runtime and the stub are compiled and turned into assembly, which the pass puts into the units
 # that it instruments.
 

@@ -1,5 +1,6 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+include_directories(${PROJECT_SOURCE_DIR})
 add_subdirectory(browser)
 add_subdirectory(unit)
 add_subdirectory(fuzz)

@@ -34,6 +34,7 @@ config.environment["CPATH"] = f"{build}/include"
 config.substitutions += [
     ("%case", f"%scratch && %python {here}/Inputs/case.py %plugin %s"),
     ("%expect", f"%python {here}/Inputs/expect.py"),
+    ("%same_as_clang", f"%python {here}/Inputs/same_as_clang.py %plugin"),
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%cc", f"clang -fpass-plugin={plugin}"),
     ("%cxx", f"clang++ -fpass-plugin={plugin}"),

@@ -1,7 +1,7 @@
 // The increments between two calls become one, whichever way is taken, and every count stays exact.
 //
 // RUN: %scratch && cp %s app.c
-// RUN: %python %S/../pgo/Inputs/same_as_clang.py %plugin all,paths,edges -O2 '$CC app.c -o prog'
+// RUN: %same_as_clang all,paths,edges -O2 '$CC app.c -o prog'
 //
 // RUN: env PATHPROF_MODE=edges %cc -O2 -S -emit-llvm %s -o - | FileCheck %s
 // RUN: env PATHPROF_MODE=paths %cc -O2 -S -emit-llvm %s -o - | FileCheck %s

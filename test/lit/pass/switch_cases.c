@@ -5,7 +5,7 @@
 // PATHS: paths("classify") == [8, 7, 6, 5, 4, 3, 2, 1]
 //
 // RUN: %scratch && cp %s app.c
-// RUN: %python %S/../pgo/Inputs/same_as_clang.py %plugin all,paths,edges -O2 '$CC app.c -o prog'
+// RUN: %same_as_clang all,paths,edges -O2 '$CC app.c -o prog'
 #include <stdio.h>
 
 static volatile int letters, others;

@@ -13,7 +13,7 @@
 // PATHS: max(paths("sort_out")) == 2000
 //
 // RUN: %scratch && cp %s app.c
-// RUN: %python %S/../pgo/Inputs/same_as_clang.py %plugin all,paths,edges -O2 '$CC app.c -o prog'
+// RUN: %same_as_clang all,paths,edges -O2 '$CC app.c -o prog'
 #include <stdio.h>
 
 enum { kSize = 1000 };

@@ -5,7 +5,7 @@
 //
 // By default clang's runtime keeps too few targets to compare.
 // RUN: %scratch && cp %s app.c && export LLVM_VP_MAX_NUM_VALS_PER_SITE=255
-// RUN: %python %S/../pgo/Inputs/same_as_clang.py %plugin all -O2 '$CC app.c -o prog'
+// RUN: %same_as_clang all -O2 '$CC app.c -o prog'
 static volatile int sink;
 
 #define EIGHT(each, n) \

@@ -2,7 +2,7 @@
 // pre-inliner has worked them out, while the hash stays the same.
 //
 // RUN: %scratch && cp %s app.c
-// RUN: %python %S/Inputs/same_as_clang.py %plugin all,edges -Os '$CC app.c -o prog'
+// RUN: %same_as_clang all,edges -Os '$CC app.c -o prog'
 unsigned table[64];
 volatile int sink;
 

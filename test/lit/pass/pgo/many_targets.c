@@ -2,7 +2,7 @@
 // clang keeps no more than these 24.
 //
 // RUN: %scratch && cp %s app.c
-// RUN: %python %S/Inputs/same_as_clang.py %plugin all,paths,edges -O2 '$CC app.c -o prog'
+// RUN: %same_as_clang all,paths,edges -O2 '$CC app.c -o prog'
 #include <stdio.h>
 
 #define EIGHT(each, n) \
