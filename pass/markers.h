@@ -9,7 +9,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 
 namespace pathprof {
 

@@ -1,4 +1,4 @@
-// Emits a function's timers: the protocol at the top of runtime/abi.h.
+// Emits a function's timers: the protocol at the top of runtime/abi/abi.h.
 #pragma once
 
 #include <llvm/IR/GlobalVariable.h>

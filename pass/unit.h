@@ -15,7 +15,7 @@
 
 #include "pass/settings.h"
 #include "proto/module.pb.h"
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 
 namespace pathprof {
 

@@ -3,6 +3,8 @@ include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 # The runtime and the stub are compiled and turned into assembly, which the pass puts into the units
 # that it instruments.
 
+add_subdirectory(abi)
+
 set(llvm_bin ${LLVM_${PATHPROF_OLDEST_LLVM}_BIN_DIR})
 set(generated ${PROJECT_BINARY_DIR}/generated/runtime)
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/cmake)

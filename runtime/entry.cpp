@@ -1,5 +1,5 @@
 // The runtime's one symbol, and the note by which libraries find it in the executable.
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 #include "runtime/counters.h"
 #include "runtime/process.h"
 #include "runtime/timing.h"

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 
 namespace pathprof::rt {
 

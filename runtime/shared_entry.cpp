@@ -1,5 +1,5 @@
 // What libpathprof-rt.so exports.
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 
 extern "C" [[gnu::visibility("hidden")]] const pathprof::abi::Runtime __pathprof_runtime;
 

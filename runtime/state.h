@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 
 namespace pathprof::rt {
 

@@ -10,7 +10,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 #include "runtime/lock_free.h"
 #include "runtime/system.h"
 #include "runtime/text.h"

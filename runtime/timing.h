@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 #include "runtime/state.h"
 
 namespace pathprof::rt {

@@ -1,7 +1,7 @@
 // Where a keyed table puts the targets of an indirect call.
 #include <gtest/gtest.h>
 
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 
 namespace pathprof::abi {
 namespace {
