@@ -74,7 +74,7 @@ void MachineBuilder::add(Value* address, Value* amount, Pace pace, bool locked) 
   exempt(call);
 }
 
-// See PATHPROF_TRAMPOLINE in runtime/machine.h.
+// See PATHPROF_TRAMPOLINE in runtime/arch/machine.h.
 Value* MachineBuilder::callStub(StringRef name, ArrayRef<Value*> arguments) {
   constexpr StringLiteral kRegisters[] = {"{r11}", "{r10}", "{rax}", "{r9}"};
   std::string constraints = "={r11},={r10}";

@@ -1,4 +1,4 @@
-// The file is the runtime's own memory (runtime/state.h). So this copies it, and lets the runtime's
+// The file is the runtime's own memory (runtime/abi/state.h). So this copies it, and lets the runtime's
 // own encoder write the run that the process would have, with every pointer checked.
 #include "tools/read/live_state.h"
 
@@ -14,7 +14,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 
-#include "runtime/run_encoder.h"
+#include "runtime/encode/run_encoder.h"
 
 namespace pathprof {
 namespace {

@@ -1,5 +1,5 @@
 // The arena hands each byte to one caller, zeroed, and fails without harm.
-#include "runtime/arena.h"
+#include "runtime/memory/arena.h"
 
 #include <algorithm>
 #include <array>
@@ -9,8 +9,8 @@
 
 #include <gmock/gmock.h>
 
-#include "runtime/live_file.h"
-#include "runtime/process.h"
+#include "runtime/memory/live_file.h"
+#include "runtime/lifecycle/process.h"
 #include "test/unit/runtime/racing.h"
 
 namespace pathprof::rt {

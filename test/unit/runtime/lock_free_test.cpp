@@ -1,5 +1,5 @@
 // Racing threads lose no item, get none twice, and never see one that is incomplete.
-#include "runtime/lock_free.h"
+#include "runtime/base/lock_free.h"
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // The runtime's encoder, held against libprotobuf and zlib.
-#include "runtime/wire.h"
+#include "runtime/encode/wire.h"
 
 #include <zlib.h>
 

@@ -1,7 +1,7 @@
 // Live state is read with its profile, and nothing is counted twice. The program calls `step` 10
 // times, dumps, calls it 5 times more, and then runs the command that it was given.
 //
-// RUN: %scratch && %cc -O1 -g -I%root/runtime %s -o app
+// RUN: %scratch && %cc -O1 -g -I%build/include %s -o app
 // DEFINE: %{calls} = jq '.functions[] | select(.name == "step").calls'
 //
 // RUN: PATHPROF_LIVE=1 ./app 'cp *.live.* stale; pathprof-show --json > running.json'

@@ -1,0 +1,34 @@
+// Writes the profile when a signal is about to kill the process, and hides that from the program.
+//
+// A signal is caught only while its action is the default. The handler writes, puts the default
+// back and sends the same signal again, so the status and the core dump are what they would be.
+//
+// Three kinds of the program's own handlers lead to an end that nothing would announce: one that
+// the kernel resets to the default, one for SIGABRT, after which abort does that, and _exit itself.
+// Those are called through a wrapper.
+#pragma once
+
+#include <signal.h>
+#include <stdint.h>
+
+#include "runtime/abi/state.h"
+
+namespace pathprof::rt {
+
+void startCatchingSignals();
+void catchSignalsInChild();
+
+// Catches or wraps the signal's action as it is now, whoever has set it.
+void watchSignal(int signal);
+
+void beforeAbort();
+
+// Gives the calling thread a stack on which to survive a stack overflow, unless it has one.
+void offerSignalStack(const Thread& thread);
+
+// After the program's own calls: makes what they returned what it would be unprofiled.
+void afterSigaction(int signal, struct sigaction* old);
+uintptr_t afterSignal(int signal, uintptr_t old_handler);
+void afterSigaltstack(stack_t* old);
+
+}  // namespace pathprof::rt

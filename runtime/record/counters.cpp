@@ -1,0 +1,154 @@
+#include "runtime/record/counters.h"
+
+#include "runtime/memory/arena.h"
+#include "runtime/system/clock.h"
+#include "runtime/base/lock_free.h"
+#include "runtime/lifecycle/process.h"
+#include "runtime/system/settings.h"
+#include "runtime/system/system.h"
+#include "runtime/record/threads.h"
+
+namespace pathprof::rt {
+namespace {
+
+// With random input, a function of 2^40 paths would otherwise take all memory.
+constexpr uint64_t kMaxKeyedEntries = uint64_t{1} << 20;
+
+abi::CountersHead& headOf(uint64_t* counters) {
+  return reinterpret_cast<abi::CountersHead*>(counters)[-1];
+}
+
+CounterBlock* newBlock(Arena& hot, Arena& cold, const abi::Unit& unit) {
+  const size_t plain = unit.plain_counters * sizeof(uint64_t);
+  const size_t before = unit.keyed_entries * sizeof(abi::KeyedEntry) + sizeof(abi::CountersHead);
+  auto* memory = static_cast<char*>(allocate(hot, roundUp(before + plain, kCacheLine)));
+  auto* block = static_cast<CounterBlock*>(allocate(cold, sizeof(CounterBlock) + plain));
+  if (memory == nullptr || block == nullptr) return nullptr;
+  block->counters = reinterpret_cast<uint64_t*>(memory + before);
+  block->written = reinterpret_cast<uint64_t*>(block + 1);
+  headOf(block->counters).owner = block;
+  return block;
+}
+
+// The stub marks the spare counters when it hands them out.
+void adoptSpareCounts(const abi::Unit& unit, Module& module) {
+  if (unit.spare_node->thread == nullptr) return;
+  CounterBlock* block = newBlock(process->arena, process->arena, unit);
+  if (block == nullptr) return;
+  for (uint64_t i = 0; i < unit.plain_counters; i++) {
+    if (unit.spare_counters[i] != 0) block->counters[i] = exchange(unit.spare_counters[i], 0);
+  }
+  push(module.blocks, block);
+}
+
+Module* moduleOf(const abi::Unit& unit, bool can_be_unloaded) {
+  Module* made = nullptr;
+  Module* module = findOrAdd(process->modules_by_id, unit.id, [&]() -> Module* {
+    const uint64_t index = fetchAdd(process->module_count, 1) + 1;
+    if (index > abi::kMaxUnits) return report(kTooManyUnits), nullptr;
+    made = allocate<Module>(process->arena);
+    if (made == nullptr) return nullptr;
+    made->index = index;
+    made->plain_counters = unit.plain_counters;
+    made->description = can_be_unloaded || settings.live
+                            ? keep(unit.description, unit.description_size)
+                            : Bytes{unit.description, unit.description_size};
+    return made->description.size != 0 ? made : nullptr;
+  });
+  if (module != nullptr && module == made) push(process->modules, module);
+  return module;
+}
+
+Address* addressRecord(uintptr_t address) {
+  return findOrAdd(process->addresses, address, [] { return allocate<Address>(process->arena); });
+}
+
+CounterBlock* blockOf(uintptr_t counters) {
+  return static_cast<CounterBlock*>(
+      headOf(reinterpret_cast<uint64_t*>(counters - abi::kCountersTag)).owner);
+}
+
+// `target` is 0 in a table of paths.
+void recordCount(CounterBlock& block, uint64_t& count, uint32_t table, uint64_t key,
+                 uintptr_t target, uint64_t name_hash) {
+  auto* record = allocate<KeyedRecord>(block.thread->cold);
+  if (record == nullptr) return;
+  record->count = &count;
+  record->table = table;
+  record->key = key;
+  if (target != 0) {
+    record->target = addressRecord(target);
+    if (record->target == nullptr) return;
+    if (name_hash != 0) store(record->target->name_hash, name_hash);
+    // The target is about to be called. If it is instrumented, this sends it down its slow path,
+    // where it says who it is. So no table of addresses keeps dead functions from being discarded.
+    if (load(record->target->name_hash) == 0) this_thread.head = &no_head;
+  }
+  push(block.keyed, record);
+}
+
+}  // namespace
+
+bool attachUnit(abi::Unit* unit, bool can_be_unloaded) {
+  if (!startProcess()) return false;
+  Module* module = moduleOf(*unit, can_be_unloaded);
+  if (module == nullptr) return false;
+  adoptSpareCounts(*unit, *module);
+  store(unit->tick, tick_word);
+  store(unit->tls_offset, reinterpret_cast<char*>(&this_thread.head) - threadPointer());
+  store(unit->counters_offset, module->index * sizeof(uintptr_t));
+  return true;
+}
+
+uintptr_t countersOf(Thread& thread, const abi::Unit& unit) {
+  uintptr_t& place = thread.head->counters[unit.counters_offset / sizeof(uintptr_t) - 1];
+  if (place != 0) return place;
+  Module* module = moduleOf(unit, true);
+  CounterBlock* block = newBlock(thread.hot, thread.cold, unit);
+  if (block == nullptr) return 0;
+  block->thread = &thread;
+  push(module->blocks, block);
+  return place = reinterpret_cast<uintptr_t>(block->counters) + abi::kCountersTag;
+}
+
+void learnAddress(uintptr_t self, uint64_t name_hash) {
+  if (self == 0 || name_hash == 0) return;
+  if (Address* address = addressRecord(self)) store(address->name_hash, name_hash);
+}
+
+uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
+  Thread* thread = currentThread();
+  if (thread == nullptr) return 0;
+  this_thread.head = thread->head;
+  learnAddress(self, name_hash);
+  return countersOf(*thread, *unit);
+}
+
+void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {
+  const uint64_t place = key * abi::spreadOf(table) >> (64 - table.bits);
+  CounterBlock* block = blockOf(reinterpret_cast<uintptr_t>(entry - place) - abi::offsetOf(table) +
+                                abi::kCountersTag);
+  if (block == nullptr) return;
+  abi::KeyedEntry* made = nullptr;
+  if (entry->key == 0 && replace(entry->key, 0, key)) {
+    made = entry;
+  } else if (entry->key != key) {
+    Thread& thread = *block->thread;
+    entry = findOrAdd(entry->children[0], key, [&]() -> abi::KeyedEntry* {
+      if (thread.keyed_entries++ >= kMaxKeyedEntries) return report(kTooManyPaths), nullptr;
+      return made = allocate<abi::KeyedEntry>(thread.cold);
+    });
+    if (entry == nullptr) return;
+  }
+  if (entry == made) {
+    const uintptr_t target = table.holds_targets != 0 ? key : 0;
+    recordCount(*block, entry->count, table.first_entry, key - target, target, name_hash);
+  }
+  increment(entry->count);
+}
+
+void countTargetBy(abi::Slot& frame, uintptr_t counters, uint32_t table, uintptr_t target) {
+  recordCount(*blockOf(counters), frame.calls, table, 0, target, 0);
+}
+
+}  // namespace pathprof::rt

@@ -1,0 +1,107 @@
+#include "runtime/system/clock.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+#include <time.h>
+
+#include "runtime/system/dynamic_symbols.h"
+#include "runtime/base/lock_free.h"
+#include "runtime/system/system.h"
+
+namespace pathprof::rt {
+namespace {
+
+const uint64_t still_word = 2;
+int (*vdso_clock)(clockid_t, timespec*);
+
+uint64_t nanoseconds(const timespec& time) { return time.tv_sec * 1000000000ULL + time.tv_nsec; }
+
+uint64_t read(clockid_t clock) {
+  timespec time = {};
+  if (vdso_clock != nullptr) {
+    vdso_clock(clock, &time);
+  } else {
+    sys(SYS_clock_gettime, clock, &time);
+  }
+  return nanoseconds(time);
+}
+
+// Some pages below the vDSO raise SIGBUS. This call reads its argument, and then refuses it.
+bool isReadable(const void* page) { return sys(SYS_rt_sigprocmask, -1, page, 0, 8) == -EINVAL; }
+
+// The kernel's record for the vDSO is private, but since Linux 5.3 it has had this shape, on a
+// 64-byte boundary: the sequence count, a few words of which one is the counter's mask, and at word
+// 4 or 5 a {seconds, nanoseconds} pair for each clock.
+bool isClockRecord(const uint64_t* words) {
+  for (unsigned first = 4; first <= 5; first++) {
+    if (load(words[first - 2]) != ~uint64_t{0}) continue;
+    const uint64_t* pair = words + first + size_t{2} * CLOCK_MONOTONIC_COARSE;
+    for (unsigned attempt = 0; attempt < 3; attempt++) {
+      if (load(pair[0]) * 1000000000 + load(pair[1]) == read(CLOCK_MONOTONIC_COARSE)) return true;
+    }
+  }
+  return false;
+}
+
+const uint64_t* findTickWord() {
+  constexpr size_t kPagesBelowVdso = 8;
+  constexpr size_t kBytesSearched = 512;
+  if (vdso_clock == nullptr) return nullptr;
+  const uintptr_t vdso = getauxval(AT_SYSINFO_EHDR);
+  for (uintptr_t page = vdso - kPageSize; page >= vdso - kPagesBelowVdso * kPageSize;
+       page -= kPageSize) {
+    if (!isReadable(reinterpret_cast<const void*>(page))) continue;
+    for (uintptr_t at = page; at < page + kBytesSearched; at += 64) {
+      const auto* words = reinterpret_cast<const uint64_t*>(at);
+      if (isClockRecord(words)) return words;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const uint64_t* tick_word = &still_word;
+
+uint64_t startClock() {
+  vdso_clock = reinterpret_cast<decltype(vdso_clock)>(findInVdso(kVdsoClock));
+  const uint64_t* word = findTickWord();
+  timespec period = {};
+  if (word == nullptr || sys(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &period) != 0) return 0;
+  tick_word = word;
+  return nanoseconds(period);
+}
+
+uint64_t now() { return read(CLOCK_MONOTONIC); }
+
+uint64_t unixTime() { return read(CLOCK_REALTIME); }
+
+uint64_t cpuTime(uint32_t tid) {
+  constexpr uint32_t kThreadSchedulerClock = 6;
+  timespec time = {};
+  sys(SYS_clock_gettime, static_cast<clockid_t>(~tid << 3 | kThreadSchedulerClock), &time);
+  return nanoseconds(time);
+}
+
+Tick readTick() {
+  // The coarse clock waits for an update to end, so a word that is the same on both sides of it is
+  // not one from the middle of an update.
+  for (;;) {
+    const Tick tick = {load(*tick_word), read(CLOCK_MONOTONIC_COARSE)};
+    if (tick.word == load(*tick_word)) return tick;
+  }
+}
+
+uint64_t measureClockCost() {
+  constexpr unsigned kReadings = 8;
+  uint64_t least = ~uint64_t{0};
+  for (unsigned round = 0; round < 3; round++) {
+    const uint64_t start = now();
+    uint64_t end = start;
+    for (unsigned i = 0; i < kReadings; i++) end = now();
+    if (end - start < least) least = end - start;
+  }
+  return least / kReadings;
+}
+
+}  // namespace pathprof::rt

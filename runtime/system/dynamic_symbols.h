@@ -1,0 +1,16 @@
+// Reads the symbols of loaded objects with no help from the loader, whose functions take locks.
+#pragma once
+
+#include <stdint.h>
+
+#include "runtime/abi/state.h"
+
+namespace pathprof::rt {
+
+// The address of a function in the kernel's vDSO, or 0.
+uintptr_t findInVdso(const char* name);
+
+// The exported name of the function at `address`, else "file+0xoffset", else nothing.
+Bytes nameAddress(uintptr_t address);
+
+}  // namespace pathprof::rt

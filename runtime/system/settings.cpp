@@ -1,0 +1,116 @@
+#include "runtime/system/settings.h"
+
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "runtime/system/message.h"
+#include "runtime/lifecycle/process.h"
+#include "runtime/system/system.h"
+
+namespace pathprof::rt {
+
+Settings settings;
+
+namespace {
+
+constexpr uint64_t kDefaultTreeKb = uint64_t{32} * 1024;
+
+// The profile's path with all but %p expanded, as a child of fork has another pid. A null stands
+// for each %p.
+Path* pattern;
+
+// Returns null for a variable that is unset or empty.
+const char* variable(const char* name) {
+  if (settings.secure || __environ == nullptr) return nullptr;
+  for (char** entry = __environ; *entry != nullptr; entry++) {
+    const char* rest = after(*entry, name);
+    if (rest != nullptr && rest[0] == '=') return rest[1] == '\0' ? nullptr : rest + 1;
+  }
+  return nullptr;
+}
+
+Choice readChoice(const char* name) {
+  const char* value = variable(name);
+  if (value == nullptr) return Choice::kUnset;
+  if (equal(value, "0") || equal(value, "1")) return *value == '1' ? Choice::kOn : Choice::kOff;
+  say(name, " must be 0 or 1; ignoring ", value);
+  return Choice::kUnset;
+}
+
+uint64_t readKilobytes(const char* name, uint64_t otherwise) {
+  const char* value = variable(name);
+  if (value == nullptr) return otherwise;
+  uint64_t number = 0;
+  for (const char* digit = value; *digit != '\0'; digit++) {
+    if (*digit < '0' || *digit > '9' || digit - value == 12) {
+      say(name, " must be a number of up to 12 digits; ignoring ", value);
+      return otherwise;
+    }
+    number = number * 10 + (*digit - '0');
+  }
+  return number;
+}
+
+// Expands the "VAR}" of a %q{VAR}, and returns what follows it.
+const char* expandVariable(const char* at, Path& path) {
+  Text<128> name;
+  while (*at != '\0' && *at != '}') name << *at++;
+  if (const char* value = variable(name.string())) {
+    path << value;
+  } else {
+    say("PATHPROF_FILE names the variable ", name.string(), ", which is not set");
+  }
+  return *at == '}' ? at + 1 : at;
+}
+
+void expand(const char* at, Path& path) {
+  while (*at != '\0') {
+    if (const char* rest = after(at, "%q{")) {
+      at = expandVariable(rest, path);
+    } else if (after(at, "%p") != nullptr) {
+      path << '\0', at += 2;
+    } else if (after(at, "%h") != nullptr) {
+      path << hostName(), at += 2;
+    } else if (after(at, "%%") != nullptr) {
+      path << '%', at += 2;
+    } else {
+      path << *at++;
+    }
+  }
+}
+
+void readPath() {
+  auto* paths = reinterpret_cast<Path*>(mapMemory(2 * sizeof(Path)));
+  if (paths == nullptr) return;
+  const char* file = variable("PATHPROF_FILE");
+  Path& given = paths[0];
+  expand(file != nullptr ? file : "default.profpb", given);
+  pattern = &given;
+
+  char folder[sizeof(Path) / 2];
+  if (given.string()[0] == '/' || sys(SYS_getcwd, folder, sizeof folder) < 0) return;
+  pattern = &(paths[1] << folder << '/');
+  for (size_t i = 0; i < given.size(); i++) *pattern << given.string()[i];
+}
+
+}  // namespace
+
+void readSettings() {
+  settings.secure = getauxval(AT_SECURE) != 0;
+  settings.live = readChoice("PATHPROF_LIVE") == Choice::kOn;
+  settings.signals = readChoice("PATHPROF_SIGNALS");
+  settings.tree_bytes = readKilobytes("PATHPROF_TREE_KB", kDefaultTreeKb) * 1024;
+  readPath();
+}
+
+void profilePath(uint32_t pid, Path& path) {
+  path.clear();
+  if (pattern == nullptr) return;
+  const char* letters = pattern->string();
+  for (size_t i = 0; i < pattern->size(); i++) {
+    letters[i] == '\0' ? path.number(pid) : path << letters[i];
+  }
+  if (pattern->cut()) path.markCut();
+}
+
+}  // namespace pathprof::rt
