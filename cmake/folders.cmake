@@ -21,7 +21,7 @@ function(pathprof_include_directory result)
   set(${result} ${PROJECT_BINARY_DIR}/folders/${name} PARENT_SCOPE)
 endfunction()
 
-# pathprof_folder(TARGET [TYPE STATIC|OBJECT|MODULE] [EXCLUDE FILE...] [USES TARGET...])
+# pathprof_folder(TARGET [TYPE STATIC|OBJECT|SHARED|MODULE] [EXCLUDE FILE...] [USES TARGET...])
 #
 # Builds the current folder's .cpp files, but for those excluded, as a library (STATIC by default).
 # A folder with none becomes an INTERFACE library.

@@ -13,11 +13,21 @@ foreach(name module profile)
   target_include_directories(pathprof-${name}-proto SYSTEM PUBLIC ${generated})
 endforeach()
 
-# The schema that every run carries.
-set(PATHPROF_SCHEMA ${generated}/schema.pb CACHE INTERNAL "")
+# The schema as plain constants, for the runtime. They have an include directory of their own, so
+# that it cannot reach protoc's classes.
+add_executable(pathprof-print-constants print_constants.cpp)
+target_link_libraries(pathprof-print-constants PRIVATE protobuf::libprotobuf)
+set_target_properties(pathprof-print-constants
+                      PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(constants ${CMAKE_CURRENT_BINARY_DIR}/constants)
+file(MAKE_DIRECTORY ${constants}/proto)
 add_custom_command(
-  OUTPUT ${PATHPROF_SCHEMA}
-  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --descriptor_set_out ${PATHPROF_SCHEMA}
+  OUTPUT ${constants}/proto/constants.h
+  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --descriptor_set_out schema.pb
           proto/profile.proto
-  DEPENDS profile.proto VERBATIM)
-add_custom_target(pathprof-schema DEPENDS ${PATHPROF_SCHEMA})
+  COMMAND pathprof-print-constants schema.pb > ${constants}/proto/constants.h
+  DEPENDS profile.proto pathprof-print-constants VERBATIM)
+add_custom_target(pathprof-constants-header DEPENDS ${constants}/proto/constants.h)
+add_library(pathprof-constants INTERFACE)
+target_include_directories(pathprof-constants SYSTEM INTERFACE ${constants})
+add_dependencies(pathprof-constants pathprof-constants-header)

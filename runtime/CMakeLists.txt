@@ -1,45 +1,45 @@
-include_directories(${PROJECT_SOURCE_DIR})
-include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 # The runtime and the stub are compiled and turned into assembly, which the pass puts into the units
 # that it instruments.
 
-add_subdirectory(abi)
-
 set(llvm_bin ${LLVM_${PATHPROF_OLDEST_LLVM}_BIN_DIR})
 set(generated ${PROJECT_BINARY_DIR}/generated/runtime)
-set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/cmake)
 file(MAKE_DIRECTORY ${generated})
 
-set(runtime_sources arena.cpp clock.cpp counters.cpp dynamic_symbols.cpp entry.cpp live_file.cpp
-                    output.cpp own_stack.cpp process.cpp settings.cpp signals.cpp threads.cpp
-                    timing.cpp tree.cpp)
-
-# -nostdinc++ keeps the C++ library out. For -mgeneral-regs-only, see machine.h.
+# -nostdinc++ keeps the C++ library out. For -mgeneral-regs-only, see arch/machine.h.
 set(flags -Os -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-plt -fno-builtin
           -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-stack-protector -fno-jump-tables
           -nostdinc++ -mgeneral-regs-only -Werror=global-constructors)
 
-add_custom_command(
-  OUTPUT ${generated}/schema.inc
-  COMMAND ${CMAKE_COMMAND} -DINPUT=${PATHPROF_SCHEMA} -DOUTPUT=${generated}/schema.inc
-          -P ${scripts}/list_bytes.cmake
-  DEPENDS pathprof-schema ${PATHPROF_SCHEMA} ${scripts}/list_bytes.cmake VERBATIM)
-
-add_executable(pathprof-embed embed/main.cpp)
-set_target_properties(pathprof-embed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(pathprof-embed PRIVATE llvm-${PATHPROF_OLDEST_LLVM}-headers
-                                             ${LLVM_${PATHPROF_OLDEST_LLVM}_LIB_DIR}/libLLVM.so)
-
-# Makes ${name}.s, in which only the symbols that match `exports` are not local.
-function(pathprof_assembly name exports group)
-  foreach(source IN LISTS ARGN)
+# A folder that is compiled to bitcode by the oldest LLVM's clang, whichever compiler builds the
+# rest. The target's property BITCODE lists the results. The target itself is never built: it holds
+# the include directories, and tells clang-tidy and editors how the files are compiled.
+function(pathprof_runtime_folder target)
+  pathprof_folder(${target} TYPE OBJECT ${ARGN})
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  target_compile_options(${target} PRIVATE ${flags})
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
     add_custom_command(
       OUTPUT ${source}.bc
-      COMMAND ${llvm_bin}/clang++ -std=c++20 -Wall -Wextra ${flags} -I${PROJECT_SOURCE_DIR}
-              -I${PROJECT_BINARY_DIR}/generated -DPATHPROF_VERSION="${PROJECT_VERSION}"
-              -MD -MF ${source}.d -flto -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc
-      DEPENDS ${source} ${generated}/schema.inc DEPFILE ${source}.d VERBATIM)
-    list(APPEND bitcode ${source}.bc)
+      COMMAND ${llvm_bin}/clang++ -std=c++20 -Wall -Wextra ${flags}
+              "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,;-I>"
+              -DPATHPROF_VERSION="${PROJECT_VERSION}" -MD -MF ${source}.d -flto
+              -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc
+      DEPENDS ${source} DEPFILE ${source}.d COMMAND_EXPAND_LISTS VERBATIM)
+    list(APPEND bitcode ${CMAKE_CURRENT_BINARY_DIR}/${source}.bc)
+  endforeach()
+  add_custom_target(${target}-bitcode DEPENDS ${bitcode})
+  add_dependencies(${target}-bitcode pathprof-constants-header)
+  set_target_properties(${target} PROPERTIES BITCODE "${bitcode}")
+endfunction()
+
+# Makes ${name}.s from the folders that follow `group`. Only the symbols that match `exports` are
+# not local.
+function(pathprof_assembly name exports group)
+  foreach(folder IN LISTS ARGN)
+    get_target_property(files runtime-${folder} BITCODE)
+    list(APPEND bitcode ${files})
+    list(APPEND targets runtime-${folder}-bitcode)
   endforeach()
   add_custom_command(
     OUTPUT ${generated}/${name}.s
@@ -49,29 +49,16 @@ function(pathprof_assembly name exports group)
     COMMAND ${llvm_bin}/llc -O2 -relocation-model=pic -filetype=obj ${name}.optimized.bc
             -o ${name}.whole.o
     COMMAND pathprof-embed ${name}.whole.o ${group} > ${generated}/${name}.s
-    DEPENDS ${bitcode} pathprof-embed VERBATIM)
+    DEPENDS ${targets} ${bitcode} pathprof-embed VERBATIM)
 endfunction()
 
-pathprof_assembly(runtime __pathprof_runtime "" ${runtime_sources})
-pathprof_assembly(stub __pathprof_v* __pathprof_v2_stub stub.cpp)
+# Lowest first. The first three have no code for any one processor, and the tools use them too.
+foreach(folder abi base encode arch system memory record output lifecycle stub embed)
+  add_subdirectory(${folder})
+endforeach()
+
+pathprof_assembly(runtime __pathprof_runtime "" system memory record output lifecycle)
+pathprof_assembly(stub __pathprof_v* __pathprof_v2_stub stub)
 add_custom_target(pathprof-assembly DEPENDS ${generated}/runtime.s ${generated}/stub.s)
 
-# For programs whose main is not instrumented.
-add_custom_command(OUTPUT runtime.o
-                   COMMAND ${llvm_bin}/clang -Wa,--noexecstack -c ${generated}/runtime.s -o runtime.o
-                   DEPENDS pathprof-assembly ${generated}/runtime.s VERBATIM)
-add_library(pathprof-rt-static STATIC runtime.o)
-set_target_properties(pathprof-rt-static PROPERTIES OUTPUT_NAME pathprof-rt LINKER_LANGUAGE C
-                      ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-add_library(pathprof-rt SHARED shared_entry.cpp)
-target_link_libraries(pathprof-rt PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,pathprof-rt-static>")
-set_target_properties(pathprof-rt PROPERTIES LINKER_LANGUAGE C)
-target_link_options(pathprof-rt PRIVATE LINKER:--no-undefined,--as-needed,-z,now)
-
-# Never built: it tells clang-tidy and editors how these files are compiled.
-add_library(pathprof-runtime-sources OBJECT EXCLUDE_FROM_ALL ${runtime_sources} stub.cpp)
-target_compile_options(pathprof-runtime-sources PRIVATE ${flags})
-
-configure_file(pathprof.h ${PROJECT_BINARY_DIR}/include/pathprof.h COPYONLY)
-install(TARGETS pathprof-rt pathprof-rt-static DESTINATION lib)
-install(FILES pathprof.h DESTINATION include)
+add_subdirectory(shared)

@@ -14,7 +14,7 @@ list(FILTER sources EXCLUDE REGEX "/main/[^/]*$")
 add_library(pathprof-tools STATIC ${sources})
 target_link_libraries(
   pathprof-tools
-  PUBLIC pathprof-module-proto pathprof-profile-proto llvm-${PATHPROF_OLDEST_LLVM}-headers
+  PUBLIC pathprof-module-proto pathprof-profile-proto runtime-encode llvm-${PATHPROF_OLDEST_LLVM}-headers
          absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor
          absl::str_format absl::strings absl::time CLI11::CLI11 nlohmann_json::nlohmann_json
          PkgConfig::TOOLS_LIBRARIES Threads::Threads

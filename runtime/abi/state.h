@@ -15,6 +15,9 @@ namespace pathprof::rt {
 inline constexpr uint64_t kChunkMagic = 0x31304556494c5050;  // "PPLIVE01"
 inline constexpr uint64_t kLayoutVersion = 1;
 
+// A chunk's size, and so its place in a live file, is a multiple of this.
+inline constexpr uint64_t kChunkUnit = 4096;
+
 struct Process;
 struct Thread;
 
@@ -73,22 +76,19 @@ struct Module {
   CounterBlock* blocks;
 };
 
-// The sums of a Context, in the order of their field numbers there.
-enum Figure : unsigned {
-  kClockedCalls,
-  kClockedNs,
-  kOwnTicks,
-  kLentTicks,
-  kTicks,
-  kStalledNs,
-  kOffCpuNs,
-  kFigureCount,
-};
+// The figures that are summed for each context. Each has the name of its field in the schema, and
+// one that is added here is stored and written with no other change.
+#define PATHPROF_FIGURES(X) \
+  X(kClockedCalls) X(kClockedNs) X(kOwnTicks) X(kLentTicks) X(kTicks) X(kStalledNs) X(kOffCpuNs)
+
+#define PATHPROF_FIGURE_INDEX(name) name,
+enum Figure : unsigned { PATHPROF_FIGURES(PATHPROF_FIGURE_INDEX) kFigureCount };
+#undef PATHPROF_FIGURE_INDEX
 
 // As Context.Kind.
 enum class RecordKind : uint8_t { kFrame, kRoot, kLibraryTarget, kProfiledTarget, kOverflow };
 
-struct Life;
+struct ThreadProfile;
 
 }  // namespace pathprof::rt
 
@@ -104,7 +104,7 @@ struct Link {
 struct Record {
   Record* parent;
   Slot* slot;
-  rt::Life* life;
+  rt::ThreadProfile* profile;
   uint64_t id;  // For a node's own frame: what its key is made from.
 
   uint8_t clocked;
@@ -139,9 +139,10 @@ struct Record {
 
 namespace pathprof::rt {
 
-// One thread's span and call tree. Once there are many, later threads share them.
-struct Life {
-  Life* next;
+// What is reported of one thread: its name, its CPU time and its call tree. Once there are many,
+// later threads share them.
+struct ThreadProfile {
+  ThreadProfile* next;
   Thread* thread;
   char name[16];
   uint32_t tid;
@@ -160,8 +161,8 @@ struct Thread {
   abi::ThreadHead* head;
   ThreadState state;
   uint32_t tid;
-  Life* life;
-  Life* shared_life;
+  ThreadProfile* profile;
+  ThreadProfile* shared_profile;
 
   Arena hot;  // Nodes and counters, in whole cache lines.
   Arena cold;
@@ -197,8 +198,8 @@ struct Process {
   uint64_t module_count;
   Address* addresses;
   Thread* threads;
-  Life* lives;
-  uint64_t life_count;
+  ThreadProfile* profiles;
+  uint64_t profile_count;
 };
 
 }  // namespace pathprof::rt

@@ -7,70 +7,42 @@
 
 #include <stdint.h>
 
-#include "runtime/base/lock_free.h"
+#include "proto/constants.h"
 #include "runtime/abi/state.h"
+#include "runtime/base/lock_free.h"
 #include "runtime/base/text.h"
+#include "runtime/encode/ending.h"
+#include "runtime/encode/trouble_text.h"
 #include "runtime/encode/wire.h"
 
 namespace pathprof::rt {
 
-// As Ending.Kind.
-enum class EndingKind : uint8_t {
-  kExit = 1,
-  kImmediateExit,
-  kQuickExit,
-  kSignal,
-  kExec,
-  kDump,
-  kRunning,
-  kKilled,
-};
-
-struct Ending {
-  EndingKind kind;
-  int code;
-};
-
-inline const char* describe(Trouble trouble) {
-  switch (trouble) {
-    case kOutOfMemory:
-      return "the profiler ran out of memory, so some counts are missing";
-    case kTooManyPaths:
-      return "a thread took over a million different paths; further new ones count as unfinished";
-    case kTooManyUnits:
-      return "only the first 65535 translation units are profiled";
-    default:
-      return "a fiber moved between threads: counts of the functions that it had open are exact "
-             "only in units built with PATHPROF_FIBERS=1";
-  }
-}
-
-template <typename Memory>
+template <typename Memory, typename Pages>
 class RunEncoder {
  public:
-  RunEncoder(Memory& memory, Process& process, Wire& wire)
+  RunEncoder(Memory& memory, Process& process, Wire<Pages>& wire)
       : memory_(memory), process_(process), wire_(wire) {}
 
   // Returns whether anything was counted since the last run.
   bool encode(Ending ending, uint64_t now_ns) {
     Module* modules = load(process_.modules);
-    wire_.nest(kPacket, [&] { wire_.bytes(kMagic, "PATHPROF", 8); });
-    packet(kHeader, [&] { header(modules, now_ns); });
-    wire_.nest(kPacket, [&] { bytes(kSchema, process_.schema); });
+    wire_.nest(kPacket, [&] { wire_.bytes(Packet::kMagic, "PATHPROF", 8); });
+    packet(Packet::kHeader, [&] { header(modules, now_ns); });
+    wire_.nest(kPacket, [&] { bytes(Packet::kSchema, process_.schema); });
     each(modules, [&](Module& module) {
-      packet(kModule, [&] {
-        wire_.fixed(1, module.key);
-        bytes(2, module.description);
+      packet(Packet::kModule, [&] {
+        wire_.fixed(schema::Module::kId, module.key);
+        bytes(schema::Module::kDescription, module.description);
       });
     });
     figures(modules);
     notes();
-    packet(kEnding, [&] {
-      wire_.number(1, static_cast<uint64_t>(ending.kind));
-      wire_.number(2, static_cast<int64_t>(ending.code));
+    packet(Packet::kEnding, [&] {
+      wire_.number(schema::Ending::kKind, static_cast<uint64_t>(ending.kind));
+      wire_.number(schema::Ending::kCode, static_cast<int64_t>(ending.code));
     });
     const uint32_t crc = wire_.crc32();
-    packet(kTrailer, [&] { wire_.fixed(1, crc); });
+    packet(Packet::kTrailer, [&] { wire_.fixed(schema::Trailer::kCrc32, crc); });
     return counted_;
   }
 
@@ -81,21 +53,21 @@ class RunEncoder {
   }
 
  private:
-  static constexpr unsigned kPacket = 1;
-  enum Type : unsigned {
-    kMagic = 1,
-    kHeader,
-    kSchema,
-    kModule,
-    kCounts,
-    kThread,
-    kEnding,
-    kTrailer,
-    kNote,
-  };
+  using Packet = schema::Packet;
+  using Header = schema::Header;
+  using Counts = schema::Counts;
+  using Context = schema::Context;
+
+  static constexpr unsigned kPacket = schema::Profile::kPacket;
+  static constexpr uint32_t kMajorVersion = 1;
+  static constexpr Packet::Field kRequired[] = {Packet::kModule, Packet::kCounts, Packet::kThread};
+
+#define PATHPROF_FIGURE_FIELD(name) Context::name,
+  static constexpr Context::Field kFieldOfFigure[] = {PATHPROF_FIGURES(PATHPROF_FIGURE_FIELD)};
+#undef PATHPROF_FIGURE_FIELD
 
   template <typename Fill>
-  void packet(Type type, Fill fill) {
+  void packet(Packet::Field type, Fill fill) {
     wire_.nest(kPacket, [&] { wire_.nest(type, fill); });
   }
 
@@ -119,40 +91,40 @@ class RunEncoder {
   }
 
   void header(Module* modules, uint64_t now_ns) {
-    wire_.number(1, 1);
-    wire_.bytes(3, PATHPROF_VERSION, sizeof PATHPROF_VERSION - 1);
-    for (const Type type : kRequired) wire_.number(4, type);
-    bytes(5, process_.program);
+    wire_.number(Header::kMajorVersion, kMajorVersion);
+    wire_.bytes(Header::kWriterVersion, PATHPROF_VERSION, sizeof PATHPROF_VERSION - 1);
+    for (const Packet::Field type : kRequired) wire_.number(Header::kRequiredPackets, type);
+    bytes(Header::kProgram, process_.program);
     if (const char* arguments = letters(process_.arguments)) {
       for (uint64_t start = 0, at = 0; at < process_.arguments.size; at++) {
         if (arguments[at] != '\0') continue;
-        wire_.bytes(6, arguments + start, at - start);
+        wire_.bytes(Header::kArguments, arguments + start, at - start);
         start = at + 1;
       }
     }
-    bytes(7, process_.host);
-    wire_.number(8, process_.pid);
+    bytes(Header::kHost, process_.host);
+    wire_.number(Header::kPid, process_.pid);
     uint64_t build_id = 0;
     each(modules, [&](Module& module) { build_id += module.key; });
-    wire_.fixed(9, build_id);
-    wire_.fixed(10, process_.id);
-    wire_.number(11, process_.sequence);
-    wire_.number(12, process_.start_unix_ns);
-    wire_.number(13, advance(process_.written_until_ns, now_ns));
-    wire_.number(14, process_.tick_ns);
-    wire_.number(15, process_.clock_cost_ns);
+    wire_.fixed(Header::kBuildId, build_id);
+    wire_.fixed(Header::kProcessId, process_.id);
+    wire_.number(Header::kSequence, process_.sequence);
+    wire_.number(Header::kStartUnixNs, process_.start_unix_ns);
+    wire_.number(Header::kWallNs, advance(process_.written_until_ns, now_ns));
+    wire_.number(Header::kTickNs, process_.tick_ns);
+    wire_.number(Header::kClockCostNs, process_.clock_cost_ns);
   }
 
   void figures(Module* modules) {
     modules_ = modules;
     each(modules, [&](Module& module) {
-      if (load(module.blocks) != nullptr) packet(kCounts, [&] { counts(module); });
+      if (load(module.blocks) != nullptr) packet(Packet::kCounts, [&] { counts(module); });
     });
-    each(load(process_.lives), [&](Life& life) { thread(life); });
+    each(load(process_.profiles), [&](ThreadProfile& profile) { thread(profile); });
   }
 
   void counts(Module& module) {
-    wire_.fixed(1, module.key);
+    wire_.fixed(Counts::kModule, module.key);
     CounterBlock* blocks = load(module.blocks);
     plainCounts(blocks, module.plain_counters);
     each(blocks, [&](CounterBlock& block) {
@@ -162,7 +134,7 @@ class RunEncoder {
 
   void plainCounts(CounterBlock* blocks, uint64_t size) {
     if (size == 0 || size > UINT32_MAX) return;
-    auto* sums = reinterpret_cast<uint64_t*>(mapMemory(size * sizeof(uint64_t)));
+    auto* sums = reinterpret_cast<uint64_t*>(Pages::map(size * sizeof(uint64_t)));
     if (sums == nullptr) return;
     uint64_t end = 0;
     each(blocks, [&](CounterBlock& block) {
@@ -177,17 +149,17 @@ class RunEncoder {
       }
     });
     counted_ |= end != 0;
-    wire_.nest(2, [&] {
+    wire_.nest(Counts::kGaps, [&] {
       for (uint64_t i = 0, previous = 0; i < end; i++) {
         if (sums[i] != 0) wire_.element(i - previous), previous = i;
       }
     });
-    wire_.nest(3, [&] {
+    wire_.nest(Counts::kValues, [&] {
       for (uint64_t i = 0; i < end; i++) {
         if (sums[i] != 0) wire_.element(sums[i]);
       }
     });
-    unmapMemory(sums, size * sizeof(uint64_t));
+    Pages::unmap(sums, size * sizeof(uint64_t));
   }
 
   void keyedCount(KeyedRecord& record) {
@@ -195,12 +167,12 @@ class RunEncoder {
     const uint64_t count = counter == nullptr ? 0 : take(*counter, record.written);
     if (count == 0) return;
     counted_ = true;
-    wire_.nest(4, [&] {
+    wire_.nest(Counts::kKeyed, [&] {
       const Address* target = memory_.at(record.target);
-      wire_.number(1, record.table);
-      wire_.number(2, record.key);
-      wire_.number(3, count);
-      wire_.fixed(4, target == nullptr ? 0 : load(target->name_hash));
+      wire_.number(Counts::Keyed::kTable, record.table);
+      wire_.number(Counts::Keyed::kKey, record.key);
+      wire_.number(Counts::Keyed::kCount, count);
+      wire_.fixed(Counts::Keyed::kTarget, target == nullptr ? 0 : load(target->name_hash));
     });
   }
 
@@ -224,9 +196,9 @@ class RunEncoder {
   }
 
   // Links the records that have news, and their ancestors, parents first.
-  abi::Record* recordsToWrite(Life& life) {
+  abi::Record* recordsToWrite(ThreadProfile& profile) {
     abi::Record* first = nullptr;
-    abi::Record* pointer = load(life.records);
+    abi::Record* pointer = load(profile.records);
     for (abi::Record* record; (record = memory_.at(pointer)) != nullptr; pointer = record->next) {
       const abi::Slot* slot = memory_.at(record->slot);
       if (slot == nullptr) continue;
@@ -239,24 +211,24 @@ class RunEncoder {
     return first;
   }
 
-  void thread(Life& life) {
-    abi::Record* records = recordsToWrite(life);
-    const uint64_t threads = take(life.threads, life.written_threads);
-    const uint64_t cpu_ns = take(life.cpu_ns, life.written_cpu_ns);
+  void thread(ThreadProfile& profile) {
+    abi::Record* records = recordsToWrite(profile);
+    const uint64_t threads = take(profile.threads, profile.written_threads);
+    const uint64_t cpu_ns = take(profile.cpu_ns, profile.written_cpu_ns);
     if (records == nullptr && threads == 0 && cpu_ns == 0) return;
-    packet(kThread, [&] {
+    packet(Packet::kThread, [&] {
       size_t size = 0;
-      while (size < sizeof life.name && life.name[size] != '\0') size++;
-      wire_.bytes(1, life.name, size);
-      wire_.number(2, life.tid);
-      wire_.number(3, threads);
-      wire_.number(4, life.main);
-      wire_.number(5, cpu_ns);
+      while (size < sizeof profile.name && profile.name[size] != '\0') size++;
+      wire_.bytes(schema::Thread::kName, profile.name, size);
+      wire_.number(schema::Thread::kTid, profile.tid);
+      wire_.number(schema::Thread::kThreads, threads);
+      wire_.number(schema::Thread::kMain, profile.main);
+      wire_.number(schema::Thread::kCpuNs, cpu_ns);
       uint32_t number = 0;
       for (abi::Record* record = memory_.at(records); record != nullptr;
            record = memory_.at(record->next_to_write)) {
         record->number = number++;
-        wire_.nest(6, [&] { context(*record); });
+        wire_.nest(schema::Thread::kContexts, [&] { context(*record); });
       }
     });
   }
@@ -264,37 +236,36 @@ class RunEncoder {
   void context(abi::Record& record) {
     const abi::Slot* slot = memory_.at(record.slot);
     if (slot == nullptr) return;
-    if (const abi::Record* parent = memory_.at(record.parent)) wire_.number(1, parent->number);
+    if (const abi::Record* parent = memory_.at(record.parent))
+      wire_.number(Context::kParent, parent->number);
     const RecordKind kind = record.kind;
-    wire_.fixed(2, record.module);
-    wire_.number(3, record.body);
-    wire_.number(4, slot->index);
-    wire_.number(5, record.site);
-    if (kind == RecordKind::kLibraryTarget) bytes(6, record.target);
-    wire_.number(7, static_cast<uint64_t>(kind));
-    wire_.number(8, record.recursive);
+    wire_.fixed(Context::kModule, record.module);
+    wire_.number(Context::kBody, record.body);
+    wire_.number(Context::kSlot, slot->index);
+    wire_.number(Context::kSite, record.site);
+    if (kind == RecordKind::kLibraryTarget) bytes(Context::kTarget, record.target);
+    wire_.number(Context::kKind, static_cast<uint64_t>(kind));
+    wire_.number(Context::kRecursive, record.recursive);
     const uint64_t calls = take(slot->calls, record.written_calls);
     counted_ |= calls != 0;
-    wire_.number(9, calls);
+    wire_.number(Context::kCalls, calls);
     for (unsigned i = 0; i < kFigureCount; i++) {
-      wire_.number(10 + i, take(record.figures[i], record.written[i]));
+      wire_.number(kFieldOfFigure[i], take(record.figures[i], record.written[i]));
     }
-    wire_.number(17, exchange(record.longest_ns, 0));
+    wire_.number(Context::kLongestNs, exchange(record.longest_ns, 0));
   }
 
   void notes() {
     for (unsigned trouble = 0; trouble < kTroubleCount; trouble++) {
       if ((load(process_.troubles) >> trouble & 1) == 0) continue;
       const char* text = describe(static_cast<Trouble>(trouble));
-      packet(kNote, [&] { wire_.bytes(1, text, length(text)); });
+      packet(Packet::kNote, [&] { wire_.bytes(schema::Note::kText, text, length(text)); });
     }
   }
 
-  static constexpr Type kRequired[] = {kModule, kCounts, kThread};
-
   Memory& memory_;
   Process& process_;
-  Wire& wire_;
+  Wire<Pages>& wire_;
   Module* modules_ = nullptr;
   bool counted_ = false;
 };

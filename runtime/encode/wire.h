@@ -1,18 +1,22 @@
-// A protobuf encoder that needs only mmap, so it works in a signal handler.
+// A protobuf encoder with no library behind it, so that it can work in a signal handler.
+//
+// `Pages` supplies memory: `map(size)` gives zeroed bytes or null, `unmap(address, size)` takes
+// them back, and `copy(to, from, size)` is memcpy.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-#include "runtime/system/system.h"
+#include "runtime/base/round_up.h"
 
 namespace pathprof::rt {
 
+template <typename Pages>
 class Wire {
  public:
   Wire() = default;
   ~Wire() {
-    if (data_ != nullptr) unmapMemory(data_, capacity_);
+    if (data_ != nullptr) Pages::unmap(data_, capacity_);
   }
   Wire(const Wire&) = delete;
   Wire& operator=(const Wire&) = delete;
@@ -82,22 +86,23 @@ class Wire {
  private:
   enum Type : unsigned { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
   static constexpr size_t kLengthBytes = 5;
+  static constexpr size_t kGrowthUnit = size_t{256} << 10;
 
   bool reserve(size_t more) { return size_ + more <= capacity_ || grow(more); }
 
   [[gnu::noinline]] bool grow(size_t more) {
-    const size_t capacity = roundUp(2 * (size_ + more), 64 * kPageSize);
-    char* data = failed_ ? nullptr : mapMemory(capacity);
+    const size_t capacity = roundUp(2 * (size_ + more), kGrowthUnit);
+    char* data = failed_ ? nullptr : Pages::map(capacity);
     if (data == nullptr) return failed_ = true, false;
-    copyBytes(data, data_, size_);
-    if (data_ != nullptr) unmapMemory(data_, capacity_);
+    Pages::copy(data, data_, size_);
+    if (data_ != nullptr) Pages::unmap(data_, capacity_);
     data_ = data, capacity_ = capacity;
     return true;
   }
 
   [[gnu::noinline]] void append(const void* data, size_t size) {
     if (!reserve(size)) return;
-    copyBytes(data_ + size_, data, size);
+    Pages::copy(data_ + size_, data, size);
     size_ += size;
   }
 

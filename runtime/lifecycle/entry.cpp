@@ -1,10 +1,39 @@
 // The runtime's one symbol, and the note by which libraries find it in the executable.
 #include "runtime/abi/abi.h"
+#include "runtime/lifecycle/hooks.h"
+#include "runtime/lifecycle/start.h"
 #include "runtime/record/counters.h"
-#include "runtime/lifecycle/process.h"
+#include "runtime/record/threads.h"
 #include "runtime/record/timing.h"
 
 namespace pathprof::rt {
+namespace {
+
+bool attachUnit(abi::Unit* unit, bool can_be_unloaded) {
+  return startProcess() && registerUnit(unit, can_be_unloaded);
+}
+
+// A function's entry is where a new thread is first seen, and where one that was sent down the slow
+// path gets its fast path back.
+Thread* threadAtEntry() {
+  Thread* thread = currentThread();
+  if (thread != nullptr) this_thread.head = thread->head;
+  return thread;
+}
+
+uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
+  Thread* thread = threadAtEntry();
+  if (thread == nullptr) return 0;
+  learnAddress(self, name_hash);
+  return countersOf(*thread, *unit);
+}
+
+abi::Entered enterFunction(abi::Unit* unit, const abi::Body* body, uintptr_t self) {
+  Thread* thread = threadAtEntry();
+  return thread != nullptr ? enter(thread, unit, body, self) : abi::Entered{};
+}
+
+}  // namespace
 
 extern "C" [[gnu::weak]] const abi::Runtime __pathprof_runtime = {
     .version = PATHPROF_ABI_VERSION,
@@ -12,7 +41,7 @@ extern "C" [[gnu::weak]] const abi::Runtime __pathprof_runtime = {
     .start = startUnit,
     .find_counters = findCounters,
     .count_keyed = countKeyed,
-    .enter = enter,
+    .enter = enterFunction,
     .enter_frame = enterFrame,
     .leave_frame = leaveFrame,
     .enter_target = enterTarget,

@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include "runtime/base/lock_free.h"
+#include "runtime/lifecycle/ending.h"
+#include "runtime/memory/this_process.h"
 #include "runtime/output/output.h"
+#include "runtime/record/signal_stack.h"
 #include "runtime/system/own_stack.h"
-#include "runtime/lifecycle/process.h"
 #include "runtime/system/system.h"
-#include "runtime/record/threads.h"
 
 // Under this name, neither the program nor a sanitizer stands in for it.
 extern "C" int libcSigaction(int signal, const struct sigaction* action,
@@ -145,7 +146,7 @@ void startCatchingSignals() {
   if (watched != 0) return;
   watched = fatalSignals();
   for (int signal = 1; signal < kSignals; signal++) watchSignal(signal);
-  if (this_thread.thread != nullptr) offerSignalStack(*this_thread.thread);
+  startOfferingSignalStacks();
 }
 
 void catchSignalsInChild() {
@@ -165,15 +166,6 @@ void beforeAbort() {
   action.sa_handler == SIG_IGN ? endProcess({EndingKind::kSignal, SIGABRT}) : watchSignal(SIGABRT);
 }
 
-void offerSignalStack(const Thread& thread) {
-  stack_t stack;
-  if (watched == 0 || sys(SYS_sigaltstack, 0, &stack) != 0) return;
-  if ((stack.ss_flags & SS_DISABLE) == 0) return;
-  const Bytes memory = signalStack(thread);
-  stack = {const_cast<void*>(memory.data), 0, memory.size};
-  sys(SYS_sigaltstack, &stack, 0);
-}
-
 void afterSigaction(int signal, struct sigaction* old) {
   if (old != nullptr && old->sa_sigaction == onFatalSignal && isIn(~0U, signal)) {
     copyBytes(old, &defaults[signal], sizeof *old);
@@ -185,13 +177,6 @@ void afterSigaction(int signal, struct sigaction* old) {
 uintptr_t afterSignal(int signal, uintptr_t old_handler) {
   watchSignal(signal);
   return reinterpret_cast<uintptr_t>(unwrap(reinterpret_cast<Handler>(old_handler)));
-}
-
-void afterSigaltstack(stack_t* old) {
-  const Thread* thread = this_thread.thread;
-  if (thread == nullptr) return;
-  if (old != nullptr && old->ss_sp == signalStack(*thread).data) *old = {nullptr, SS_DISABLE, 0};
-  offerSignalStack(*thread);
 }
 
 }  // namespace pathprof::rt

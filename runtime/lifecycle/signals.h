@@ -11,8 +11,6 @@
 #include <signal.h>
 #include <stdint.h>
 
-#include "runtime/abi/state.h"
-
 namespace pathprof::rt {
 
 void startCatchingSignals();
@@ -23,12 +21,8 @@ void watchSignal(int signal);
 
 void beforeAbort();
 
-// Gives the calling thread a stack on which to survive a stack overflow, unless it has one.
-void offerSignalStack(const Thread& thread);
-
 // After the program's own calls: makes what they returned what it would be unprofiled.
 void afterSigaction(int signal, struct sigaction* old);
 uintptr_t afterSignal(int signal, uintptr_t old_handler);
-void afterSigaltstack(stack_t* old);
 
 }  // namespace pathprof::rt

@@ -1,8 +1,8 @@
 #include "runtime/memory/arena.h"
 
-#include "runtime/memory/live_file.h"
 #include "runtime/base/lock_free.h"
-#include "runtime/lifecycle/process.h"
+#include "runtime/memory/live_file.h"
+#include "runtime/memory/this_process.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
@@ -38,10 +38,10 @@ void* allocate(Arena& arena, size_t size) {
 
   const size_t doubled = chunk == nullptr ? kFirstChunk : 2 * chunk->size;
   const size_t usual = doubled < kLargestChunk ? doubled : kLargestChunk;
-  const size_t needed = roundUp(kChunkHead + size, kPageSize);
+  const size_t needed = roundUp(kChunkHead + size, kChunkUnit);
   chunk = mapChunk(needed > usual ? needed : usual, kChunkHead + size);
   if (chunk == nullptr) return report(kOutOfMemory), nullptr;
-  addToLiveFile(*chunk, kPageSize);
+  addToLiveFile(*chunk, kChunkUnit);
   push(process->chunks, chunk);
   if (needed < usual) store(arena.current, chunk);
   return reinterpret_cast<char*>(chunk) + kChunkHead;

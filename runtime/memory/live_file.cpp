@@ -4,11 +4,11 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 
-#include "runtime/system/system.held_file.h"
 #include "runtime/base/lock_free.h"
+#include "runtime/memory/this_process.h"
+#include "runtime/system/files.h"
+#include "runtime/system/held_file.h"
 #include "runtime/system/message.h"
-#include "runtime/output/output.h"
-#include "runtime/lifecycle/process.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
 
@@ -111,7 +111,8 @@ void removeLiveFile() {
 void pauseLiveFile(bool is_only_thread) {
   if (!load(open_now)) return;
   store(is_paused, true);
-  is_only_thread&& held.descriptor() < 0 ? removeLiveFile() : markChunks(0);
+  if (is_only_thread && held.descriptor() < 0) return removeLiveFile();
+  markChunks(0);
 }
 
 void resumeLiveFile() {

@@ -1,15 +1,16 @@
 #include "runtime/output/output.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/wait.h>
 
+#include "runtime/encode/run_encoder.h"
+#include "runtime/memory/this_process.h"
+#include "runtime/record/threads.h"
 #include "runtime/system/clock.h"
-#include "runtime/system/system.held_file.h"
+#include "runtime/system/files.h"
+#include "runtime/system/held_file.h"
 #include "runtime/system/message.h"
 #include "runtime/system/own_stack.h"
-#include "runtime/lifecycle/process.h"
-#include "runtime/record/threads.h"
 
 namespace pathprof::rt {
 namespace {
@@ -21,16 +22,24 @@ struct OwnMemory {
   }
 };
 
+struct MappedPages {
+  static char* map(size_t size) { return mapMemory(size); }
+  static void unmap(void* address, size_t size) { unmapMemory(address, size); }
+  static void copy(void* to, const void* from, size_t size) { copyBytes(to, from, size); }
+};
+
+using Run = Wire<MappedPages>;
+
 // Writers take turns, so that a process does not end while another thread holds half of its counts.
 // Counting never waits for this. A writer that has waited long enough goes ahead.
-class Turn {
+class WritersTurn {
  public:
-  Turn() {
+  WritersTurn() {
     waitWhile([] { return exchange(taken, true); });
   }
-  ~Turn() { store(taken, false); }
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
+  ~WritersTurn() { store(taken, false); }
+  WritersTurn(const WritersTurn&) = delete;
+  WritersTurn& operator=(const WritersTurn&) = delete;
 
   static inline bool taken;
 
@@ -41,9 +50,10 @@ class Turn {
 HeldFile held;
 bool is_suspended;
 bool has_complained;
+bool has_ended;
 Ending last_ending;
 
-long writeAll(long file, const Wire& wire) {
+long writeAll(long file, const Run& wire) {
   for (size_t done = 0; done < wire.size();) {
     const long written = writeQuietly(file, wire.data() + done, wire.size() - done);
     if (written <= 0) return written < 0 ? written : -EIO;
@@ -52,7 +62,7 @@ long writeAll(long file, const Wire& wire) {
   return 0;
 }
 
-long openAndWrite(Path& path, const Wire& wire) {
+long openAndWrite(Path& path, const Run& wire) {
   const long file = createFile(path, O_WRONLY | O_APPEND);
   if (file < 0) return file;
   const long result = writeAll(file, wire);
@@ -63,7 +73,7 @@ long openAndWrite(Path& path, const Wire& wire) {
 
 // For a program that has used up its descriptors: a copy of the process can spare one. Its end
 // raises no signal, and the program's own waits do not see it.
-long writeFromCopy(Path& path, const Wire& wire) {
+long writeFromCopy(Path& path, const Run& wire) {
   const long child = sys(SYS_clone, 0, 0, 0, 0, 0);
   if (child == 0) {
     sys(SYS_close, 0);
@@ -74,7 +84,7 @@ long writeFromCopy(Path& path, const Wire& wire) {
   return WIFEXITED(status) ? -WEXITSTATUS(status) : -EMFILE;
 }
 
-bool append(const Wire& wire) {
+bool append(const Run& wire) {
   Path path;
   profilePath(process->pid, path);
   long result = -ENOMEM;
@@ -90,14 +100,14 @@ bool append(const Wire& wire) {
 }
 
 bool writeWhatIsNew(Ending ending) {
-  const Turn turn;
+  const WritersTurn turn;
   if (is_suspended) return true;
   settleThreads();
-  Wire wire;
+  Run wire;
   OwnMemory memory;
   const bool counted = RunEncoder(memory, *process, wire).encode(ending, now());
   const bool is_repeat = ending.kind == last_ending.kind && ending.code == last_ending.code;
-  if (!counted && is_repeat && hasEnded()) return true;
+  if (!counted && is_repeat && load(has_ended)) return true;
   last_ending = ending;
   const bool written = append(wire);
   process->sequence++;
@@ -112,22 +122,28 @@ bool writeRun(Ending ending) {
   return written;
 }
 
+void writeLastRun(Ending ending) {
+  writeRun(ending);
+  store(has_ended, true);
+}
+
 void discardRun() {
-  const Turn turn;
+  const WritersTurn turn;
   settleThreads();
-  Wire wire;
+  Run wire;
   OwnMemory memory;
   RunEncoder(memory, *process, wire).discard(now());
   if (process->sequence != 0) return;
-  for (Life* life = load(process->lives); life != nullptr; life = life->next) {
-    if (life->thread->life == life && life->thread->state == ThreadState::kRunning) {
-      life->written_threads = life->threads - 1;
+  for (ThreadProfile* profile = load(process->profiles); profile != nullptr;
+       profile = profile->next) {
+    if (profile->thread->profile == profile && profile->thread->state == ThreadState::kRunning) {
+      profile->written_threads = profile->threads - 1;
     }
   }
 }
 
 void holdProfileOpen() {
-  const Turn turn;
+  const WritersTurn turn;
   if (held.descriptor() >= 0) return;
   onOwnStack([] {
     Path path;
@@ -138,30 +154,6 @@ void holdProfileOpen() {
 
 void suspendWriting(bool suspended) { store(is_suspended, suspended); }
 
-void forgetParentsOutput() { Turn::taken = has_complained = false; }
-
-long createFile(Path& path, int flags) {
-  if (path.cut()) return -ENAMETOOLONG;
-  char* letters = path.string();
-  // Whoever starts a setuid program must not steer its writes with a link, nor get a file that
-  // they can write by way of the umask.
-  flags |= O_CREAT | (settings.secure ? O_NOFOLLOW : 0);
-  const int mode = settings.secure ? 0644 : 0666;
-  const long file = openFile(letters, flags, mode);
-  if (file != -ENOENT) return file;
-  for (size_t i = 1; i < path.size(); i++) {
-    if (letters[i] != '/') continue;
-    letters[i] = '\0';
-    sys(SYS_mkdirat, AT_FDCWD, letters, 0777);
-    letters[i] = '/';
-  }
-  return openFile(letters, flags, mode);
-}
-
-const char* errorText(long error) {
-  const char* text = nullptr;
-  keepingVectorRegisters([&] { text = strerrordesc_np(static_cast<int>(-error)); });
-  return text != nullptr ? text : "unknown error";
-}
+void forgetParentsOutput() { WritersTurn::taken = has_complained = has_ended = false; }
 
 }  // namespace pathprof::rt

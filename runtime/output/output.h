@@ -1,13 +1,15 @@
 // Appends runs to the profile.
 #pragma once
 
-#include "runtime/encode/run_encoder.h"
-#include "runtime/system/settings.h"
+#include "runtime/encode/ending.h"
 
 namespace pathprof::rt {
 
 // Writes what is new. Safe in a signal handler. Returns false on failure.
 bool writeRun(Ending ending);
+
+// The same, as the process ends. If it ends again in the same way, only new counts make a run.
+void writeLastRun(Ending ending);
 
 // Forgets what has been recorded so far.
 void discardRun();
@@ -20,10 +22,5 @@ void suspendWriting(bool suspended);
 
 // In a child of fork.
 void forgetParentsOutput();
-
-// Opens a file that may not exist, and makes its folders. Returns as the system call does.
-long createFile(Path& path, int flags);
-
-const char* errorText(long error);
 
 }  // namespace pathprof::rt

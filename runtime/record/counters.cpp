@@ -1,12 +1,12 @@
 #include "runtime/record/counters.h"
 
-#include "runtime/memory/arena.h"
-#include "runtime/system/clock.h"
 #include "runtime/base/lock_free.h"
-#include "runtime/lifecycle/process.h"
+#include "runtime/memory/arena.h"
+#include "runtime/memory/this_process.h"
+#include "runtime/record/this_thread.h"
+#include "runtime/system/clock.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
-#include "runtime/record/threads.h"
 
 namespace pathprof::rt {
 namespace {
@@ -89,8 +89,7 @@ void recordCount(CounterBlock& block, uint64_t& count, uint32_t table, uint64_t 
 
 }  // namespace
 
-bool attachUnit(abi::Unit* unit, bool can_be_unloaded) {
-  if (!startProcess()) return false;
+bool registerUnit(abi::Unit* unit, bool can_be_unloaded) {
   Module* module = moduleOf(*unit, can_be_unloaded);
   if (module == nullptr) return false;
   adoptSpareCounts(*unit, *module);
@@ -114,14 +113,6 @@ uintptr_t countersOf(Thread& thread, const abi::Unit& unit) {
 void learnAddress(uintptr_t self, uint64_t name_hash) {
   if (self == 0 || name_hash == 0) return;
   if (Address* address = addressRecord(self)) store(address->name_hash, name_hash);
-}
-
-uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
-  Thread* thread = currentThread();
-  if (thread == nullptr) return 0;
-  this_thread.head = thread->head;
-  learnAddress(self, name_hash);
-  return countersOf(*thread, *unit);
 }
 
 void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {

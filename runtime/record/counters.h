@@ -8,7 +8,8 @@
 
 namespace pathprof::rt {
 
-bool attachUnit(abi::Unit* unit, bool can_be_unloaded);
+// Makes the unit known to the process, which must have started, and fills in its first fields.
+bool registerUnit(abi::Unit* unit, bool can_be_unloaded);
 
 // The thread's counters for an attached unit, tagged, or 0.
 uintptr_t countersOf(Thread& thread, const abi::Unit& unit);
@@ -16,7 +17,7 @@ uintptr_t countersOf(Thread& thread, const abi::Unit& unit);
 // Notes that the function at `self` has that name, for the calls that reach it through a pointer.
 void learnAddress(uintptr_t self, uint64_t name_hash);
 
-uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self);
+// Counts a key that instrumented code did not find at its first probe, `entry`.
 void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash);
 
 // Makes the calls of `frame` count for `target` in a table of targets.

@@ -2,30 +2,21 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sys/prctl.h>
 
-#include "runtime/memory/arena.h"
-#include "runtime/system/clock.h"
 #include "runtime/base/lock_free.h"
-#include "runtime/lifecycle/process.h"
-#include "runtime/lifecycle/signals.h"
-#include "runtime/system/system.h"
-#include "runtime/base/text.h"
+#include "runtime/memory/arena.h"
+#include "runtime/memory/this_process.h"
+#include "runtime/record/signal_stack.h"
 #include "runtime/record/timing.h"
+#include "runtime/system/system.h"
 
 namespace pathprof::rt {
 
-abi::ThreadHead no_head;
-constinit thread_local ThreadWords this_thread = {&no_head, nullptr};
-
 namespace {
 
-// Later threads share a Life with those that had the same memory, so that memory follows the number
-// of threads alive.
-constexpr uint64_t kSeparateLives = 256;
-
-// A handler of the program's that asks for a signal stack, where it set up none, runs on this one.
-constexpr size_t kSignalStackSize = size_t{512} << 10;
+// Later threads share a ThreadProfile with those that had the same memory, so that memory follows
+// the number of threads alive.
+constexpr uint64_t kSeparateProfiles = 256;
 
 pthread_key_t end_key;
 bool has_end_key;
@@ -64,22 +55,22 @@ Thread* newThread() {
   return thread;
 }
 
-Life* lifeFor(Thread& thread, uint32_t tid) {
+ThreadProfile* profileFor(Thread& thread, uint32_t tid) {
   const bool main = tid == process->pid;
-  const bool separate = main || fetchAdd(process->life_count, 1) < kSeparateLives;
-  if (!separate && thread.shared_life != nullptr) return thread.shared_life;
-  auto* life = allocate<Life>(thread.cold);
-  if (life == nullptr) return nullptr;
-  life->thread = &thread;
-  life->main = main;
+  const bool separate = main || fetchAdd(process->profile_count, 1) < kSeparateProfiles;
+  if (!separate && thread.shared_profile != nullptr) return thread.shared_profile;
+  auto* profile = allocate<ThreadProfile>(thread.cold);
+  if (profile == nullptr) return nullptr;
+  profile->thread = &thread;
+  profile->main = main;
   if (separate) {
-    life->tid = tid;
+    profile->tid = tid;
   } else {
-    copyBytes(life->name, "other threads", sizeof "other threads");
-    thread.shared_life = life;
+    copyBytes(profile->name, "other threads", sizeof "other threads");
+    thread.shared_profile = profile;
   }
-  push(process->lives, life);
-  return life;
+  push(process->profiles, profile);
+  return profile;
 }
 
 }  // namespace
@@ -96,11 +87,11 @@ void startThreads() {
   if (thread == nullptr) thread = newThread();
   if (thread == nullptr) return nullptr;
   const uint32_t tid = sys(SYS_gettid);
-  Life* life = lifeFor(*thread, tid);
-  if (life == nullptr) return nullptr;
-  fetchAdd(life->threads, 1);
-  thread->life = life;
-  thread->head->cursor = life->root != nullptr ? life->root : no_head.cursor;
+  ThreadProfile* profile = profileFor(*thread, tid);
+  if (profile == nullptr) return nullptr;
+  fetchAdd(profile->threads, 1);
+  thread->profile = profile;
+  thread->head->cursor = profile->root != nullptr ? profile->root : no_head.cursor;
   this_thread = {thread->head, thread};
   store(thread->tid, tid);
   readName(*thread);
@@ -109,23 +100,6 @@ void startThreads() {
   offerSignalStack(*thread);
   if (has_end_key) keepingVectorRegisters([&] { pthread_setspecific(end_key, thread); });
   return thread;
-}
-
-void readName(Thread& thread) {
-  Life& life = *thread.life;
-  if (life.tid == 0) return;
-  if (&thread == this_thread.thread) {
-    sys(SYS_prctl, PR_GET_NAME, life.name);
-    return;
-  }
-  Text<48> path;
-  (path << "/proc/self/task/").number(thread.tid) << "/comm";
-  const size_t size = readFile(path.string(), life.name, sizeof life.name);
-  if (size != 0) life.name[size - 1] = '\0';
-}
-
-Bytes signalStack(const Thread& thread) {
-  return {reinterpret_cast<char*>(thread.head) - kSignalStackSize, kSignalStackSize};
 }
 
 void settleThreads() {
@@ -145,13 +119,13 @@ void keepOnlyThisThread() {
     if (module->blocks != own) module->blocks = own;
   }
   process->threads = self;
-  process->lives = self != nullptr ? self->life : nullptr;
+  process->profiles = self != nullptr ? self->profile : nullptr;
   if (self == nullptr) return;
   self->next = nullptr;
-  self->shared_life = nullptr;
-  self->life->next = nullptr;
-  self->life->main = 1;
-  self->life->tid = self->tid = process->pid;
+  self->shared_profile = nullptr;
+  self->profile->next = nullptr;
+  self->profile->main = 1;
+  self->profile->tid = self->tid = process->pid;
   startTiming(*self);
 }
 

@@ -1,13 +1,14 @@
 #include "runtime/record/timing.h"
 
+#include "runtime/base/lock_free.h"
+#include "runtime/memory/arena.h"
+#include "runtime/memory/this_process.h"
+#include "runtime/record/this_thread.h"
+#include "runtime/record/tree.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/dynamic_symbols.h"
-#include "runtime/base/lock_free.h"
-#include "runtime/lifecycle/process.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
-#include "runtime/record/threads.h"
-#include "runtime/record/tree.h"
 
 namespace pathprof::rt {
 namespace {
@@ -44,7 +45,7 @@ void stamp(const Thread& thread, Record& frame) {
 void chargeOffCpu(Thread& thread, Record* frame, uint64_t stretch, uint64_t now_ns) {
   const uint64_t cpu = advance(thread.cpu_ns, cpuTime(thread.tid));
   const uint64_t wall = advance(thread.cpu_read_ns, now_ns);
-  fetchAdd(thread.life->cpu_ns, cpu);
+  fetchAdd(thread.profile->cpu_ns, cpu);
   if (frame == nullptr || wall <= cpu) return;
   const uint64_t off = wall - cpu;
   const uint64_t here = off < stretch ? off : stretch;
@@ -146,7 +147,11 @@ void noteDuration(Record& frame, uint64_t now_ns) {
 void nameTarget(Record& frame) {
   if (frame.kind != RecordKind::kLibraryTarget || frame.address == 0) return;
   const uintptr_t address = exchange(frame.address, 0);
-  keepingVectorRegisters([&] { frame.target = nameAddress(address); });
+  keepingVectorRegisters([&] {
+    Text<128> place;
+    const char* name = nameAddress(address, place);
+    frame.target = keep(name, length(name));
+  });
 }
 
 void endCall(Thread& thread, Record& frame) {
@@ -182,7 +187,7 @@ Record* ownFrame(Slot& slot) {
   const Thread* thread = this_thread.thread;
   Record* frame = frameOf(slot);
   if (frame == nullptr) return nullptr;
-  if (thread != nullptr && frame->life == thread->life) return frame;
+  if (thread != nullptr && frame->profile == thread->profile) return frame;
   return report(kFiberMoved), nullptr;
 }
 
@@ -191,7 +196,7 @@ Slot* siteOfCall(Thread& thread) {
   Slot* site = thread.head->cursor;
   if (site == no_head.cursor) return rootOf(thread);
   const Record* frame = frameOf(*site);
-  return frame != nullptr && frame->life == thread.life ? site : rootOf(thread);
+  return frame != nullptr && frame->profile == thread.profile ? site : rootOf(thread);
 }
 
 }  // namespace
@@ -202,7 +207,8 @@ void startTiming(Thread& thread) {
   thread.coarse_ns = tick.coarse_ns;
   thread.cpu_ns = cpuTime(thread.tid);
   thread.cpu_read_ns = thread.settled_ns = now();
-  if (thread.position != nullptr && thread.position->life != thread.life) thread.position = nullptr;
+  if (thread.position != nullptr && thread.position->profile != thread.profile)
+    thread.position = nullptr;
   thread.last_library = nullptr;
 }
 
@@ -234,10 +240,7 @@ void settle(Thread& thread) {
   }
 }
 
-abi::Entered enter(abi::Unit* unit, const abi::Body* body, uintptr_t self) {
-  Thread* thread = currentThread();
-  if (thread == nullptr) return {};
-  this_thread.head = thread->head;
+abi::Entered enter(Thread* thread, abi::Unit* unit, const abi::Body* body, uintptr_t self) {
   Slot* site = thread->head->cursor;
   abi::Node* node = site->callee;
   if (node->key - node->slots()[0].stamp == body->id && restamp(node->slots()[0])) {

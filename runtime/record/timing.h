@@ -19,7 +19,7 @@ void startTiming(Thread& thread);
 void settle(Thread& thread);
 
 // The slow paths of abi::Runtime.
-abi::Entered enter(abi::Unit* unit, const abi::Body* body, uintptr_t self);
+abi::Entered enter(Thread* thread, abi::Unit* unit, const abi::Body* body, uintptr_t self);
 void enterFrame(abi::Slot* frame);
 void leaveFrame(abi::Slot* frame);
 abi::Node* enterTarget(abi::Slot* site, uintptr_t target, uint32_t table);

@@ -1,11 +1,11 @@
 #include "runtime/record/tree.h"
 
+#include "runtime/base/lock_free.h"
 #include "runtime/memory/arena.h"
 #include "runtime/record/counters.h"
-#include "runtime/base/lock_free.h"
+#include "runtime/record/this_thread.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
-#include "runtime/record/threads.h"
 
 namespace pathprof::rt {
 namespace {
@@ -35,12 +35,12 @@ uint64_t mix(uint64_t a, uint64_t b) {
 // It matches no key. Read as a cache of targets, it holds itself.
 Node* noNode() { return reinterpret_cast<Node*>(&no_head); }
 
-Record* newRecord(Life& life, Slot& slot, Record* parent) {
-  Thread& thread = *life.thread;
+Record* newRecord(ThreadProfile& profile, Slot& slot, Record* parent) {
+  Thread& thread = *profile.thread;
   auto* record = allocate<Record>(thread.cold);
   if (record == nullptr) return nullptr;
   thread.tree_bytes += sizeof(Record);
-  record->life = &life;
+  record->profile = &profile;
   record->slot = &slot;
   record->parent = parent;
   record->clocked = 1;
@@ -48,8 +48,9 @@ Record* newRecord(Life& life, Slot& slot, Record* parent) {
 }
 
 // Returns the record of its own frame, for the caller to complete and publish.
-Record* newNode(Life& life, Record* parent, uint32_t slots, const abi::SlotShape* shapes) {
-  Thread& thread = *life.thread;
+Record* newNode(ThreadProfile& profile, Record* parent, uint32_t slots,
+                const abi::SlotShape* shapes) {
+  Thread& thread = *profile.thread;
   // All that a call touches of its own frame then lies in one cache line.
   const size_t size = roundUp(sizeof(Node) + slots * sizeof(Slot), kCacheLine);
   auto* node = static_cast<Node*>(allocate(thread.hot, size));
@@ -63,28 +64,28 @@ Record* newNode(Life& life, Record* parent, uint32_t slots, const abi::SlotShape
     slot.index = i;
     slot.shape = shapes[i];
   }
-  Record* record = node->slots()[0].record = newRecord(life, node->slots()[0], parent);
+  Record* record = node->slots()[0].record = newRecord(profile, node->slots()[0], parent);
   if (record != nullptr) record->epoch = record;
   return record;
 }
 
 Node* publish(Record* record) {
-  push(record->life->records, record);
+  push(record->profile->records, record);
   return &nodeOf(*record->slot);
 }
 
-Node* newBareNode(Life& life, Record* parent, RecordKind kind) {
-  Record* record = newNode(life, parent, 1, &kLibraryShape);
+Node* newBareNode(ThreadProfile& profile, Record* parent, RecordKind kind) {
+  Record* record = newNode(profile, parent, 1, &kLibraryShape);
   if (record == nullptr) return nullptr;
   record->kind = kind;
   return publish(record);
 }
 
 template <typename Make>
-Node* findNode(Link*& links, uint64_t key, Life& life, Make make) {
+Node* findNode(Link*& links, uint64_t key, ThreadProfile& profile, Make make) {
   const Link* link = findOrAdd(links, key, [&]() -> Link* {
     Node* node = make();
-    Link* made = node != nullptr ? allocate<Link>(life.thread->cold) : nullptr;
+    Link* made = node != nullptr ? allocate<Link>(profile.thread->cold) : nullptr;
     if (made != nullptr) made->node = node;
     return made;
   });
@@ -92,15 +93,15 @@ Node* findNode(Link*& links, uint64_t key, Life& life, Make make) {
 }
 
 Record* overflowAbove(Record* frame) {
-  Life& life = *frame->life;
+  ThreadProfile& profile = *frame->profile;
   unsigned depth = 0;
   for (Record* above = frame; above->parent != nullptr; above = above->parent, depth++) {
     if (above->kind == RecordKind::kOverflow) return above;
   }
-  const bool far_past = life.thread->tree_bytes > settings.tree_bytes + settings.tree_bytes / 2;
+  const bool far_past = profile.thread->tree_bytes > settings.tree_bytes + settings.tree_bytes / 2;
   for (; depth > (far_past ? 1 : kOverflowDepth); depth--) frame = frame->parent;
-  Node* node = findNode(frame->folded, 0, life,
-                        [&] { return newBareNode(life, frame, RecordKind::kOverflow); });
+  Node* node = findNode(frame->folded, 0, profile,
+                        [&] { return newBareNode(profile, frame, RecordKind::kOverflow); });
   return node != nullptr ? node->slots()[0].record : nullptr;
 }
 
@@ -117,12 +118,12 @@ uint64_t siteId(Slot& site) {
 }
 
 Node* placeCallee(Slot& site, Record& frame, const abi::Unit& unit, const abi::Body& body) {
-  Life& life = *frame.life;
+  ThreadProfile& profile = *frame.profile;
   Record* epoch = nodeOf(site).slots()[0].record->epoch;
   const bool recursive = isOnStack(&frame, body.id);
   const auto make = [&](Record* parent) -> Node* {
-    const uintptr_t counters = countersOf(*life.thread, unit);
-    Record* record = counters != 0 ? newNode(life, parent, body.slots, body.shapes()) : nullptr;
+    const uintptr_t counters = countersOf(*profile.thread, unit);
+    Record* record = counters != 0 ? newNode(profile, parent, body.slots, body.shapes()) : nullptr;
     if (record == nullptr) return nullptr;
     nodeOf(*record->slot).counters = counters;
     record->id = body.id;
@@ -137,13 +138,13 @@ Node* placeCallee(Slot& site, Record& frame, const abi::Unit& unit, const abi::B
     return publish(record);
   };
   const auto make_within_cap = [&]() -> Node* {
-    if (life.thread->tree_bytes < settings.tree_bytes) return make(&frame);
+    if (profile.thread->tree_bytes < settings.tree_bytes) return make(&frame);
     Record* overflow = overflowAbove(&frame);
     if (overflow == nullptr) return nullptr;
-    return findNode(overflow->folded, body.id, life, [&] { return make(overflow); });
+    return findNode(overflow->folded, body.id, profile, [&] { return make(overflow); });
   };
   if (!recursive) return make_within_cap();
-  return findNode(epoch->folded, mix(siteId(site), body.id), life, make_within_cap);
+  return findNode(epoch->folded, mix(siteId(site), body.id), profile, make_within_cap);
 }
 
 // Most sites have one target, whose place is then in the slot itself: it is the targets that count
@@ -177,13 +178,14 @@ void cacheTarget(Thread& thread, Slot& site, Node& node) {
 }  // namespace
 
 Slot* rootOf(Thread& thread) {
-  Life& life = *thread.life;
-  if (life.root == nullptr) {
+  ThreadProfile& profile = *thread.profile;
+  if (profile.root == nullptr) {
     const SignalsBlocked blocked;
-    Node* node = life.root == nullptr ? newBareNode(life, nullptr, RecordKind::kRoot) : nullptr;
-    if (node != nullptr) store(life.root, node->slots());
+    Node* node =
+        profile.root == nullptr ? newBareNode(profile, nullptr, RecordKind::kRoot) : nullptr;
+    if (node != nullptr) store(profile.root, node->slots());
   }
-  return life.root;
+  return profile.root;
 }
 
 Record* newFrame(Slot& slot) {
@@ -193,7 +195,7 @@ Record* newFrame(Slot& slot) {
   if (slot.shape.kind == SlotKind::kCall || slot.shape.kind == SlotKind::kIndirect) {
     return slot.record = parent;
   }
-  Record* record = newRecord(*parent->life, slot, parent);
+  Record* record = newRecord(*parent->profile, slot, parent);
   if (record == nullptr) return nullptr;
   record->module = parent->module;
   record->body = parent->body;
@@ -204,7 +206,7 @@ Record* newFrame(Slot& slot) {
 Node* calleeOf(Slot& site, const abi::Unit& unit, const abi::Body& body, uintptr_t self) {
   Record* frame = frameOf(site);
   if (frame == nullptr) return nullptr;
-  Node* node = findNode(site.callees, body.id, *frame->life, [&] {
+  Node* node = findNode(site.callees, body.id, *frame->profile, [&] {
     learnAddress(self, body.name_hash);
     if (frame->kind == RecordKind::kLibraryTarget && frame->id == self * abi::kTargetSpread) {
       frame->kind = RecordKind::kProfiledTarget;
@@ -219,8 +221,8 @@ Node* calleeOf(Slot& site, const abi::Unit& unit, const abi::Body& body, uintptr
 Node* targetOf(Slot& site, uintptr_t address, uint32_t table) {
   Record* frame = frameOf(site);
   if (frame == nullptr) return nullptr;
-  Node* node = findNode(site.callees, address, *frame->life, [&]() -> Node* {
-    Record* record = newNode(*frame->life, frame, 1, &kLibraryShape);
+  Node* node = findNode(site.callees, address, *frame->profile, [&]() -> Node* {
+    Record* record = newNode(*frame->profile, frame, 1, &kLibraryShape);
     if (record == nullptr) return nullptr;
     const Record& caller = *nodeOf(site).slots()[0].record;
     record->kind = RecordKind::kLibraryTarget;
@@ -232,7 +234,7 @@ Node* targetOf(Slot& site, uintptr_t address, uint32_t table) {
     if (table != abi::kNoTable) countTargetBy(*record->slot, nodeOf(site).counters, table, address);
     return publish(record);
   });
-  if (node != nullptr) cacheTarget(*frame->life->thread, site, *node);
+  if (node != nullptr) cacheTarget(*frame->profile->thread, site, *node);
   return node;
 }
 

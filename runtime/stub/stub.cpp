@@ -11,9 +11,10 @@
 #include <unistd.h>
 
 #include "runtime/abi/abi.h"
+#include "runtime/arch/trampolines.h"
 #include "runtime/base/lock_free.h"
-#include "runtime/system/system.h"
 #include "runtime/base/text.h"
+#include "runtime/system/system.h"
 
 #pragma weak dladdr
 #pragma weak dlsym

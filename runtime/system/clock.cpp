@@ -4,8 +4,8 @@
 #include <sys/auxv.h>
 #include <time.h>
 
-#include "runtime/system/dynamic_symbols.h"
 #include "runtime/base/lock_free.h"
+#include "runtime/system/dynamic_symbols.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {

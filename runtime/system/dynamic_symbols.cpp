@@ -4,9 +4,6 @@
 #include <link.h>
 #include <sys/auxv.h>
 
-#include "runtime/memory/arena.h"
-#include "runtime/base/text.h"
-
 // New in glibc 2.35.
 #pragma weak _dl_find_object
 
@@ -89,11 +86,11 @@ uintptr_t findInVdso(const char* name) {
   return found;
 }
 
-Bytes nameAddress(uintptr_t address) {
+const char* nameAddress(uintptr_t address, Text<128>& place) {
   dl_find_object object;
   if (&_dl_find_object == nullptr ||
       _dl_find_object(reinterpret_cast<void*>(address), &object) != 0) {
-    return {};
+    return "";
   }
   const link_map& map = *object.dlfo_link_map;
   const SymbolTable symbols(map.l_addr, map.l_ld);
@@ -112,10 +109,9 @@ Bytes nameAddress(uintptr_t address) {
       consider(name, reinterpret_cast<uintptr_t (*)()>(choose)(), symbol);
     });
   }
-  if (best != nullptr) return keep(best, length(best));
-  Text<128> place;
+  if (best != nullptr) return best;
   (place << file << "+0x").number(address - map.l_addr, 16);
-  return keep(place.string(), place.size());
+  return place.string();
 }
 
 }  // namespace pathprof::rt

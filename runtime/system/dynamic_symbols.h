@@ -3,14 +3,14 @@
 
 #include <stdint.h>
 
-#include "runtime/abi/state.h"
+#include "runtime/base/text.h"
 
 namespace pathprof::rt {
 
 // The address of a function in the kernel's vDSO, or 0.
 uintptr_t findInVdso(const char* name);
 
-// The exported name of the function at `address`, else "file+0xoffset", else nothing.
-Bytes nameAddress(uintptr_t address);
+// The exported name of the function at `address`, else "file+0xoffset" in `place`, else "".
+const char* nameAddress(uintptr_t address, Text<128>& place);
 
 }  // namespace pathprof::rt

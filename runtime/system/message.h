@@ -4,8 +4,8 @@
 #include <signal.h>
 #include <time.h>
 
-#include "runtime/system/system.h"
 #include "runtime/base/text.h"
+#include "runtime/system/system.h"
 
 namespace pathprof::rt {
 

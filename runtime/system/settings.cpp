@@ -1,10 +1,10 @@
 #include "runtime/system/settings.h"
 
 #include <sys/auxv.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "runtime/system/message.h"
-#include "runtime/lifecycle/process.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
@@ -18,6 +18,8 @@ constexpr uint64_t kDefaultTreeKb = uint64_t{32} * 1024;
 // The profile's path with all but %p expanded, as a child of fork has another pid. A null stands
 // for each %p.
 Path* pattern;
+
+utsname machine;
 
 // Returns null for a variable that is unset or empty.
 const char* variable(const char* name) {
@@ -96,12 +98,15 @@ void readPath() {
 }  // namespace
 
 void readSettings() {
+  sys(SYS_uname, &machine);
   settings.secure = getauxval(AT_SECURE) != 0;
   settings.live = readChoice("PATHPROF_LIVE") == Choice::kOn;
   settings.signals = readChoice("PATHPROF_SIGNALS");
   settings.tree_bytes = readKilobytes("PATHPROF_TREE_KB", kDefaultTreeKb) * 1024;
   readPath();
 }
+
+const char* hostName() { return machine.nodename; }
 
 void profilePath(uint32_t pid, Path& path) {
   path.clear();

@@ -22,6 +22,8 @@ extern Settings settings;
 
 void readSettings();
 
+const char* hostName();
+
 // The profile's absolute path, from PATHPROF_FILE and the folder in which the process began.
 void profilePath(uint32_t pid, Path& path);
 

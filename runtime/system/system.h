@@ -11,6 +11,7 @@
 #include <time.h>
 
 #include "runtime/arch/machine.h"
+#include "runtime/base/round_up.h"
 
 namespace pathprof::rt {
 
@@ -19,8 +20,6 @@ long sys(long number, Arguments... arguments) {
   const long words[6] = {(long)arguments...};
   return rawSyscall(number, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
-
-constexpr size_t roundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 // Zeroed memory that costs nothing until it is touched, or null.
 inline char* mapMemory(size_t size) {

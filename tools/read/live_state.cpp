@@ -14,6 +14,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 
+#include "runtime/encode/heap_pages.h"
 #include "runtime/encode/run_encoder.h"
 
 namespace pathprof {
@@ -37,7 +38,7 @@ class LiveCopy {
       if (pread(file, &head, sizeof head, offset) < 0) return absl::ErrnoToStatus(errno, "read");
       if (head.magic != rt::kChunkMagic) {
         if (offset == 0 && head.magic != 0) return absl::DataLossError("its start is damaged");
-        offset += rt::kPageSize;
+        offset += rt::kChunkUnit;
         continue;
       }
       if (absl::Status copied = copyChunk(file, offset, head); !copied.ok()) return copied;
@@ -70,7 +71,7 @@ class LiveCopy {
           absl::StrCat("it has layout ", head.layout_version,
                        "; use the pathprof that the program was built with"));
     }
-    if (head.size == 0 || head.size % rt::kPageSize != 0 || head.size > size_ - offset) {
+    if (head.size == 0 || head.size % rt::kChunkUnit != 0 || head.size > size_ - offset) {
       return absl::DataLossError(absl::StrCat("it is cut short or damaged at byte ", offset));
     }
     std::vector<uint64_t>& words = chunks_[reinterpret_cast<uintptr_t>(head.address)];
@@ -132,7 +133,7 @@ absl::StatusOr<std::string> readLiveState(const std::string& path) {
     return running || copy.used() == 0 ? absl::NotFoundError("it holds nothing yet")
                                        : absl::DataLossError("its first part is missing");
   }
-  rt::Wire wire;
+  rt::Wire<rt::HeapPages> wire;
   const uint64_t until = settle(copy, *process, running);
   rt::RunEncoder(copy, *process, wire)
       .encode({running ? rt::EndingKind::kRunning : rt::EndingKind::kKilled, 0}, until);

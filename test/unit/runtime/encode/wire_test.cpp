@@ -10,8 +10,12 @@
 #include <google/protobuf/unknown_field_set.h>
 #include <gtest/gtest.h>
 
+#include "runtime/encode/heap_pages.h"
+
 namespace pathprof::rt {
 namespace {
+
+using Wire = rt::Wire<HeapPages>;
 
 using google::protobuf::UnknownField;
 using google::protobuf::UnknownFieldSet;

@@ -10,7 +10,7 @@
 #include <gmock/gmock.h>
 
 #include "runtime/memory/live_file.h"
-#include "runtime/lifecycle/process.h"
+#include "runtime/memory/this_process.h"
 #include "test/unit/runtime/racing.h"
 
 namespace pathprof::rt {

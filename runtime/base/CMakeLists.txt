@@ -1,0 +1,1 @@
+pathprof_folder(runtime-base USES runtime-abi)

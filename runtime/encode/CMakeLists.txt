@@ -1,0 +1,1 @@
+pathprof_folder(runtime-encode USES runtime-base pathprof-constants)

@@ -1,0 +1,22 @@
+// What users are told of each Trouble.
+#pragma once
+
+#include "runtime/abi/state.h"
+
+namespace pathprof::rt {
+
+inline const char* describe(Trouble trouble) {
+  switch (trouble) {
+    case kOutOfMemory:
+      return "the profiler ran out of memory, so some counts are missing";
+    case kTooManyPaths:
+      return "a thread took over a million different paths; further new ones count as unfinished";
+    case kTooManyUnits:
+      return "only the first 65535 translation units are profiled";
+    default:
+      return "a fiber moved between threads: counts of the functions that it had open are exact "
+             "only in units built with PATHPROF_FIBERS=1";
+  }
+}
+
+}  // namespace pathprof::rt

@@ -1,0 +1,82 @@
+#include "runtime/lifecycle/ending.h"
+
+#include "runtime/base/lock_free.h"
+#include "runtime/memory/live_file.h"
+#include "runtime/memory/this_process.h"
+#include "runtime/output/output.h"
+#include "runtime/system/system.h"
+
+// glibc passes these functions the exit status. With no library handle, they are not run early when
+// a library is unloaded.
+extern "C" int atExit(void (*function)(void*, int), void*, void*) asm("__cxa_atexit");
+extern "C" int atQuickExit(void (*function)(void*, int), void*) asm("__cxa_at_quick_exit");
+
+namespace pathprof::rt {
+namespace {
+
+bool has_handlers;
+bool destructor_is_due;
+bool is_exiting;
+uint32_t dying_thread;  // The one that is writing the profile for a fatal signal.
+
+// Writing takes a while, in which another thread must not end the process in its own way.
+void yieldToFatalSignal() {
+  const uint32_t dying = load(dying_thread);
+  if (dying == 0 || dying == sys(SYS_gettid)) return;
+  // This ends with the process, unless a debugger withholds the signal.
+  waitWhile([] { return load(dying_thread) != 0; });
+  store(dying_thread, 0);
+}
+
+void onExit(void* /*unused*/, int status) {
+  store(is_exiting, true);
+  if (!destructor_is_due) endProcess({EndingKind::kExit, status});
+}
+
+void onQuickExit(void* /*unused*/, int status) { endProcess({EndingKind::kQuickExit, status}); }
+
+// No one exit hook runs last everywhere. A handler that is registered from a destructor runs after
+// all destructors; the one that was registered at the start covers an exit before there are any.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wglobal-constructors"
+[[gnu::destructor]] void onDestruction() {
+  destructor_is_due = false;
+  if (has_handlers) atExit(onExit, nullptr, nullptr);
+}
+#pragma clang diagnostic pop
+
+}  // namespace
+
+void registerExitHandlers() {
+  has_handlers = true;
+  atExit(onExit, nullptr, nullptr);
+  atQuickExit(onQuickExit, nullptr);
+}
+
+void expectDestructors() { destructor_is_due = true; }
+
+void endProcess(Ending ending) {
+  if (!isOwnProcess()) return;
+  if (ending.kind == EndingKind::kSignal) replace(dying_thread, 0, sys(SYS_gettid));
+  yieldToFatalSignal();
+  writeLastRun(ending);
+  removeLiveFile();
+  yieldToFatalSignal();
+}
+
+// A second exit, from a destructor or another thread, skips the handlers that have begun.
+void beforeExit(int status) {
+  if (isOwnProcess() && exchange(is_exiting, true)) endProcess({EndingKind::kExit, status});
+}
+
+void beforeLeaving(Ending ending) {
+  if (!isOwnProcess()) return;
+  yieldToFatalSignal();
+  writeRun(ending);
+  const Thread* threads = load(process->threads);
+  pauseLiveFile(/*is_only_thread=*/threads == nullptr || threads->next == nullptr);
+}
+
+void forgetParentsEnding() { dying_thread = 0; }
+
+}  // namespace pathprof::rt

@@ -1,0 +1,68 @@
+#include "runtime/lifecycle/start.h"
+
+#include "runtime/base/lock_free.h"
+#include "runtime/encode/trouble_text.h"
+#include "runtime/lifecycle/ending.h"
+#include "runtime/lifecycle/fork.h"
+#include "runtime/lifecycle/identity.h"
+#include "runtime/lifecycle/signals.h"
+#include "runtime/memory/arena.h"
+#include "runtime/memory/live_file.h"
+#include "runtime/memory/this_process.h"
+#include "runtime/record/threads.h"
+#include "runtime/system/clock.h"
+#include "runtime/system/message.h"
+#include "runtime/system/settings.h"
+
+namespace pathprof::rt {
+namespace {
+
+enum class Stage : uint8_t { kNew, kStarting, kReady, kFailed };
+
+Stage stage;
+uint32_t starter;  // The thread that is setting up.
+bool has_handlers;
+
+bool setUp() {
+  readSettings();
+  process = allocateProcess();
+  if (process == nullptr) return say(describe(kOutOfMemory)), false;
+  process->tick_ns = startClock();
+  process->clock_cost_ns = measureClockCost();
+  beginImage();
+  describeProcess();
+  openLiveFile();
+  startThreads();
+  return true;
+}
+
+}  // namespace
+
+bool startProcess() {
+  if (load(stage) == Stage::kReady) return true;
+  const SignalsBlocked blocked;
+  const uint32_t tid = sys(SYS_gettid);
+  if (replace(stage, Stage::kNew, Stage::kStarting)) {
+    store(starter, tid);
+    keepingVectorRegisters([] { store(stage, setUp() ? Stage::kReady : Stage::kFailed); });
+  }
+  // The starter comes back here if a function of libc's that it calls is the program's own.
+  while (load(stage) == Stage::kStarting && load(starter) != tid) sys(SYS_sched_yield);
+  return load(stage) == Stage::kReady;
+}
+
+bool hasStarted() { return load(stage) == Stage::kReady; }
+
+void startUnit(abi::Unit* unit) {
+  if (!exchange(has_handlers, true)) {
+    registerExitHandlers();
+    registerForkHandlers();
+  }
+  // The executable's constructors run once libc has arranged for the destructors.
+  if (unit->has_main != 0) expectDestructors();
+  const bool by_default = settings.signals == Choice::kUnset && unit->has_main != 0;
+  if (by_default || settings.signals == Choice::kOn) startCatchingSignals();
+  currentThread();
+}
+
+}  // namespace pathprof::rt

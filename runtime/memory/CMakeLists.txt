@@ -1,0 +1,1 @@
+pathprof_runtime_folder(runtime-memory USES runtime-encode runtime-system)

@@ -1,0 +1,1 @@
+pathprof_runtime_folder(runtime-output USES runtime-record)

@@ -1,0 +1,1 @@
+pathprof_runtime_folder(runtime-system USES runtime-arch runtime-base)
