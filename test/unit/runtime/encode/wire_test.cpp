@@ -15,7 +15,12 @@
 namespace pathprof::rt {
 namespace {
 
-using Wire = rt::Wire<HeapPages>;
+// Gives out no more than a gigabyte at once.
+struct LimitedPages : HeapPages {
+  static char* map(size_t size) { return size >> 30 == 0 ? HeapPages::map(size) : nullptr; }
+};
+
+using Wire = rt::Wire<LimitedPages>;
 
 using google::protobuf::UnknownField;
 using google::protobuf::UnknownFieldSet;
