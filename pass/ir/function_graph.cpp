@@ -1,0 +1,164 @@
+#include "pass/ir/function_graph.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "pass/ir/edges.h"
+#include "pass/ir/inlining.h"
+#include "pass/ir/markers.h"
+#include "pass/ir/tail_calls.h"
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+bool isIntrinsic(const Value& value, Intrinsic::ID id) {
+  const auto* intrinsic = dyn_cast<IntrinsicInst>(&value);
+  return intrinsic != nullptr && intrinsic->getIntrinsicID() == id;
+}
+
+bool returnsTwice(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return call != nullptr &&
+         (call->canReturnTwice() || isIntrinsic(*call, Intrinsic::eh_sjlj_setjmp));
+}
+
+// The save of a suspension that follows in the same block is part of that suspension.
+bool isLoneSave(const Instruction& instruction) {
+  return isIntrinsic(instruction, Intrinsic::coro_save) &&
+         none_of(instruction.users(), [&](const User* user) {
+           return cast<Instruction>(user)->getParent() == instruction.getParent();
+         });
+}
+
+// Instructions that no line of the source asked for would make a path seem to visit that line.
+bool isWork(const Instruction& instruction) {
+  if (isa<PHINode, AllocaInst, InstrProfInstBase>(instruction) || markerOf(instruction))
+    return false;
+  const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  return intrinsic == nullptr || !intrinsic->isAssumeLikeIntrinsic();
+}
+
+}  // namespace
+
+FunctionGraph::FunctionGraph(Unit& unit, Function& function, FunctionAnalysisManager& analyses)
+    : unit_(unit), description_(*unit.function(*unit.indexOf(function)).mutable_graph()) {
+  splitAtRestarts(function);
+  analyses.invalidate(function, PreservedAnalyses::none());
+
+  df_iterator_default_set<BasicBlock*> reachable;
+  for ([[maybe_unused]] BasicBlock* visited : depth_first_ext(&function, reachable)) {
+  }
+  for (BasicBlock& each : function) {
+    if (!reachable.contains(&each)) continue;
+    indices_[&each] = blocks_.size();
+    blocks_.push_back(&each);
+    flow_.blocks.emplace_back().restarts = restarts_.contains(&each);
+    description_.add_blocks()->set_restarts(restarts_.contains(&each));
+  }
+
+  const auto& frequencies = analyses.getResult<BlockFrequencyAnalysis>(function);
+  const auto& odds = analyses.getResult<BranchProbabilityAnalysis>(function);
+  for (uint32_t index = 0; index < blocks_.size(); index++) {
+    addEdges(index, frequencies.getBlockFreq(blocks_[index]).getFrequency(), odds);
+    describeLines(index);
+  }
+}
+
+// No value of ours may be live across these points. After setjmp it would be stale. After a
+// coroutine's save it would be in the coroutine's frame, which another thread may destroy.
+void FunctionGraph::splitAtRestarts(Function& function) {
+  std::vector<Instruction*> points;
+  for (Instruction& each : instructions(function)) {
+    if (returnsTwice(each) || isLoneSave(each) || isIntrinsic(each, Intrinsic::coro_suspend)) {
+      points.push_back(&each);
+    }
+  }
+  for (Instruction* point : points) {
+    Instruction* count_before = point;
+    if (isIntrinsic(*point, Intrinsic::coro_suspend)) {
+      auto* save = dyn_cast<Instruction>(point->getOperand(0));
+      if (save != nullptr && save->getParent() == point->getParent()) count_before = save;
+    }
+    restarts_[point->getParent()->splitBasicBlock(point->getNextNode())] = count_before;
+  }
+}
+
+void FunctionGraph::addEdges(uint32_t from, uint64_t frequency, const BranchProbabilityInfo& odds) {
+  BasicBlock& source = *blocks_[from];
+  Instruction& branch = source.back();
+  auto* choice = dyn_cast<SwitchInst>(&branch);
+  SmallDenseMap<BasicBlock*, uint32_t> edges;
+  for (unsigned i = 0; i < branch.getNumSuccessors(); i++) {
+    BasicBlock& target = *branch.getSuccessor(i);
+    const auto [place, added] = edges.try_emplace(&target, flow_.edges.size());
+    if (added) {
+      flow_.addEdge({from, indices_.lookup(&target), 0, carriesCode(source, target)});
+      proto::Edge& edge = *described_edges_.emplace_back(described(from).add_edges());
+      edge.set_to(indices_.lookup(&target));
+      if (target.isEHPad()) edge.set_kind(proto::Edge::UNWIND);
+      if (choice != nullptr) edge.set_kind(i == 0 ? proto::Edge::DEFAULT : proto::Edge::CASE);
+    }
+    flow_.edges[place->second].weight += odds.getEdgeProbability(&source, i).scale(frequency);
+    if (choice == nullptr || i == 0) continue;
+    const APInt& value = (choice->case_begin() + (i - 1))->getCaseValue()->getValue();
+    describedEdge(place->second).add_cases(value.sextOrTrunc(64).getSExtValue());
+  }
+}
+
+void FunctionGraph::describeLines(uint32_t block) {
+  proto::Block& lines = described(block);
+  const DILocation* previous = nullptr;
+  for (const Instruction& instruction : *blocks_[block]) {
+    // The entry of an inlined copy stands for its call, which may have left no other code.
+    const bool enters = markerOf(instruction) == Marker::kEnter;
+    const DILocation* at = enters ? copyOf(instruction) : locationOf(instruction);
+    if (at == nullptr || at->getLine() == 0 || !(enters || isWork(instruction))) continue;
+    if (previous != nullptr && at->getLine() == previous->getLine() &&
+        at->getFile() == previous->getFile() && at->getInlinedAt() == previous->getInlinedAt()) {
+      lines.mutable_weights()->rbegin()[0]++;
+      continue;
+    }
+    lines.add_locations(unit_.location(at));
+    lines.add_weights(1);
+    previous = at;
+  }
+  const Instruction* branch = &blocks_[block]->back();
+  const DILocation* at = locationOf(*branch);
+  if (at == nullptr || at->getLine() == 0) at = previous;
+  if (at != nullptr) lines.set_branch(unit_.location(at));
+}
+
+std::optional<uint32_t> FunctionGraph::indexOf(const BasicBlock& block) const {
+  const auto found = indices_.find(&block);
+  return found != indices_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+Instruction* FunctionGraph::placeAtExit(uint32_t block) const {
+  BasicBlock& exit = *blocks_[block];
+  // A resumed coroutine returns at its end marker.
+  for (Instruction& each : exit) {
+    if (isIntrinsic(each, Intrinsic::coro_end)) return &each;
+  }
+  for (Instruction& each : reverse(exit)) {
+    auto* call = dyn_cast<CallInst>(&each);
+    if (call == nullptr) continue;
+    if (call->doesNotReturn()) return call;
+    if (!isRealCall(*call)) continue;
+    return isa<UnreachableInst>(exit.back()) || isInTailPosition(*call) ? call : &exit.back();
+  }
+  return &exit.back();
+}
+
+Instruction* FunctionGraph::placeOn(uint32_t edge) const {
+  BasicBlock& to = *blocks_[flow_.edges[edge].to];
+  if (Instruction* before = restarts_.lookup(&to)) return before;
+  return placeOnEdge(*blocks_[flow_.edges[edge].from], to);
+}
+
+}  // namespace pathprof

@@ -1,0 +1,117 @@
+#include "pass/ir/settings.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Process.h>
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+struct Setting {
+  Setting(const char* variable, const char* flag, const char* help)
+      : variable(variable), flag(StringRef(flag), cl::desc(help)) {}
+
+  std::string value() const {
+    return flag.getNumOccurrences() != 0 ? flag.getValue()
+                                         : sys::Process::GetEnv(variable).value_or("");
+  }
+
+  // Returns the value's place among `valid`, or `otherwise` if it is empty.
+  Expected<size_t> choice(ArrayRef<StringRef> valid, size_t otherwise) const {
+    const std::string text = value();
+    if (text.empty()) return otherwise;
+    if (const auto* found = find(valid, text); found != valid.end()) return found - valid.begin();
+    const std::string name = flag.getNumOccurrences() != 0 ? "-" + flag.ArgStr.str() : variable;
+    return createStringError(name + " is '" + text + "'; the valid values are " +
+                             join(valid, ", "));
+  }
+
+  const char* variable;
+  cl::opt<std::string> flag;
+};
+
+Setting mode_setting("PATHPROF_MODE", "pathprof-mode", "What to record: all, paths, edges or time");
+Setting preinline_setting("PATHPROF_PREINLINE", "pathprof-preinline",
+                          "0 counts every source function, however small");
+Setting fibers_setting("PATHPROF_FIBERS", "pathprof-fibers",
+                       "1 keeps counts exact where fibers move between threads");
+Setting include_setting("PATHPROF_INCLUDE", "pathprof-include",
+                        "Instrument only the functions and files that match these globs");
+Setting exclude_setting("PATHPROF_EXCLUDE", "pathprof-exclude",
+                        "Skip the functions and files that match these globs");
+
+// One wrong letter is a slip, and so are letters in the wrong order. Two are in a long name only:
+// PATHPROF_HOME is no slip for PATHPROF_MODE.
+bool isNearly(StringRef name, StringRef known) {
+  return name.edit_distance_insensitive(known) <= (known == mode_setting.variable ? 1 : 2) ||
+         std::ranges::is_permutation(name.upper(), known);
+}
+
+// A variable whose name is nearly that of a setting would otherwise be ignored in silence.
+Error checkSpelling() {
+  const StringRef names[] = {mode_setting.variable, preinline_setting.variable,
+                             fibers_setting.variable, include_setting.variable,
+                             exclude_setting.variable};
+  for (char** entry = environ; *entry != nullptr; entry++) {
+    const StringRef name = StringRef(*entry).split('=').first;
+    if (!name.starts_with_insensitive("PATHPROF") || is_contained(names, name)) continue;
+    if (is_contained({"PATHPROF_FILE", "PATHPROF_LIVE"}, name)) continue;
+    for (const StringRef known : names) {
+      if (!isNearly(name, known)) continue;
+      return createStringError(name + " is not a setting; the valid ones are " +
+                               join(ArrayRef(names), ", "));
+    }
+  }
+  return Error::success();
+}
+
+}  // namespace
+
+Error Globs::parse(StringRef setting, StringRef list) {
+  for (const StringRef part : split(list, ',')) {
+    if (part.trim().empty()) continue;
+    Expected<GlobPattern> pattern = GlobPattern::create(texts_.emplace_back(part.trim()));
+    if (!pattern) {
+      return createStringError(setting + " has '" + part + "': " + toString(pattern.takeError()));
+    }
+    patterns_.push_back(std::move(*pattern));
+  }
+  return Error::success();
+}
+
+bool Globs::matchAny(ArrayRef<std::string> names) const {
+  return any_of(patterns_, [&](const GlobPattern& pattern) {
+    return any_of(names, [&](StringRef name) { return pattern.match(name); });
+  });
+}
+
+Expected<Settings> Settings::read() {
+  if (Error error = checkSpelling()) return error;
+  Settings settings;
+  Expected<size_t> mode = mode_setting.choice({"all", "paths", "edges", "time"}, 0);
+  if (!mode) return mode.takeError();
+  settings.mode = static_cast<Description::Mode>(Description::ALL + *mode);
+  Expected<size_t> preinline = preinline_setting.choice({"0", "1"}, 1);
+  if (!preinline) return preinline.takeError();
+  settings.preinline = *preinline == 1;
+  Expected<size_t> fibers = fibers_setting.choice({"0", "1"}, 0);
+  if (!fibers) return fibers.takeError();
+  settings.fibers = *fibers == 1;
+  if (Error error = settings.include.parse(include_setting.variable, include_setting.value())) {
+    return error;
+  }
+  if (Error error = settings.exclude.parse(exclude_setting.variable, exclude_setting.value())) {
+    return error;
+  }
+  return settings;
+}
+
+}  // namespace pathprof

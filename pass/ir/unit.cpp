@@ -1,0 +1,230 @@
+#include "pass/ir/unit.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+// A function's index, as metadata, which survives cloning and changes of signature.
+constexpr StringLiteral kIndexKind = "pathprof.function";
+constexpr int kSubstantialSize = 60;
+
+void setIndex(Function& function, uint32_t index) {
+  LLVMContext& context = function.getContext();
+  Constant* value = ConstantInt::get(Type::getInt32Ty(context), index);
+  function.setMetadata(kIndexKind, MDNode::get(context, ConstantAsMetadata::get(value)));
+}
+
+bool hasSubstance(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  return !back_edges.empty() ||
+         count_if(instructions(function), [](const Instruction& each) {
+           return !each.isDebugOrPseudoInst() && !each.isLifetimeStartOrEnd();
+         }) >= kSubstantialSize;
+}
+
+// Whether it calls a function that switches stacks.
+bool usesFibers(const Module& module) {
+  return any_of(ArrayRef<StringRef>{"swapcontext", "jump_fcontext", "ontop_fcontext"},
+                [&](StringRef name) { return module.getFunction(name) != nullptr; });
+}
+
+}  // namespace
+
+Unit::Unit(Module& module, Settings settings) : module_(module), settings_(std::move(settings)) {
+  settings_.fibers |= usesFibers(module);
+  const auto units = module.debug_compile_units();
+  SmallString<256> directory;
+  if (module.getNamedMetadata("llvm.dbg.cu") != nullptr) {
+    description_.set_has_lines(true);
+    if (!units.empty()) directory = units.begin()->getDirectory();
+  }
+  if (directory.empty() && sys::fs::current_path(directory)) directory.clear();
+  description_.set_source(module.getSourceFileName());
+  description_.set_directory(directory.str().str());
+  description_.set_mode(settings_.mode);
+  description_.set_llvm_version(LLVM_VERSION_STRING);
+}
+
+void Unit::addFunctions() {
+  for (Function& each : module_) {
+    if (each.isDeclaration()) continue;
+    const uint32_t index = addFunction(GlobalValue::dropLLVMManglingEscape(each.getName()),
+                                       each.hasLocalLinkage(), each.getSubprogram());
+    setIndex(each, index);
+    function(index).set_skipped(reasonToSkip(each));
+    substantial_[index] = isInstrumented(each) && hasSubstance(each);
+  }
+}
+
+void Unit::addClones() {
+  DenseSet<uint32_t> seen;
+  for (Function& each : module_) {
+    const std::optional<uint32_t> original = indexOf(each);
+    if (!original) continue;
+    const bool renamed =
+        GlobalValue::dropLLVMManglingEscape(each.getName()) != function(*original).symbol();
+    if (seen.insert(*original).second && !renamed) continue;
+    const proto::Function& model = function(*original);
+    const uint32_t index = addFunction(model.symbol(), model.local(), each.getSubprogram());
+    function(index).set_skipped(model.skipped());
+    function(index).set_partial(model.partial());
+    substantial_[index] = substantial_[*original];
+    setIndex(each, index);
+  }
+}
+
+uint32_t Unit::addFunction(StringRef symbol, bool local, const DISubprogram* subprogram) {
+  const uint32_t index = description_.functions_size();
+  proto::Function& added = *description_.add_functions();
+  added.set_symbol(symbol.str());
+  added.set_local(local);
+  substantial_.push_back(false);
+  if (subprogram == nullptr) return index;
+  subprograms_[subprogram] = index;
+  if (subprogram->getLine() != 0) {
+    added.set_location(
+        addLocation({file(subprogram->getFile()), subprogram->getLine(), 0, index, 0}));
+  }
+  return index;
+}
+
+std::string Unit::reasonToSkip(const Function& function) {
+  if (function.hasFnAttribute(Attribute::Naked)) return "it is naked";
+  if (function.getCallingConv() == CallingConv::X86_INTR) return "it is an interrupt handler";
+  if (function.hasFnAttribute(Attribute::NoProfile) ||
+      function.hasFnAttribute(Attribute::SkipProfile)) {
+    return "it has the attribute no_profile_instrument_function";
+  }
+  if (settings_.include.empty() && settings_.exclude.empty()) return "";
+
+  std::vector<std::string> names = {function.getName().str(), demangle(function.getName())};
+  if (char* bare = itaniumDemangle(function.getName(), /*ParseParams=*/false)) {
+    names.emplace_back(bare);
+    std::free(bare);
+  }
+  const DISubprogram* subprogram = function.getSubprogram();
+  const bool has_file = description_.has_lines() && subprogram != nullptr;
+  const StringRef path = has_file ? subprogram->getFilename() : description_.source();
+  SmallString<256> absolute(
+      has_file ? StringRef(description_.files(file(subprogram->getFile())).path()) : path);
+  if (sys::path::is_relative(absolute)) absolute = description_.directory() + "/" + path.str();
+  names.insert(names.end(), {sys::path::remove_leading_dotslash(path).str(), absolute.str().str(),
+                             sys::path::filename(path).str()});
+  if (settings_.exclude.matchAny(names)) return "it matches PATHPROF_EXCLUDE";
+  if (settings_.include.empty() || settings_.include.matchAny(names)) return "";
+  return "it does not match PATHPROF_INCLUDE";
+}
+
+std::optional<uint32_t> Unit::indexOf(const Function& function) const {
+  const MDNode* node = function.isDeclaration() ? nullptr : function.getMetadata(kIndexKind);
+  if (node == nullptr) return std::nullopt;
+  return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
+}
+
+uint32_t Unit::indexOf(const DISubprogram& subprogram) {
+  if (const auto found = subprograms_.find(&subprogram); found != subprograms_.end()) {
+    return found->second;
+  }
+  // It is a copy, made with a clone of its function.
+  uint32_t original = UINT32_MAX;
+  for (const auto& [known, index] : subprograms_) {
+    if (known->getName() == subprogram.getName() && known->getLine() == subprogram.getLine() &&
+        known->getFile() == subprogram.getFile() && known->getType() == subprogram.getType()) {
+      original = std::min(original, index);
+    }
+  }
+  if (original != UINT32_MAX) return subprograms_[&subprogram] = original;
+  const StringRef linkage_name = subprogram.getLinkageName();
+  return addFunction(linkage_name.empty() ? subprogram.getName() : linkage_name,
+                     subprogram.isLocalToUnit(), &subprogram);
+}
+
+bool Unit::isInstrumented(const Function& function) const {
+  const std::optional<uint32_t> index = indexOf(function);
+  return index && description_.functions(*index).skipped().empty();
+}
+
+void Unit::countCalls(uint32_t index, proto::Function::Entries entries) {
+  proto::Function& counted = function(index);
+  if (counted.entries() == proto::Function::ENTRIES_UNKNOWN) {
+    counted.set_calls_counter(addCounters(2));
+  }
+  counted.set_entries(entries);
+}
+
+uint32_t Unit::file(const DIFile* file) {
+  if (const auto found = files_.find(file); found != files_.end()) return found->second;
+  SmallString<256> path(file != nullptr ? file->getFilename() : description_.source());
+  if (sys::path::is_relative(path)) {
+    const bool has_directory = file != nullptr && !file->getDirectory().empty();
+    SmallString<256> whole(has_directory ? file->getDirectory() : description_.directory());
+    sys::path::append(whole, path);
+    path = whole;
+  }
+  // Through a symbolic link, ".." may lead elsewhere than it seems to.
+  SmallString<256> plain = path;
+  sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
+  if (plain == path || sys::fs::equivalent(plain, path) || !sys::fs::exists(path)) path = plain;
+
+  const auto [place, added] = files_by_path_.try_emplace(path, description_.files_size());
+  if (added) {
+    proto::File& described = *description_.add_files();
+    described.set_path(path.str().str());
+    const auto checksum = file != nullptr ? file->getChecksum() : std::nullopt;
+    if (checksum && checksum->Kind == DIFile::CSK_MD5) {
+      described.set_md5(fromHex(checksum->Value));
+    } else if (sys::fs::is_regular_file(path)) {
+      if (const auto md5 = sys::fs::md5_contents(path)) described.set_md5(md5->data(), md5->size());
+    }
+  }
+  return files_[file] = place->second;
+}
+
+uint32_t Unit::location(const DILocation* location) {
+  if (location == nullptr) return 0;
+  const uint32_t inlined_at = this->location(location->getInlinedAt());
+  const uint32_t line = location->getLine();
+  return addLocation({line != 0 ? file(location->getFile()) : 0, line, location->getColumn(),
+                      indexOf(*location->getScope()->getSubprogram()), inlined_at});
+}
+
+uint32_t Unit::addLocation(const LocationKey& key) {
+  const auto [place, added] = locations_.try_emplace(key, description_.locations_size() + 1);
+  if (added) {
+    proto::Location& location = *description_.add_locations();
+    const auto [file, line, column, function, inlined_at] = key;
+    location.set_file(file);
+    location.set_line(line);
+    location.set_column(column);
+    location.set_function(function);
+    location.set_inlined_at(inlined_at);
+  }
+  return place->second;
+}
+
+uint32_t Unit::addCounters(uint32_t count) {
+  const uint32_t first = description_.counters();
+  description_.set_counters(first + count);
+  return first;
+}
+
+abi::KeyedTable Unit::addTable(unsigned bits, bool holds_targets) {
+  const abi::KeyedTable table = {keyed_entries_, static_cast<uint16_t>(bits), holds_targets};
+  keyed_entries_ += 1U << bits;
+  return table;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,81 @@
+// What the pass knows about a translation unit as it goes through the pipeline: its description so
+// far, and how the IR's functions and locations map to it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+
+#include "pass/ir/settings.h"
+#include "proto/module.pb.h"
+#include "runtime/abi/abi.h"
+
+namespace pathprof {
+
+class Unit {
+ public:
+  Unit(llvm::Module& module, Settings settings);
+
+  llvm::Module& module() const { return module_; }
+  const Settings& settings() const { return settings_; }
+  proto::Description& description() { return description_; }
+
+  // Lists every function that the module defines, and decides which to skip.
+  void addFunctions();
+
+  // Gives each function that the optimiser has cloned since then an entry of its own.
+  void addClones();
+
+  // The entry of a function, or of the one that it was split or cloned from.
+  std::optional<uint32_t> indexOf(const llvm::Function& function) const;
+  uint32_t indexOf(const llvm::DISubprogram& subprogram);
+  proto::Function& function(uint32_t index) { return *description_.mutable_functions(index); }
+
+  bool isInstrumented(const llvm::Function& function) const;
+
+  // A function with a loop, or of some size, keeps its count and its frame when it is inlined.
+  bool isSubstantial(uint32_t index) const { return substantial_[index]; }
+  void makeSubstantial(uint32_t index) { substantial_[index] = true; }
+
+  // A coroutine counts its calls apart from its frames, which are those of its resumptions too.
+  void addCoroutine(uint32_t index) { coroutines_.insert(index); }
+  bool isCoroutine(uint32_t index) const { return coroutines_.contains(index); }
+
+  // Makes the function's `entries` known, and gives it its two counters of calls.
+  void countCalls(uint32_t index, proto::Function::Entries entries);
+
+  uint32_t location(const llvm::DILocation* location);
+
+  // Returns the first of `count` new counters.
+  uint32_t addCounters(uint32_t count);
+  abi::KeyedTable addTable(unsigned bits, bool holds_targets);
+  uint32_t keyedEntries() const { return keyed_entries_; }
+
+ private:
+  using LocationKey = std::tuple<uint32_t, uint32_t, uint32_t, uint32_t, uint32_t>;
+
+  uint32_t addFunction(llvm::StringRef symbol, bool local, const llvm::DISubprogram* subprogram);
+  uint32_t file(const llvm::DIFile* file);
+  uint32_t addLocation(const LocationKey& key);
+  std::string reasonToSkip(const llvm::Function& function);
+
+  llvm::Module& module_;
+  Settings settings_;
+  proto::Description description_;
+  uint32_t keyed_entries_ = 0;
+  std::vector<bool> substantial_;
+  llvm::DenseSet<uint32_t> coroutines_;
+  llvm::DenseMap<const llvm::DISubprogram*, uint32_t> subprograms_;
+  llvm::DenseMap<const llvm::DIFile*, uint32_t> files_;
+  llvm::StringMap<uint32_t> files_by_path_;
+  llvm::DenseMap<LocationKey, uint32_t> locations_;
+};
+
+}  // namespace pathprof

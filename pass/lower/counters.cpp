@@ -1,0 +1,146 @@
+#include "pass/lower/counters.h"
+
+#include <llvm/IR/InstIterator.h>
+
+#include "pass/ir/markers.h"
+#include "pass/ir/repetition.h"
+#include "pass/pgo/sites.h"
+#include "pass/target/machine.h"
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+class Counters {
+ public:
+  Counters(Unit& unit, const UnitGlobals& globals, Function& function, Instruction* node)
+      : unit_(unit), globals_(globals), function_(function), node_(node) {}
+
+  void run() {
+    std::vector<std::pair<CallInst*, Pace>> markers;
+    const DenseMap<const BasicBlock*, Pace> paces = pacesOf(function_);
+    bool has_calls = false;
+    for (Instruction& instruction : instructions(function_)) {
+      if (markerOf(instruction)) {
+        markers.emplace_back(cast<CallInst>(&instruction), paces.lookup(instruction.getParent()));
+      }
+      has_calls |= isRealCall(instruction);
+    }
+    if (markers.empty()) return;
+
+    // After a call, a fiber or a coroutine may be on another thread.
+    const bool may_move = function_.isPresplitCoroutine() || (unit_.settings().fibers && has_calls);
+    Value* counters = nullptr;
+    if (node_ == nullptr) {
+      MachineBuilder builder(afterAllocas(function_));
+      counters = findCounters(builder, globals_.selfAddress(function_));
+    } else {
+      MachineBuilder builder(&*node_->getParent()->getFirstInsertionPt());
+      counters = builder.loadPointer(node_, offsetof(abi::Node, counters));
+    }
+    for (const auto& [marker, pace] : reverse(markers)) {
+      MachineBuilder builder(marker);
+      lower(builder, *marker, may_move ? findCounters(builder, builder.getInt64(0)) : counters,
+            pace);
+      marker->eraseFromParent();
+    }
+  }
+
+ private:
+  Value* findCounters(MachineBuilder& builder, Value* self) const {
+    GlobalVariable* unit = globals_.unit();
+    Value* place =
+        builder.loadWord(unit, offsetof(abi::Unit, counters_offset), /*is_volatile=*/true);
+    Value* offset = builder.loadWord(unit, offsetof(abi::Unit, tls_offset), /*is_volatile=*/true);
+    Value* counters =
+        builder.loadPointer(builder.CreatePtrAdd(builder.loadThreadWord(offset), place), 0);
+    Value* tag = builder.CreateAnd(builder.CreatePtrToInt(counters, builder.getInt64Ty()),
+                                   abi::kCountersTag);
+    builder.beginRarely(builder.CreateIsNull(tag));
+    Value* name_hash = builder.getInt64(isa<ConstantInt>(self) ? 0 : globals_.nameHash(function_));
+    Value* found = builder.CreateExtractValue(
+        builder.callStub(PATHPROF_STUB("find_counters"), {unit, name_hash, self}), 0);
+    builder.endRarely();
+    return builder.merge(counters, found);
+  }
+
+  void lower(MachineBuilder& builder, CallInst& marker, Value* counters, Pace pace) const {
+    Value* first = marker.getArgOperand(0);
+    Value* second = marker.getArgOperand(1);
+    switch (*markerOf(marker)) {
+      case Marker::kCount:
+        return add(builder, counters, first, second, pace);
+      case Marker::kSize:
+        return add(builder, counters, builder.CreateAdd(classOf(builder, second), first),
+                   builder.getInt64(1), pace);
+      case Marker::kPath:
+        return addKeyed(builder, counters, marker, second, 0);
+      default: {
+        // Where the call has become direct, it may be inlined, and its target never entered.
+        const auto* target = dyn_cast<Function>(second->stripPointerCastsAndAliases());
+        return addKeyed(builder, counters, marker,
+                        builder.CreatePtrToInt(second, builder.getInt64Ty()),
+                        target != nullptr ? globals_.nameHash(*target) : 0);
+      }
+    }
+  }
+
+  static void add(MachineBuilder& builder, Value* counters, Value* index, Value* amount,
+                  Pace pace) {
+    if (const auto* constant = dyn_cast<ConstantInt>(amount); constant && constant->isZero())
+      return;
+    int64_t offset = -int64_t{abi::kCountersTag};
+    // The constant part of the index belongs in the instruction's displacement.
+    if (auto* sum = dyn_cast<AddOperator>(index); sum && isa<ConstantInt>(sum->getOperand(1))) {
+      const int64_t constant = cast<ConstantInt>(sum->getOperand(1))->getSExtValue();
+      if (isInt<24>(constant)) offset += constant * 8, index = sum->getOperand(0);
+    }
+    builder.add(builder.at(builder.CreateGEP(builder.getInt64Ty(), counters, index), offset),
+                amount, pace);
+  }
+
+  Value* classOf(MachineBuilder& builder, Value* size) const {
+    if (auto* constant = dyn_cast<ConstantInt>(size)) {
+      return builder.getInt64(sizeClass(constant->getZExtValue()));
+    }
+    Value* capped =
+        builder.CreateBinaryIntrinsic(Intrinsic::umin, size, builder.getInt64(kLargestSize));
+    Value* place = builder.CreatePtrAdd(globals_.sizeClasses(), capped);
+    return builder.CreateZExt(builder.load(builder.getInt8Ty(), place, 0), builder.getInt64Ty());
+  }
+
+  static void addKeyed(MachineBuilder& builder, Value* counters, CallInst& marker, Value* key,
+                       uint64_t name_hash) {
+    const abi::KeyedTable table = tableOf(marker);
+    Value* hash = builder.CreateMul(key, builder.getInt64(abi::spreadOf(table)));
+    Value* place = builder.CreateLShr(hash, 64 - table.bits);
+    Value* entry = builder.CreatePtrAdd(
+        counters, builder.CreateMul(place, builder.getInt64(sizeof(abi::KeyedEntry))));
+    const int64_t offset = abi::offsetOf(table) - int64_t{abi::kCountersTag};
+    Value* held = builder.loadWord(entry, offset + offsetof(abi::KeyedEntry, key), true);
+
+    builder.beginRarely(builder.CreateICmpNE(held, key));
+    builder.callStub(
+        PATHPROF_STUB("count_keyed"),
+        {builder.at(entry, offset), key, marker.getArgOperand(0), builder.getInt64(name_hash)});
+    builder.otherwise();
+    builder.add(builder.at(entry, offset + offsetof(abi::KeyedEntry, count)), builder.getInt64(1),
+                Pace::kLoop);
+    builder.endRarely();
+  }
+
+  Unit& unit_;
+  const UnitGlobals& globals_;
+  Function& function_;
+  Instruction* node_;
+};
+
+}  // namespace
+
+void emitCounters(Unit& unit, const UnitGlobals& globals, Function& function, Instruction* node) {
+  Counters(unit, globals, function, node).run();
+}
+
+}  // namespace pathprof

@@ -1,0 +1,61 @@
+#include "pass/lower/lower_markers.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+
+#include "pass/ir/plain_counts.h"
+#include "pass/ir/tail_calls.h"
+#include "pass/lower/counters.h"
+#include "pass/lower/timers.h"
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+// A body that is only there to be inlined is never called. A coroutine that is split only at link
+// time has no one frame.
+bool getsTimers(Unit& unit, const Function& function) {
+  return unit.settings().hasTimers() && unit.isInstrumented(function) &&
+         !function.hasAvailableExternallyLinkage() && !function.isPresplitCoroutine();
+}
+
+bool hasUnknownCallers(Unit& unit, const Function& function) {
+  return !function.hasLocalLinkage() || any_of(function.uses(), [&](const Use& use) {
+    const auto* call = dyn_cast<CallBase>(use.getUser());
+    return call == nullptr || !call->isCallee(&use) || !getsTimers(unit, *call->getFunction());
+  });
+}
+
+}  // namespace
+
+FramePlans planAllFrames(Unit& unit, FunctionAnalysisManager& analyses) {
+  FramePlans plans;
+  for (Function& function : unit.module()) {
+    if (function.isDeclaration()) continue;
+    const std::vector<CallInst*> tail_calls = isolateTailCalls(function);
+    if (getsTimers(unit, function)) {
+      const TargetLibraryInfo& library = analyses.getResult<TargetLibraryAnalysis>(function);
+      FramePlan& plan = plans[&function] = planFrames(unit, function, tail_calls, library);
+      plan.has_unknown_callers = hasUnknownCallers(unit, function);
+    } else {
+      countFramesPlainly(unit, function);
+    }
+  }
+  return plans;
+}
+
+void lowerMarkers(Unit& unit, const UnitGlobals& globals, const FramePlans& plans) {
+  for (Function& function : unit.module()) {
+    if (function.isDeclaration()) continue;
+    const auto plan = plans.find(&function);
+    Instruction* node =
+        plan != plans.end() ? emitTimers(unit, globals, function, plan->second) : nullptr;
+    emitCounters(unit, globals, function, node);
+    // It now writes to memory, so what the optimiser inferred about its effects no longer holds.
+    function.removeFnAttr(Attribute::Memory);
+    function.removeFnAttr(Attribute::Speculatable);
+  }
+}
+
+}  // namespace pathprof

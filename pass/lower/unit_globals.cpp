@@ -1,0 +1,199 @@
+#include "pass/lower/unit_globals.h"
+
+#include <dlfcn.h>
+#include <zstd.h>
+
+#include <bit>
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MD5.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include "pass/embedded/assembly.h"
+#include "pass/pgo/sites.h"
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+// Before the program's own constructors, and after the sanitizers'.
+constexpr int kConstructorPriority = 2;
+constexpr int kCompressionLevel = 3;
+
+std::string compress(const std::string& bytes) {
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  packed.resize(
+      ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), kCompressionLevel));
+  return packed;
+}
+
+std::string sharedRuntimePath() {
+  Dl_info plugin = {};
+  dladdr(stubAssembly(), &plugin);
+  SmallString<256> path;
+  if (sys::fs::real_path(plugin.dli_fname, path)) path = plugin.dli_fname;
+  sys::path::remove_filename(path);
+  sys::path::append(path, "libpathprof-rt.so");
+  return path.str().str();
+}
+
+void exemptFromSanitizers(GlobalVariable& variable) {
+  GlobalValue::SanitizerMetadata metadata;
+  metadata.NoAddress = metadata.NoHWAddress = true;
+  variable.setSanitizerMetadata(metadata);
+}
+
+uint64_t largestNode(const proto::Description& description) {
+  int slots = 0;
+  for (const proto::Body& body : description.bodies()) slots = std::max(slots, body.slots_size());
+  return sizeof(abi::Node) + slots * sizeof(abi::Slot);
+}
+
+}  // namespace
+
+bool definesMain(const Module& module) {
+  const Function* main = module.getFunction("main");
+  return main != nullptr && !main->isDeclaration() && !main->hasLocalLinkage();
+}
+
+UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
+  for (const Function& function : module_) {
+    if (!function.hasLocalLinkage() || function.hasAddressTaken()) {
+      reachable_by_pointer_.insert(&function);
+    }
+  }
+  const proto::Description& description = unit.description();
+  const std::string encoded = description.SerializeAsString();
+  const std::string packed = compress(encoded);
+  id_ = xxh3_64bits(encoded);
+
+  IRBuilder<> builder(module_.getContext());
+  Type* word = builder.getInt64Ty();
+  Type* pointer = builder.getPtrTy();
+  auto* type = StructType::get(word, word, pointer, word, pointer, pointer, word, word, word, word,
+                               pointer, pointer);
+  variable_ = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage, nullptr,
+                                 "__pathprof_unit");
+  const auto inside = [&](GlobalVariable* base, uint64_t offset) {
+    return cast<Constant>(builder.CreateConstGEP1_64(builder.getInt8Ty(), base, offset));
+  };
+  const auto text = [&](StringRef bytes, const Twine& name) {
+    return addConstant(ConstantDataArray::getString(module_.getContext(), bytes), name);
+  };
+  const uint64_t before = unit.keyedEntries() * sizeof(abi::KeyedEntry) + sizeof(abi::CountersHead);
+  const uint64_t counters = description.counters();
+  variable_->setInitializer(ConstantStruct::get(
+      type, builder.getInt64(0), builder.getInt64(0), inside(variable_, offsetof(abi::Unit, id)),
+      builder.getInt64(id_), text(description.source(), "source"), text(packed, "description"),
+      builder.getInt64(packed.size()), builder.getInt64(counters),
+      builder.getInt64(unit.keyedEntries()), builder.getInt64(definesMain(module_)),
+      inside(addZeros(before + counters * sizeof(uint64_t), "spare_counters"), before),
+      addZeros(largestNode(description), "spare_node")));
+  // The runtime writes to it, which link-time optimisation must not doubt.
+  variable_->setExternallyInitialized(true);
+  exemptFromSanitizers(*variable_);
+}
+
+GlobalVariable* UnitGlobals::addConstant(Constant* value, const Twine& name) const {
+  auto* variable = new GlobalVariable(module_, value->getType(), true, GlobalValue::PrivateLinkage,
+                                      value, "__pathprof_" + name);
+  exemptFromSanitizers(*variable);
+  variable->setAlignment(Align(alignof(uint64_t)));
+  return variable;
+}
+
+GlobalVariable* UnitGlobals::addZeros(uint64_t size, const Twine& name) const {
+  auto* type = ArrayType::get(Type::getInt8Ty(module_.getContext()), size);
+  GlobalVariable* variable = addConstant(ConstantAggregateZero::get(type), name);
+  variable->setConstant(false);
+  return variable;
+}
+
+uint64_t UnitGlobals::bodyId(uint32_t body) const { return id_ + (body + 1) * abi::kKeySpread; }
+
+GlobalVariable* UnitGlobals::addBody(uint32_t body) const {
+  const auto& slots = unit_.description().bodies(body).slots();
+  std::vector<uint32_t> shapes;
+  for (const proto::Slot& slot : slots) {
+    const abi::SlotShape shape = {slot.parent(), static_cast<abi::SlotKind>(slot.kind() + 1)};
+    shapes.push_back(std::bit_cast<uint32_t>(shape));
+  }
+  const uint32_t function = slots[0].function();
+  const bool counts = slots[0].tally() == proto::Slot::ENTRY;
+
+  IRBuilder<> builder(module_.getContext());
+  SmallVector<Constant*> fields = {
+      builder.getInt64(bodyId(body)),
+      builder.getInt64(nameHash(function)),
+      builder.getInt32(0),
+      builder.getInt32(body),
+      builder.getInt32(shapes.size()),
+      builder.getInt32(counts ? unit_.function(function).calls_counter() : abi::kNoCounter),
+      ConstantDataArray::get(module_.getContext(), shapes)};
+  GlobalVariable* variable = addConstant(ConstantStruct::getAnon(fields), "body");
+  Constant* distance =
+      ConstantExpr::getSub(ConstantExpr::getPtrToInt(variable_, builder.getInt64Ty()),
+                           ConstantExpr::getPtrToInt(variable, builder.getInt64Ty()));
+  fields[2] = ConstantExpr::getTrunc(distance, builder.getInt32Ty());
+  variable->setInitializer(ConstantStruct::getAnon(fields));
+  return variable;
+}
+
+GlobalVariable* UnitGlobals::sizeClasses() const {
+  if (GlobalVariable* table = module_.getNamedGlobal("__pathprof_size_classes")) return table;
+  std::vector<uint8_t> classes;
+  for (uint64_t size = 0; size <= kLargestSize; size++) classes.push_back(sizeClass(size));
+  return addConstant(ConstantDataArray::get(module_.getContext(), classes), "size_classes");
+}
+
+uint64_t UnitGlobals::nameHash(uint32_t function) const {
+  const std::string& name = unit_.function(function).pgo().name();
+  return name.empty() ? 0 : MD5Hash(name);
+}
+
+uint64_t UnitGlobals::nameHash(const Function& function) const {
+  const std::optional<uint32_t> index = unit_.indexOf(function);
+  return index ? nameHash(*index) : 0;
+}
+
+Value* UnitGlobals::selfAddress(Function& function) const {
+  if (reachable_by_pointer_.contains(&function)) return &function;
+  return ConstantInt::get(Type::getInt64Ty(module_.getContext()), 0);
+}
+
+FunctionCallee UnitGlobals::stubFunction(StringRef name, FunctionType* type) const {
+  FunctionCallee callee = module_.getOrInsertFunction(name, type);
+  auto* function = cast<Function>(callee.getCallee());
+  function->setVisibility(GlobalValue::HiddenVisibility);
+  function->setDoesNotThrow();
+  return callee;
+}
+
+void UnitGlobals::addConstructorAndCode() const {
+  LLVMContext& context = module_.getContext();
+  IRBuilder<> builder(context);
+  Function* constructor = Function::createWithDefaultAttr(
+      FunctionType::get(builder.getVoidTy(), false), GlobalValue::InternalLinkage, 0,
+      "__pathprof_construct", &module_);
+  constructor->setDoesNotThrow();
+  constructor->addFnAttr(Attribute::DisableSanitizerInstrumentation);
+  builder.SetInsertPoint(BasicBlock::Create(context, "", constructor));
+  const bool has_main = definesMain(module_);
+  Constant* path = ConstantDataArray::getString(context, sharedRuntimePath());
+  auto* type =
+      FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getPtrTy()}, false);
+  builder.CreateCall(stubFunction(PATHPROF_STUB("construct"), type),
+                     {variable_, addConstant(path, "shared_runtime")});
+  builder.CreateRetVoid();
+  appendToGlobalCtors(module_, constructor, kConstructorPriority);
+
+  module_.appendModuleInlineAsm(stubAssembly());
+  if (has_main) module_.appendModuleInlineAsm(runtimeAssembly());
+}
+
+}  // namespace pathprof

@@ -1,0 +1,50 @@
+// The data and code that a unit carries: its abi::Unit and description, its constructor, the stub,
+// and with `main` the runtime.
+#pragma once
+
+#include <cstdint>
+
+#include <llvm/IR/GlobalVariable.h>
+
+#include "pass/ir/unit.h"
+
+namespace pathprof {
+
+class UnitGlobals {
+ public:
+  // The description must be complete.
+  explicit UnitGlobals(Unit& unit);
+
+  llvm::GlobalVariable* unit() const { return variable_; }
+  uint64_t bodyId(uint32_t body) const;
+  llvm::GlobalVariable* addBody(uint32_t body) const;
+
+  // A byte for each size up to kLargestSize.
+  llvm::GlobalVariable* sizeClasses() const;
+
+  // As abi::Body::name_hash.
+  uint64_t nameHash(const llvm::Function& function) const;
+
+  // The function, or 0 if no pointer can lead to it.
+  llvm::Value* selfAddress(llvm::Function& function) const;
+
+  // One of the stub's ordinary functions.
+  llvm::FunctionCallee stubFunction(llvm::StringRef name, llvm::FunctionType* type) const;
+
+  void addConstructorAndCode() const;
+
+ private:
+  llvm::GlobalVariable* addConstant(llvm::Constant* value, const llvm::Twine& name) const;
+  llvm::GlobalVariable* addZeros(uint64_t size, const llvm::Twine& name) const;
+  uint64_t nameHash(uint32_t function) const;
+
+  Unit& unit_;
+  llvm::Module& module_;
+  uint64_t id_;
+  llvm::GlobalVariable* variable_;
+  llvm::SmallPtrSet<const llvm::Function*, 32> reachable_by_pointer_;
+};
+
+bool definesMain(const llvm::Module& module);
+
+}  // namespace pathprof

@@ -1,0 +1,30 @@
+// Counters that each stand for several others. See Description.sums.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "pass/ir/unit.h"
+
+namespace pathprof {
+
+using Members = std::vector<uint32_t>;
+
+class CounterSums {
+ public:
+  explicit CounterSums(Unit& unit) : unit_(unit), first_sum_(unit.description().counters()) {}
+
+  // A member must be below this.
+  uint32_t firstSum() const { return first_sum_; }
+
+  // Returns the first of a row of counters, each of which stands for one of these.
+  uint32_t rowFor(std::vector<Members> row);
+
+ private:
+  Unit& unit_;
+  const uint32_t first_sum_;
+  std::map<std::vector<Members>, uint32_t> rows_;
+};
+
+}  // namespace pathprof

@@ -1,0 +1,103 @@
+#include "pass/pgo/sites.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/ProfileData/InstrProf.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "pass/ir/markers.h"
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+// With timers, the call tree counts nearly all targets.
+unsigned targetTableBits(const Unit& unit) { return unit.settings().hasTimers() ? 3 : 4; }
+
+void setAt(google::protobuf::RepeatedField<uint32_t>& field, int index, uint32_t value) {
+  if (field.size() <= index) field.Resize(index + 1, 0);
+  field.Set(index, value);
+}
+
+void describeCounter(Unit& unit, const FunctionGraph& graph, InstrProfIncrementInst& site,
+                     proto::Pgo& pgo) {
+  while (pgo.counters_size() < site.getNumCounters()->getSExtValue()) pgo.add_counters();
+  proto::Pgo::Source& source = *pgo.mutable_counters(site.getIndex()->getSExtValue());
+  // Where control can restart, blocks were split, and flow is not conserved.
+  const std::optional<uint32_t> block = graph.indexOf(*site.getParent());
+  if (block && !graph.hasRestarts() && !isa<InstrProfIncrementInstStep>(site)) {
+    return source.set_block(*block);
+  }
+  source.set_counter(unit.addCounters(1));
+  IRBuilder<> builder(&site);
+  addMarker(builder, Marker::kCount, builder.getInt64(source.counter()), site.getStep());
+}
+
+void describeValue(Unit& unit, InstrProfValueProfileInst& site, proto::Pgo& pgo) {
+  IRBuilder<> builder(&site);
+  const int index = site.getIndex()->getSExtValue();
+  Value* value = site.getTargetValue();
+  if (site.getValueKind()->getZExtValue() == IPVK_IndirectCallTarget) {
+    const abi::KeyedTable table = unit.addTable(targetTableBits(unit), /*holds_targets=*/true);
+    setAt(*pgo.mutable_call_tables(), index, table.first_entry);
+    const auto* cast = dyn_cast<PtrToIntOperator>(value);
+    Value* target =
+        cast != nullptr ? cast->getOperand(0) : builder.CreateIntToPtr(value, builder.getPtrTy());
+    addMarker(builder, Marker::kTarget, tableOperand(builder, table), target);
+  } else if (site.getValueKind()->getZExtValue() == IPVK_MemOPSize) {
+    const uint32_t first = unit.addCounters(kSizeClasses);
+    setAt(*pgo.mutable_size_counters(), index, first);
+    addMarker(builder, Marker::kSize, builder.getInt64(first), value);
+  }
+}
+
+}  // namespace
+
+void describePgoSites(Unit& unit, Function& function, const FunctionGraph& graph) {
+  proto::Function& described = unit.function(*unit.indexOf(function));
+  for (Instruction& instruction : instructions(function)) {
+    auto* site = dyn_cast<InstrProfInstBase>(&instruction);
+    if (site == nullptr) continue;
+    proto::Pgo& pgo = *described.mutable_pgo();
+    if (pgo.name().empty()) {
+      pgo.set_name(getPGOFuncNameVarInitializer(site->getName()).str());
+      pgo.set_hash(site->getHash()->getZExtValue());
+    }
+    if (auto* counter = dyn_cast<InstrProfIncrementInst>(site)) {
+      describeCounter(unit, graph, *counter, pgo);
+    } else if (auto* value = dyn_cast<InstrProfValueProfileInst>(site)) {
+      describeValue(unit, *value, pgo);
+    }
+  }
+  // clang counts no edge that it cannot split, so some of its counters stay 0.
+  for (proto::Pgo::Source& source : *described.mutable_pgo()->mutable_counters()) {
+    if (source.from_case() == proto::Pgo::Source::FROM_NOT_SET)
+      source.set_counter(unit.addCounters(1));
+  }
+  if (described.pgo().name().empty()) described.clear_pgo();
+}
+
+void removePgoSites(Module& module) {
+  SmallPtrSet<GlobalVariable*, 32> names;
+  for (Function& function : module) {
+    SmallVector<WeakTrackingVH> operands;
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+      auto* site = dyn_cast<InstrProfInstBase>(&instruction);
+      if (site == nullptr) continue;
+      names.insert(site->getName());
+      for (Value* operand : site->args()) {
+        if (isa<Instruction>(operand)) operands.emplace_back(operand);
+      }
+      site->eraseFromParent();
+    }
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(operands);
+  }
+  for (GlobalVariable* name : names) {
+    name->removeDeadConstantUsers();
+    if (name->use_empty()) name->eraseFromParent();
+  }
+}
+
+}  // namespace pathprof

@@ -1,0 +1,57 @@
+#include "pass/place/edge_counters.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/CFG.h>
+
+#include "pass/graph/spanning_tree.h"
+#include "pass/ir/markers.h"
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+using CountersBySource = SmallDenseMap<BasicBlock*, uint32_t>;
+
+// Edges that cannot carry code are counted where they arrive, and a phi picks the counter.
+void countOnArrival(Unit& unit, BasicBlock& block, const CountersBySource& counters) {
+  const uint32_t unused = unit.addCounters(1);
+  IRBuilder<> builder(&block, block.begin());
+  PHINode* counter = builder.CreatePHI(builder.getInt64Ty(), counters.size());
+  for (BasicBlock* from : predecessors(&block)) {
+    const auto found = counters.find(from);
+    counter->addIncoming(builder.getInt64(found != counters.end() ? found->second : unused), from);
+  }
+  builder.SetInsertPoint(block.getFirstInsertionPt());
+  addMarker(builder, Marker::kCount, counter, builder.getInt64(1));
+}
+
+uint32_t countBefore(Unit& unit, Instruction* place) {
+  const uint32_t counter = unit.addCounters(1);
+  IRBuilder<> builder(place);
+  addMarker(builder, Marker::kCount, counter, 1);
+  return counter;
+}
+
+}  // namespace
+
+void addEdgeCounters(Unit& unit, FunctionGraph& graph) {
+  const FlowGraph& flow = graph.flow();
+  for (uint32_t block = 0; block < flow.blocks.size(); block++) {
+    if (!flow.blocks[block].out.empty()) continue;
+    graph.described(block).set_counter(countBefore(unit, graph.placeAtExit(block)));
+  }
+
+  MapVector<BasicBlock*, CountersBySource> on_arrival;
+  for (const uint32_t chord : findChords(flow)) {
+    const FlowGraph::Edge& edge = flow.edges[chord];
+    const uint32_t counter =
+        edge.carries_code ? countBefore(unit, graph.placeOn(chord)) : unit.addCounters(1);
+    if (!edge.carries_code) on_arrival[&graph.block(edge.to)][&graph.block(edge.from)] = counter;
+    graph.describedEdge(chord).set_counter(counter);
+  }
+  for (const auto& [block, counters] : on_arrival) countOnArrival(unit, *block, counters);
+}
+
+}  // namespace pathprof

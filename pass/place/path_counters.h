@@ -1,0 +1,11 @@
+// Places the markers that count a function's Ball-Larus paths.
+#pragma once
+
+#include "pass/ir/function_graph.h"
+#include "pass/ir/unit.h"
+
+namespace pathprof {
+
+void addPathCounters(Unit& unit, FunctionGraph& graph);
+
+}  // namespace pathprof

@@ -1,0 +1,123 @@
+#include "pass/plugin/compilation.h"
+
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+
+#include "pass/ir/inlining.h"
+#include "pass/ir/markers.h"
+#include "pass/ir/tail_calls.h"
+#include "pass/lower/hooks.h"
+#include "pass/optimize/case_tables.h"
+#include "pass/optimize/hot_calls.h"
+#include "pass/optimize/joined_counts.h"
+#include "pass/optimize/promotion.h"
+#include "pass/place/frames.h"
+#include "pass/place/place_markers.h"
+#include "pass/target/asm_goto.h"
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+std::string nameOf(OptimizationLevel level) {
+  if (level.isOptimizingForSize()) return level == OptimizationLevel::Os ? "Os" : "Oz";
+  return "O" + std::to_string(level.getSpeedupLevel());
+}
+
+}  // namespace
+
+Compilation::Compilation(Module& module, Settings settings, PassBuilder& builder,
+                         OptimizationLevel level, ThinOrFullLTOPhase phase,
+                         ModuleAnalysisManager& analyses)
+    : unit_(module, std::move(settings)),
+      level_(level),
+      analyses_(analyses),
+      pgo_(builder, level, phase, analyses) {
+  unit_.description().set_optimization(nameOf(level));
+}
+
+FunctionAnalysisManager& Compilation::functionAnalyses() {
+  return analyses_.getResult<FunctionAnalysisManagerModuleProxy>(module()).getManager();
+}
+
+bool Compilation::hasCode() const {
+  return any_of(module(), [](const Function& function) { return !function.isDeclaration(); });
+}
+
+const UnitGlobals& Compilation::globals() { return globals_ ? *globals_ : globals_.emplace(unit_); }
+
+void Compilation::listFunctions() {
+  if (!unit_.description().has_lines()) addStandInLocations(module());
+  unit_.addFunctions();
+}
+
+void Compilation::addProbes() { pathprof::addProbes(unit_); }
+
+void Compilation::simplify() {
+  functionAnalyses().clear();
+  if (optimizes()) pgo_.simplify(module());
+  unit_.addClones();
+}
+
+void Compilation::preinline() {
+  unit_.description().set_preinlined(true);
+  pgo_.preinline(unit_);
+}
+
+void Compilation::addClangsCounters() { pgo_.addClangsCounters(module()); }
+
+void Compilation::countGraphs() { pathprof::countGraphs(unit_, functionAnalyses()); }
+
+void Compilation::countEntries() { pathprof::countEntries(unit_); }
+
+bool Compilation::tabulateCases(Function& function) {
+  pathprof::tabulateCases(function);
+  return true;
+}
+
+bool Compilation::clearWayForTailRecursion(Function& function) {
+  pathprof::clearWayForTailRecursion(function);
+  return true;
+}
+
+bool Compilation::promoteTripCounters(Function& function) {
+  return pathprof::promoteTripCounters(function, functionAnalyses());
+}
+
+void Compilation::inlineHotCalls() {
+  if (pathprof::inlineHotCalls(unit_, functionAnalyses())) GlobalDCEPass().run(module(), analyses_);
+}
+
+bool Compilation::promoteCounters(Function& function) {
+  return pathprof::promoteCounters(unit_, function, functionAnalyses());
+}
+
+void Compilation::planFrames() { plans_ = planAllFrames(unit_, functionAnalyses()); }
+
+void Compilation::joinCounts() {
+  CounterSums sums(unit_);
+  for (Function& function : module()) {
+    if (!function.isDeclaration()) pathprof::joinCounts(sums, function);
+  }
+}
+
+void Compilation::lowerMarkers() {
+  if (!plans_) planFrames();  // This step was run alone.
+  pathprof::lowerMarkers(unit_, globals(), *plans_);
+}
+
+void Compilation::addHooks() { pathprof::addHooks(module(), globals()); }
+
+void Compilation::shieldAsmGoto() {
+  for (Function& function : module()) shieldAsmGotoOutputs(function);
+}
+
+void Compilation::addRuntime() { globals().addConstructorAndCode(); }
+
+void Compilation::cleanUp() {
+  removeMarkerDeclarations(module());
+  if (!unit_.description().has_lines()) removeStandInLocations(module());
+}
+
+}  // namespace pathprof

@@ -1,0 +1,68 @@
+// One module's way through the pass: the work of each step, and what it leaves for later ones.
+#pragma once
+
+#include <optional>
+
+#include <llvm/Passes/PassBuilder.h>
+
+#include "pass/ir/unit.h"
+#include "pass/lower/lower_markers.h"
+#include "pass/lower/unit_globals.h"
+#include "pass/pgo/pipeline.h"
+
+namespace pathprof {
+
+class Compilation {
+ public:
+  Compilation(llvm::Module& module, Settings settings, llvm::PassBuilder& builder,
+              llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase phase,
+              llvm::ModuleAnalysisManager& analyses);
+
+  Unit& unit() { return unit_; }
+  llvm::FunctionAnalysisManager& functionAnalyses();
+
+  // The conditions on which steps run.
+  bool always() const { return true; }
+  bool optimizes() const { return level_ != llvm::OptimizationLevel::O0; }
+  bool optimizesFully() const { return level_.getSpeedupLevel() >= 2; }
+  bool hasGraphs() const { return unit_.settings().hasGraphs(); }
+  bool hasNoGraphs() const { return !hasGraphs(); }
+  bool preinlines() const { return hasGraphs() && optimizes() && unit_.settings().preinline; }
+  bool hasCode() const;
+
+  // The steps. Those that take a function return whether they may have changed it.
+  void listFunctions();
+  void addProbes();
+  void simplify();
+  void preinline();
+  void addClangsCounters();
+  void countGraphs();
+  void countEntries();
+  bool tabulateCases(llvm::Function& function);
+  bool clearWayForTailRecursion(llvm::Function& function);
+  bool promoteTripCounters(llvm::Function& function);
+  void inlineHotCalls();
+  bool promoteCounters(llvm::Function& function);
+  void planFrames();
+  void joinCounts();
+  void lowerMarkers();
+  void addHooks();
+  void shieldAsmGoto();
+  void addRuntime();
+  void cleanUp();
+
+ private:
+  llvm::Module& module() const { return unit_.module(); }
+
+  // The first call encodes the description, so nothing may be added to that afterwards.
+  const UnitGlobals& globals();
+
+  Unit unit_;
+  llvm::OptimizationLevel level_;
+  llvm::ModuleAnalysisManager& analyses_;
+  PgoPipeline pgo_;
+  std::optional<FramePlans> plans_;
+  std::optional<UnitGlobals> globals_;
+};
+
+}  // namespace pathprof

@@ -1,0 +1,79 @@
+#include "pass/plugin/steps.h"
+
+namespace pathprof {
+
+using namespace llvm;
+
+namespace {
+
+using enum Stage;
+
+// The whole pass, in order: when each step runs, its name, what it does, and on what condition.
+// `opt -passes=pathprof-NAME` runs one alone.
+constexpr Step kSteps[] = {
+    {kEarly, "list-functions", &Compilation::listFunctions, &Compilation::always},
+    {kEarly, "add-probes", &Compilation::addProbes, &Compilation::preinlines},
+    {kEarly, "simplify", &Compilation::simplify, &Compilation::hasGraphs},
+    {kEarly, "preinline", &Compilation::preinline, &Compilation::preinlines},
+    {kEarly, "clang-counters", &Compilation::addClangsCounters, &Compilation::hasGraphs},
+    {kEarly, "count-graphs", &Compilation::countGraphs, &Compilation::hasGraphs},
+    {kEarly, "count-entries", &Compilation::countEntries, &Compilation::hasNoGraphs},
+    {kEarly, "case-tables", &Compilation::tabulateCases, &Compilation::optimizes},
+    {kEarly, "tail-recursion", &Compilation::clearWayForTailRecursion, &Compilation::optimizes},
+    {kEarly, "promote-trips", &Compilation::promoteTripCounters, &Compilation::optimizes},
+
+    {kAfterInliner, "hot-calls", &Compilation::inlineHotCalls, &Compilation::optimizesFully},
+
+    {kBeforeVectorizer, "promote", &Compilation::promoteCounters, &Compilation::always},
+
+    {kLast, "plan-frames", &Compilation::planFrames, &Compilation::always},
+    {kLast, "join-counts", &Compilation::joinCounts, &Compilation::always},
+    {kLast, "lower-markers", &Compilation::lowerMarkers, &Compilation::hasCode},
+    {kLast, "hooks", &Compilation::addHooks, &Compilation::hasCode},
+    {kLast, "asm-goto", &Compilation::shieldAsmGoto, &Compilation::always},
+    {kLast, "add-runtime", &Compilation::addRuntime, &Compilation::hasCode},
+    {kLast, "clean-up", &Compilation::cleanUp, &Compilation::always},
+};
+
+bool isWanted(const Step& step, Stage stage, const Compilation& compilation) {
+  return step.stage == stage && (compilation.*step.condition)();
+}
+
+bool runOnFunction(const Step& step, Compilation& compilation, Function& function) {
+  if (function.isDeclaration() || function.hasOptNone()) return false;
+  const bool changed = (compilation.*std::get<Step::OnFunction>(step.work))(function);
+  if (changed) compilation.functionAnalyses().invalidate(function, PreservedAnalyses::none());
+  return changed;
+}
+
+}  // namespace
+
+const Step* findStep(StringRef name) {
+  const Step* found = find_if(kSteps, [&](const Step& step) { return step.name == name; });
+  return found != std::end(kSteps) ? found : nullptr;
+}
+
+void runStep(const Step& step, Compilation& compilation) {
+  if (const auto* work = std::get_if<Step::OnModule>(&step.work)) return (compilation.**work)();
+  for (Function& function : compilation.unit().module()) runOnFunction(step, compilation, function);
+}
+
+bool runStage(Stage stage, Compilation& compilation) {
+  bool ran = false;
+  for (const Step& step : kSteps) {
+    if (!isWanted(step, stage, compilation)) continue;
+    runStep(step, compilation);
+    ran = true;
+  }
+  return ran;
+}
+
+bool runStage(Stage stage, Compilation& compilation, Function& function) {
+  bool changed = false;
+  for (const Step& step : kSteps) {
+    if (isWanted(step, stage, compilation)) changed |= runOnFunction(step, compilation, function);
+  }
+  return changed;
+}
+
+}  // namespace pathprof

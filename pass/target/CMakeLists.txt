@@ -1,0 +1,2 @@
+# What depends on the processor or on its code generator.
+pathprof_pass_folder(target USES ir)

@@ -1,0 +1,63 @@
+// Builds the instructions that depend on the processor, and accesses to the runtime's memory.
+#pragma once
+
+#include <cstdint>
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include "pass/ir/repetition.h"
+
+namespace pathprof {
+
+bool isSupported(const llvm::Triple& triple);
+
+class MachineBuilder : public llvm::IRBuilder<> {
+ public:
+  explicit MachineBuilder(llvm::Instruction* before);
+
+  llvm::Value* at(llvm::Value* base, int64_t offset);
+
+  // Sanitizers leave these alone. What a signal handler or the kernel can change is volatile.
+  llvm::Value* load(llvm::Type* type, llvm::Value* base, int64_t offset, bool is_volatile = false);
+  llvm::Value* loadPointer(llvm::Value* base, int64_t offset, bool is_volatile = false) {
+    return load(getPtrTy(), base, offset, is_volatile);
+  }
+  llvm::Value* loadWord(llvm::Value* base, int64_t offset, bool is_volatile = false) {
+    return load(getInt64Ty(), base, offset, is_volatile);
+  }
+  void store(llvm::Value* value, llvm::Value* base, int64_t offset);
+
+  // Stores `address` in `place`. It is worked out on the spot, so it holds no register in a loop.
+  void storeAddress(llvm::Value* address, llvm::Value* place);
+
+  // The pointer that is stored at `offset` from the thread pointer.
+  llvm::Value* loadThreadWord(llvm::Value* offset);
+
+  // Adds in one instruction, so that a signal handler cannot come between the load and the store.
+  // Where speed cannot matter it is locked too, which needs no inline assembly and compiles faster.
+  void add(llvm::Value* address, llvm::Value* amount, Pace pace, bool locked = false);
+
+  // Calls one of the stub's trampolines, with up to four arguments and two pointers as results.
+  // It neither forces a frame nor clobbers the registers that hold the program's values.
+  llvm::Value* callStub(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments);
+
+  // Goes on in a new cold block that runs if `condition` holds.
+  void beginRarely(llvm::Value* condition);
+
+  // Goes on in a new block that runs if the cold one does not.
+  void otherwise();
+
+  // Goes on after the cold block. A `usual` value is replaced by `rare` if that block ran.
+  void endRarely();
+  llvm::Value* merge(llvm::Value* usual, llvm::Value* rare);
+
+ private:
+  void exempt(llvm::Instruction* instruction);
+
+  llvm::BasicBlock* test_ = nullptr;
+  llvm::BasicBlock* cold_ = nullptr;
+  llvm::Instruction* resume_ = nullptr;
+};
+
+}  // namespace pathprof
