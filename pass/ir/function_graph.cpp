@@ -37,7 +37,7 @@ bool isLoneSave(const Instruction& instruction) {
 }
 
 // Instructions that no line of the source asked for would make a path seem to visit that line.
-bool isWork(const Instruction& instruction) {
+bool isFromSource(const Instruction& instruction) {
   if (isa<PHINode, AllocaInst, InstrProfInstBase>(instruction) || markerOf(instruction))
     return false;
   const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
@@ -118,7 +118,7 @@ void FunctionGraph::describeLines(uint32_t block) {
     // The entry of an inlined copy stands for its call, which may have left no other code.
     const bool enters = markerOf(instruction) == Marker::kEnter;
     const DILocation* at = enters ? copyOf(instruction) : locationOf(instruction);
-    if (at == nullptr || at->getLine() == 0 || !(enters || isWork(instruction))) continue;
+    if (at == nullptr || at->getLine() == 0 || !(enters || isFromSource(instruction))) continue;
     if (previous != nullptr && at->getLine() == previous->getLine() &&
         at->getFile() == previous->getFile() && at->getInlinedAt() == previous->getInlinedAt()) {
       lines.mutable_weights()->rbegin()[0]++;

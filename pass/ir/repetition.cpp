@@ -8,16 +8,21 @@ namespace pathprof {
 
 using namespace llvm;
 
-DenseMap<const BasicBlock*, Pace> pacesOf(const Function& function) {
-  DenseMap<const BasicBlock*, Pace> paces;
-  const auto goes_on = [&](const BasicBlock* block) { return paces.lookup(block) != Pace::kLast; };
+DenseMap<const BasicBlock*, Repetition> repetitionsOf(const Function& function) {
+  DenseMap<const BasicBlock*, Repetition> repetitions;
+  const auto goes_on = [&](const BasicBlock* block) {
+    return repetitions.lookup(block) != Repetition::kDeadEnd;
+  };
   for (auto last_first = scc_begin(&function); !last_first.isAtEnd(); ++last_first) {
     for (const BasicBlock* block : *last_first) {
-      const bool is_last = !isa<ReturnInst>(block->back()) && none_of(successors(block), goes_on);
-      paces[block] = last_first.hasCycle() ? Pace::kLoop : is_last ? Pace::kLast : Pace::kOnce;
+      const bool is_dead_end =
+          !isa<ReturnInst>(block->back()) && none_of(successors(block), goes_on);
+      repetitions[block] = last_first.hasCycle() ? Repetition::kInLoop
+                           : is_dead_end         ? Repetition::kDeadEnd
+                                                 : Repetition::kAtMostOnce;
     }
   }
-  return paces;
+  return repetitions;
 }
 
 }  // namespace pathprof

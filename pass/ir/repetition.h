@@ -8,12 +8,12 @@
 
 namespace pathprof {
 
-enum class Pace : uint8_t {
-  kLast,  // Once, on the way to a throw, a long jump or the program's end.
-  kOnce,  // At most once.
-  kLoop,
+enum class Repetition : uint8_t {
+  kDeadEnd,  // At most once, on the way to a throw, a long jump or the program's end.
+  kAtMostOnce,
+  kInLoop,
 };
 
-llvm::DenseMap<const llvm::BasicBlock*, Pace> pacesOf(const llvm::Function& function);
+llvm::DenseMap<const llvm::BasicBlock*, Repetition> repetitionsOf(const llvm::Function& function);
 
 }  // namespace pathprof

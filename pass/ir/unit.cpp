@@ -26,7 +26,7 @@ void setIndex(Function& function, uint32_t index) {
   function.setMetadata(kIndexKind, MDNode::get(context, ConstantAsMetadata::get(value)));
 }
 
-bool hasSubstance(const Function& function) {
+bool hasLoopOrIsLarge(const Function& function) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
   FindFunctionBackedges(function, back_edges);
   return !back_edges.empty() ||
@@ -65,7 +65,7 @@ void Unit::addFunctions() {
                                        each.hasLocalLinkage(), each.getSubprogram());
     setIndex(each, index);
     function(index).set_skipped(reasonToSkip(each));
-    substantial_[index] = isInstrumented(each) && hasSubstance(each);
+    substantial_[index] = isInstrumented(each) && hasLoopOrIsLarge(each);
   }
 }
 

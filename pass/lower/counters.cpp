@@ -19,19 +19,21 @@ class Counters {
       : unit_(unit), globals_(globals), function_(function), node_(node) {}
 
   void run() {
-    std::vector<std::pair<CallInst*, Pace>> markers;
-    const DenseMap<const BasicBlock*, Pace> paces = pacesOf(function_);
+    std::vector<std::pair<CallInst*, Repetition>> markers;
+    const DenseMap<const BasicBlock*, Repetition> repetitions = repetitionsOf(function_);
     bool has_calls = false;
     for (Instruction& instruction : instructions(function_)) {
       if (markerOf(instruction)) {
-        markers.emplace_back(cast<CallInst>(&instruction), paces.lookup(instruction.getParent()));
+        markers.emplace_back(cast<CallInst>(&instruction),
+                             repetitions.lookup(instruction.getParent()));
       }
       has_calls |= isRealCall(instruction);
     }
     if (markers.empty()) return;
 
     // After a call, a fiber or a coroutine may be on another thread.
-    const bool may_move = function_.isPresplitCoroutine() || (unit_.settings().fibers && has_calls);
+    const bool may_change_thread =
+        function_.isPresplitCoroutine() || (unit_.settings().fibers && has_calls);
     Value* counters = nullptr;
     if (node_ == nullptr) {
       MachineBuilder builder(afterAllocas(function_));
@@ -40,10 +42,10 @@ class Counters {
       MachineBuilder builder(&*node_->getParent()->getFirstInsertionPt());
       counters = builder.loadPointer(node_, offsetof(abi::Node, counters));
     }
-    for (const auto& [marker, pace] : reverse(markers)) {
+    for (const auto& [marker, repetition] : reverse(markers)) {
       MachineBuilder builder(marker);
-      lower(builder, *marker, may_move ? findCounters(builder, builder.getInt64(0)) : counters,
-            pace);
+      lower(builder, *marker,
+            may_change_thread ? findCounters(builder, builder.getInt64(0)) : counters, repetition);
       marker->eraseFromParent();
     }
   }
@@ -66,15 +68,16 @@ class Counters {
     return builder.merge(counters, found);
   }
 
-  void lower(MachineBuilder& builder, CallInst& marker, Value* counters, Pace pace) const {
+  void lower(MachineBuilder& builder, CallInst& marker, Value* counters,
+             Repetition repetition) const {
     Value* first = marker.getArgOperand(0);
     Value* second = marker.getArgOperand(1);
     switch (*markerOf(marker)) {
       case Marker::kCount:
-        return add(builder, counters, first, second, pace);
+        return add(builder, counters, first, second, repetition);
       case Marker::kSize:
         return add(builder, counters, builder.CreateAdd(classOf(builder, second), first),
-                   builder.getInt64(1), pace);
+                   builder.getInt64(1), repetition);
       case Marker::kPath:
         return addKeyed(builder, counters, marker, second, 0);
       default: {
@@ -88,7 +91,7 @@ class Counters {
   }
 
   static void add(MachineBuilder& builder, Value* counters, Value* index, Value* amount,
-                  Pace pace) {
+                  Repetition repetition) {
     if (const auto* constant = dyn_cast<ConstantInt>(amount); constant && constant->isZero())
       return;
     int64_t offset = -int64_t{abi::kCountersTag};
@@ -98,7 +101,7 @@ class Counters {
       if (isInt<24>(constant)) offset += constant * 8, index = sum->getOperand(0);
     }
     builder.add(builder.at(builder.CreateGEP(builder.getInt64Ty(), counters, index), offset),
-                amount, pace);
+                amount, repetition);
   }
 
   Value* classOf(MachineBuilder& builder, Value* size) const {
@@ -127,7 +130,7 @@ class Counters {
         {builder.at(entry, offset), key, marker.getArgOperand(0), builder.getInt64(name_hash)});
     builder.otherwise();
     builder.add(builder.at(entry, offset + offsetof(abi::KeyedEntry, count)), builder.getInt64(1),
-                Pace::kLoop);
+                Repetition::kInLoop);
     builder.endRarely();
   }
 

@@ -15,7 +15,7 @@ using namespace llvm;
 
 namespace {
 
-using Step = FramePlan::Step;
+using Action = FramePlan::Action;
 
 // The tree counts an indirect call's targets, so the marker that would count them again can go.
 uint32_t takeTargetMarker(CallBase& call) {
@@ -42,12 +42,12 @@ class Planner {
     const SmallPtrSet<const Instruction*, 8> is_tail_call(tail_calls.begin(), tail_calls.end());
     addOwnFrame();
     sortMarkers();
-    const DenseMap<const BasicBlock*, Pace> paces = pacesOf(function_);
+    const DenseMap<const BasicBlock*, Repetition> repetitions = repetitionsOf(function_);
     for (Instruction& instruction : instructions(function_)) {
       const size_t before = plan_.events.size();
       addEvent(instruction);
       if (plan_.events.size() != before) {
-        plan_.events.back().pace = paces.lookup(instruction.getParent());
+        plan_.events.back().repetition = repetitions.lookup(instruction.getParent());
         plan_.events.back().is_tail_call = is_tail_call.contains(&instruction);
       }
     }
@@ -132,15 +132,15 @@ class Planner {
     return 0;
   }
 
-  void addInFrame(Step step, Instruction& instruction) {
+  void addInFrame(Action action, Instruction& instruction) {
     uint32_t depth = 0;
-    plan_.events.push_back({step, &instruction, frameAround(locationOf(instruction), depth)});
+    plan_.events.push_back({action, &instruction, frameAround(locationOf(instruction), depth)});
   }
 
   void addCall(proto::Slot::Kind kind, Instruction& call, StringRef callee = {}) {
     const uint32_t slot = addSlot(kind, locationOf(call));
     body_->mutable_slots(slot)->set_callee(GlobalValue::dropLLVMManglingEscape(callee).str());
-    plan_.events.push_back({Step::kCall, &call, slot});
+    plan_.events.push_back({Action::kCall, &call, slot});
   }
 
   void addRealCall(CallBase& call) {
@@ -154,20 +154,20 @@ class Planner {
     if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee)) {
       return addCall(proto::Slot::CALL, call);
     }
-    if (!isNegligible(call, library_)) addCall(proto::Slot::EXTERNAL, call, callee->getName());
+    if (!isTooCheapToTime(call, library_)) addCall(proto::Slot::EXTERNAL, call, callee->getName());
   }
 
   void addEvent(Instruction& instruction) {
     const std::optional<Marker> marker = markerOf(instruction);
-    if (marker == Marker::kEnter) return addInFrame(Step::kEnter, instruction);
-    if (marker == Marker::kLeave) return addInFrame(Step::kLeave, instruction);
-    if (isa<LandingPadInst>(instruction)) return addInFrame(Step::kLand, instruction);
+    if (marker == Marker::kEnter) return addInFrame(Action::kEnter, instruction);
+    if (marker == Marker::kLeave) return addInFrame(Action::kLeave, instruction);
+    if (isa<LandingPadInst>(instruction)) return addInFrame(Action::kLand, instruction);
     if (isa<ResumeInst>(instruction))
-      return plan_.events.push_back({Step::kUnwind, &instruction, 0});
+      return plan_.events.push_back({Action::kUnwind, &instruction, 0});
     if (isa<ReturnInst>(instruction))
-      return plan_.events.push_back({Step::kReturn, &instruction, 0});
+      return plan_.events.push_back({Action::kReturn, &instruction, 0});
     if (isRealCall(instruction)) return addRealCall(cast<CallBase>(instruction));
-    if (const std::string name = hiddenLibraryCall(instruction); !name.empty()) {
+    if (const std::string name = implicitLibraryCall(instruction); !name.empty()) {
       addCall(proto::Slot::EXTERNAL, instruction, name);
     }
   }

@@ -13,7 +13,7 @@
 namespace pathprof {
 
 struct FramePlan {
-  enum class Step : uint8_t {
+  enum class Action : uint8_t {
     kEnter,  // The marker of an inlined frame.
     kLeave,
     kCall,    // What it takes depends on the slot's kind.
@@ -23,10 +23,10 @@ struct FramePlan {
   };
 
   struct Event {
-    Step step;
+    Action action;
     llvm::Instruction* instruction;
     uint32_t slot;
-    Pace pace = Pace::kLoop;
+    Repetition repetition = Repetition::kInLoop;
     bool is_tail_call = false;
     uint32_t table = abi::kNoTable;  // Of an indirect call's targets, which its nodes count.
   };

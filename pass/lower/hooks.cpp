@@ -106,7 +106,8 @@ class Hooks {
     return index < call.arg_size() ? call.getArgOperand(index) : nullptr;
   }
 
-  Value* tell(IRBuilderBase& builder, Hook hook, Value* first = nullptr, Value* second = nullptr) {
+  Value* callHook(IRBuilderBase& builder, Hook hook, Value* first = nullptr,
+                  Value* second = nullptr) {
     Type* word = builder.getInt64Ty();
     const auto as_word = [&](Value* value) -> Value* {
       if (value == nullptr || !value->getType()->isIntOrPtrTy()) return builder.getInt64(0);
@@ -136,31 +137,32 @@ class Hooks {
       builder.SetInsertPoint(placeAfter(call));
       Value* filled = builder.CreateSelect(builder.CreateIsNull(&call), old,
                                            Constant::getNullValue(old->getType()));
-      tell(builder, hook, argument(call, 0), filled);
+      callHook(builder, hook, argument(call, 0), filled);
       return;
     }
     // kill and pthread_kill take the signal last.
-    tell(builder, hook, argument(call, hook == Hook::kRaise ? call.arg_size() - 1 : 0));
+    callHook(builder, hook, argument(call, hook == Hook::kRaise ? call.arg_size() - 1 : 0));
     if (hook != Hook::kExec && hook != Hook::kDaemon) return;
     builder.SetInsertPoint(placeAfter(call));
-    tell(builder, Hook::kExecFailed);
+    callHook(builder, Hook::kExecFailed);
   }
 
   void watchFork(CallBase& call, Value* flags = nullptr, Use* function = nullptr) {
     if (!call.getType()->isIntegerTy()) return;
     IRBuilder<> builder(&call);
-    Value* to_run =
-        tell(builder, Hook::kBeforeFork, flags, function != nullptr ? function->get() : nullptr);
+    Value* to_run = callHook(builder, Hook::kBeforeFork, flags,
+                             function != nullptr ? function->get() : nullptr);
     if (function != nullptr) function->set(builder.CreateIntToPtr(to_run, builder.getPtrTy()));
     builder.SetInsertPoint(placeAfter(call));
-    tell(builder, Hook::kAfterFork, flags, &call);
+    callHook(builder, Hook::kAfterFork, flags, &call);
   }
 
   void watchSystemCall(CallBase& call) {
     const auto* number = dyn_cast_or_null<ConstantInt>(argument(call, 0));
     if (number == nullptr) return;
     IRBuilder<> builder(&call);
-    if (number->equalsInt(SYS_exit_group)) tell(builder, Hook::kImmediateExit, argument(call, 1));
+    if (number->equalsInt(SYS_exit_group))
+      callHook(builder, Hook::kImmediateExit, argument(call, 1));
     if (number->equalsInt(SYS_execve) || number->equalsInt(SYS_execveat)) watch(call, Hook::kExec);
     if (number->equalsInt(SYS_fork)) watchFork(call);
     if (number->equalsInt(SYS_clone)) watchFork(call, argument(call, 1));
@@ -170,7 +172,7 @@ class Hooks {
     if (!call.getType()->isPointerTy() || !isa<CallInst>(call)) return;
     const SmallVector<Use*> uses(make_pointer_range(call.uses()));
     IRBuilder<> builder(placeAfter(call));
-    Value* seen = builder.CreateIntToPtr(tell(builder, Hook::kSignal, argument(call, 0), &call),
+    Value* seen = builder.CreateIntToPtr(callHook(builder, Hook::kSignal, argument(call, 0), &call),
                                          call.getType());
     for (Use* use : uses) use->set(seen);
   }
@@ -189,7 +191,7 @@ class Hooks {
     function->setSubprogram(nullptr);
     function->setDoesNotThrow();
     builder.SetInsertPoint(BasicBlock::Create(module_.getContext(), "", function));
-    Value* result = hook ? tell(builder, *hook) : builder.getInt64(0);
+    Value* result = hook ? callHook(builder, *hook) : builder.getInt64(0);
     Type* type = function->getReturnType();
     if (type->isVoidTy()) {
       builder.CreateRetVoid();

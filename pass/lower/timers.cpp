@@ -14,7 +14,7 @@ using namespace llvm;
 namespace {
 
 using Event = FramePlan::Event;
-using Step = FramePlan::Step;
+using Action = FramePlan::Action;
 
 constexpr int64_t slotOffset(uint32_t slot) { return sizeof(abi::Node) + slot * sizeof(abi::Slot); }
 
@@ -52,9 +52,9 @@ class Timers {
     return builder.loadWord(word, 0, /*is_volatile=*/true);
   }
 
-  void countCall(MachineBuilder& builder, SlotRef frame, Pace pace, bool shared) const {
+  void countCall(MachineBuilder& builder, SlotRef frame, Repetition repetition, bool shared) const {
     builder.add(builder.at(frame.node, frame.offset + offsetof(abi::Slot, calls)),
-                builder.getInt64(1), pace, shared && unit_.settings().fibers);
+                builder.getInt64(1), repetition, shared && unit_.settings().fibers);
   }
 
   // Unoptimised code would keep the thread in two more stack slots of every frame.
@@ -68,9 +68,9 @@ class Timers {
     builder.store(site, cursor(builder), 0);
   }
 
-  void setCursor(MachineBuilder& builder, SlotRef site, Pace pace) const {
+  void setCursor(MachineBuilder& builder, SlotRef site, Repetition repetition) const {
     Value* address = builder.at(site.node, site.offset);
-    if (pace != Pace::kLoop) return setCursor(builder, address);
+    if (repetition != Repetition::kInLoop) return setCursor(builder, address);
     builder.storeAddress(address, cursor(builder));
   }
 
@@ -78,7 +78,7 @@ class Timers {
   void restoreCursor() {
     std::vector<Instruction*> moves;
     for (const Event& event : plan_.events) {
-      if (isRealCall(*event.instruction) || event.step == Step::kLand) {
+      if (isRealCall(*event.instruction) || event.action == Action::kLand) {
         moves.push_back(event.instruction);
       }
     }
@@ -109,13 +109,13 @@ class Timers {
     if (!function_.hasOptNone()) thread_ = builder.merge(thread, new_thread);
     site_ = builder.merge(site, new_site);
     node_ = cast<Instruction>(builder.merge(node, new_node));
-    countCall(builder, slot(0), Pace::kOnce, /*shared=*/false);
+    countCall(builder, slot(0), Repetition::kAtMostOnce, /*shared=*/false);
   }
 
   // Calls the stub if the frame is clocked, or a tick has passed since it was stamped. The stub
   // tests that too, so where speed cannot matter it is always called, which takes less code.
-  void check(MachineBuilder& builder, SlotRef frame, StringRef stub, Pace pace) const {
-    if (pace == Pace::kLast) {
+  void check(MachineBuilder& builder, SlotRef frame, StringRef stub, Repetition repetition) const {
+    if (repetition == Repetition::kDeadEnd) {
       builder.callStub(stub, {builder.at(frame.node, frame.offset)});
       return;
     }
@@ -126,9 +126,9 @@ class Timers {
     builder.endRarely();
   }
 
-  void enterFrame(MachineBuilder& builder, SlotRef frame, Pace pace) const {
-    check(builder, frame, PATHPROF_STUB("enter_frame"), pace);
-    countCall(builder, frame, pace, /*shared=*/true);
+  void enterFrame(MachineBuilder& builder, SlotRef frame, Repetition repetition) const {
+    check(builder, frame, PATHPROF_STUB("enter_frame"), repetition);
+    countCall(builder, frame, repetition, /*shared=*/true);
   }
 
   SlotRef enterTarget(MachineBuilder& builder, SlotRef site, const Event& event) const {
@@ -151,7 +151,7 @@ class Timers {
     Value* new_node = builder.CreateExtractValue(entered, 0);
     builder.endRarely();
     const SlotRef frame = {builder.merge(node, new_node), slotOffset(0)};
-    countCall(builder, frame, event.pace, /*shared=*/true);
+    countCall(builder, frame, event.repetition, /*shared=*/true);
     return frame;
   }
 
@@ -209,11 +209,11 @@ class Timers {
     const proto::Slot& described = body_.slots(event.slot);
     SlotRef site = slot(event.slot);
     MachineBuilder before(&instruction);
-    if (described.kind() == proto::Slot::EXTERNAL) enterFrame(before, site, event.pace);
+    if (described.kind() == proto::Slot::EXTERNAL) enterFrame(before, site, event.repetition);
     if (described.kind() == proto::Slot::INDIRECT) {
       site = enterTarget(before, site, event);
     }
-    if (isRealCall(instruction)) setCursor(before, site, event.pace);
+    if (isRealCall(instruction)) setCursor(before, site, event.repetition);
     if (BasicBlock* jump = jumps_.lookup(&instruction)) {
       jumpIfOnCycle(before, instruction, site, jump);
     }
@@ -233,30 +233,31 @@ class Timers {
       land(after, described.parent());
       after.otherwise();
     }
-    check(after, site, PATHPROF_STUB("leave_frame"), event.pace);
+    check(after, site, PATHPROF_STUB("leave_frame"), event.repetition);
   }
 
   void emit(const Event& event) {
     Instruction& instruction = *event.instruction;
-    MachineBuilder builder(event.step == Step::kLand ? instruction.getNextNode() : &instruction);
-    switch (event.step) {
-      case Step::kEnter:
-        enterFrame(builder, slot(event.slot), event.pace);
+    MachineBuilder builder(event.action == Action::kLand ? instruction.getNextNode()
+                                                         : &instruction);
+    switch (event.action) {
+      case Action::kEnter:
+        enterFrame(builder, slot(event.slot), event.repetition);
         instruction.eraseFromParent();
         return;
-      case Step::kLeave:
-        check(builder, slot(event.slot), PATHPROF_STUB("leave_frame"), event.pace);
+      case Action::kLeave:
+        check(builder, slot(event.slot), PATHPROF_STUB("leave_frame"), event.repetition);
         instruction.eraseFromParent();
         return;
-      case Step::kCall:
+      case Action::kCall:
         return emitCall(event);
-      case Step::kLand:
+      case Action::kLand:
         return land(builder, event.slot);
-      case Step::kUnwind:
-        return setCursor(builder, slot(0), event.pace);
-      case Step::kReturn:
+      case Action::kUnwind:
+        return setCursor(builder, slot(0), event.repetition);
+      case Action::kReturn:
         if (instruction.getParent()->getTerminatingMustTailCall() != nullptr) return;
-        return check(builder, slot(0), PATHPROF_STUB("leave_frame"), event.pace);
+        return check(builder, slot(0), PATHPROF_STUB("leave_frame"), event.repetition);
     }
   }
 

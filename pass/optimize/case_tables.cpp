@@ -98,7 +98,7 @@ Value* lookUp(IRBuilder<>& builder, Value* index, ArrayRef<Case> cases, size_t o
   return first.bases[operand] != nullptr ? builder.CreateAdd(first.bases[operand], added) : added;
 }
 
-void joinCases(SwitchInst& choice, std::vector<Case>& cases) {
+void joinCases(SwitchInst& branch, std::vector<Case>& cases) {
   std::ranges::sort(cases, {}, &Case::value);
   const Case& first = cases.front();
   if (cases.size() < kFewestCases ||
@@ -106,10 +106,10 @@ void joinCases(SwitchInst& choice, std::vector<Case>& cases) {
     return;
   }
   BasicBlock* joined =
-      BasicBlock::Create(choice.getContext(), "cases", choice.getFunction(), first.block());
+      BasicBlock::Create(branch.getContext(), "cases", branch.getFunction(), first.block());
   IRBuilder<> builder(joined);
   builder.SetInsertPoint(builder.Insert(first.block()->back().clone()));
-  Value* index = builder.CreateSub(builder.CreateSExt(choice.getCondition(), builder.getInt64Ty()),
+  Value* index = builder.CreateSub(builder.CreateSExt(branch.getCondition(), builder.getInt64Ty()),
                                    builder.getInt64(first.value()));
   size_t operand = 0;
   if (first.marker != nullptr) {
@@ -126,22 +126,22 @@ void joinCases(SwitchInst& choice, std::vector<Case>& cases) {
   }
 }
 
-void tabulate(SwitchInst& choice) {
+void tabulate(SwitchInst& branch) {
   // Cases are alike if they have the same next block, kind of marker, keyed table and bases.
-  using Likeness = std::vector<Value*>;
-  MapVector<Likeness, std::vector<Case>, std::map<Likeness, unsigned>> groups;
-  for (const SwitchInst::CaseHandle label : choice.cases()) {
+  using GroupKey = std::vector<Value*>;
+  MapVector<GroupKey, std::vector<Case>, std::map<GroupKey, unsigned>> groups;
+  for (const SwitchInst::CaseHandle label : branch.cases()) {
     std::optional<Case> found = caseOf(label);
     if (!found) continue;
-    Likeness likeness = found->bases;
-    likeness.push_back(found->block()->getSingleSuccessor());
+    GroupKey key = found->bases;
+    key.push_back(found->block()->getSingleSuccessor());
     if (found->marker != nullptr) {
       const bool keyed = markerOf(*found->marker) == Marker::kPath;
-      likeness.push_back(keyed ? found->marker->getArgOperand(0) : nullptr);
+      key.push_back(keyed ? found->marker->getArgOperand(0) : nullptr);
     }
-    groups[likeness].push_back(std::move(*found));
+    groups[key].push_back(std::move(*found));
   }
-  for (auto& [likeness, cases] : groups) joinCases(choice, cases);
+  for (auto& [key, cases] : groups) joinCases(branch, cases);
 }
 
 }  // namespace
@@ -149,12 +149,12 @@ void tabulate(SwitchInst& choice) {
 void tabulateCases(Function& function) {
   std::vector<SwitchInst*> switches;
   for (BasicBlock& block : function) {
-    auto* choice = dyn_cast<SwitchInst>(&block.back());
-    if (choice != nullptr && choice->getCondition()->getType()->getIntegerBitWidth() <= 64) {
-      switches.push_back(choice);
+    auto* branch = dyn_cast<SwitchInst>(&block.back());
+    if (branch != nullptr && branch->getCondition()->getType()->getIntegerBitWidth() <= 64) {
+      switches.push_back(branch);
     }
   }
-  for (SwitchInst* choice : switches) tabulate(*choice);
+  for (SwitchInst* branch : switches) tabulate(*branch);
 }
 
 }  // namespace pathprof

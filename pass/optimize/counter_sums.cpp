@@ -9,7 +9,7 @@ using namespace llvm;
 namespace {
 
 // The row that the members themselves make, if they do.
-std::optional<uint32_t> existingRow(const std::vector<Members>& row) {
+std::optional<uint32_t> existingRow(const std::vector<SumMembers>& row) {
   if (row[0].size() != 1) return std::nullopt;
   for (const auto [place, members] : enumerate(row)) {
     if (members.size() != 1 || members[0] != row[0][0] + place) return std::nullopt;
@@ -19,9 +19,9 @@ std::optional<uint32_t> existingRow(const std::vector<Members>& row) {
 
 }  // namespace
 
-uint32_t CounterSums::rowFor(std::vector<Members> row) {
+uint32_t CounterSums::rowFor(std::vector<SumMembers> row) {
   if (const std::optional<uint32_t> first = existingRow(row)) return *first;
-  for (Members& members : row) sort(members);
+  for (SumMembers& members : row) sort(members);
   const auto [found, added] = rows_.try_emplace(row);
   if (!added) return found->second;
   found->second = unit_.addCounters(row.size());

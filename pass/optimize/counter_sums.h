@@ -9,7 +9,7 @@
 
 namespace pathprof {
 
-using Members = std::vector<uint32_t>;
+using SumMembers = std::vector<uint32_t>;
 
 class CounterSums {
  public:
@@ -19,12 +19,12 @@ class CounterSums {
   uint32_t firstSum() const { return first_sum_; }
 
   // Returns the first of a row of counters, each of which stands for one of these.
-  uint32_t rowFor(std::vector<Members> row);
+  uint32_t rowFor(std::vector<SumMembers> row);
 
  private:
   Unit& unit_;
   const uint32_t first_sum_;
-  std::map<std::vector<Members>, uint32_t> rows_;
+  std::map<std::vector<SumMembers>, uint32_t> rows_;
 };
 
 }  // namespace pathprof

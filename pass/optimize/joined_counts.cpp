@@ -23,27 +23,27 @@ constexpr size_t kMostMembers = 8;
 constexpr unsigned kMostCopies = 2;
 
 // Increments that are due: those of row[variable + constant].
-struct Due {
+struct PendingCounts {
   Value* variable = nullptr;  // Null is 0.
   int64_t constant = 0;
-  std::vector<Members> row = {{}};
-  bool is_sure = false;  // That at least one was passed.
-  unsigned copies = 0;   // How often they were made on a side branch, and put off on the other.
+  std::vector<SumMembers> row = {{}};
+  bool always_counts = false;  // That at least one was passed.
+  unsigned copies = 0;  // How often they were made on a side branch, and put off on the other.
 
-  bool isNone() const { return row.size() == 1 && row[0].empty(); }
-  bool isSameAs(const Due& other) const {
+  bool isEmpty() const { return row.size() == 1 && row[0].empty(); }
+  bool isSameAs(const PendingCounts& other) const {
     return variable == other.variable && constant == other.constant && row == other.row;
   }
-  bool fitsWith(const Due& other) const {
+  bool fitsWith(const PendingCounts& other) const {
     return row.size() * other.row.size() <= kLongestRow &&
-           all_of(row, [](const Members& members) { return members.size() < kMostMembers; });
+           all_of(row, [](const SumMembers& members) { return members.size() < kMostMembers; });
   }
 };
 
 // Whether another increment comes in time to be joined.
-enum class Prospect : uint8_t { kNone, kPossible, kCertain };
+enum class NextIncrement : uint8_t { kNone, kPossible, kCertain };
 
-bool separates(const Instruction& instruction) {
+bool isBarrier(const Instruction& instruction) {
   const auto* call = dyn_cast<CallBase>(&instruction);
   const auto* copy = dyn_cast<MemIntrinsic>(&instruction);
   return instruction.isVolatile() || instruction.isAtomic() || isRealCall(instruction) ||
@@ -63,32 +63,34 @@ class Joiner {
     findIncrements();
     if (increments_.size() < 2) return;
     const std::vector<BasicBlock*> last_first(po_begin(&function_), po_end(&function_));
-    findProspects(last_first);
-    for (BasicBlock* block : reverse(last_first)) pass(*block, arriveAt(*block));
+    findNextIncrements(last_first);
+    for (BasicBlock* block : reverse(last_first)) joinWithin(*block, pendingOnEntry(*block));
   }
 
  private:
   void findIncrements() {
     // A counter that is also subtracted from must stay whole, or it would fall below 0.
-    SmallPtrSet<const Value*, 2> kept_whole;
+    SmallPtrSet<const Value*, 2> decremented;
     std::vector<CallInst*> markers;
     for (Instruction& instruction : instructions(function_)) {
       if (markerOf(instruction) != Marker::kCount) continue;
       markers.push_back(cast<CallInst>(&instruction));
       const auto* amount = dyn_cast<ConstantInt>(instruction.getOperand(1));
-      if (amount != nullptr && amount->isNegative()) kept_whole.insert(instruction.getOperand(0));
+      if (amount != nullptr && amount->isNegative()) decremented.insert(instruction.getOperand(0));
     }
-    erase_if(markers, [&](CallInst* marker) { return kept_whole.contains(marker->getOperand(0)); });
+    erase_if(markers,
+             [&](CallInst* marker) { return decremented.contains(marker->getOperand(0)); });
     for (CallInst* marker : markers) {
-      if (std::optional<Due> due = dueAt(*marker)) increments_[marker] = std::move(*due);
+      if (std::optional<PendingCounts> pending = pendingAt(*marker))
+        increments_[marker] = std::move(*pending);
     }
   }
 
-  std::optional<Due> dueAt(CallInst& marker) {
+  std::optional<PendingCounts> pendingAt(CallInst& marker) {
     using namespace PatternMatch;
     Value* counter = marker.getArgOperand(0);
     Value* amount = marker.getArgOperand(1);
-    const std::vector<uint64_t> choices = choicesOf(counter, kLongestRow);
+    const std::vector<uint64_t> choices = possibleValuesOf(counter, kLongestRow);
     if (choices.empty() || choices.back() - choices[0] >= kLongestRow ||
         choices.back() >= sums_.firstSum()) {
       return std::nullopt;
@@ -103,81 +105,84 @@ class Joiner {
       IRBuilder<> builder(widened);
       widened->setOperand(0, builder.CreateFreeze(widened->getOperand(0)));
       widened->dropPoisonGeneratingFlags();
-      return Due{.variable = amount, .row = {{}, {first}}, .is_sure = true};
+      return PendingCounts{.variable = amount, .row = {{}, {first}}, .always_counts = true};
     }
-    Due due = {.row = {}, .is_sure = true};
-    for (uint32_t each = first; each <= choices.back(); each++) due.row.push_back({each});
-    if (choices.size() == 1) return due;
+    PendingCounts pending = {.row = {}, .always_counts = true};
+    for (uint32_t each = first; each <= choices.back(); each++) pending.row.push_back({each});
+    if (choices.size() == 1) return pending;
     const APInt* added = nullptr;
-    if (!match(counter, m_Add(m_Value(due.variable), m_APInt(added)))) due.variable = counter;
-    due.constant = (added != nullptr ? added->getSExtValue() : 0) - int64_t{first};
-    return due;
+    if (!match(counter, m_Add(m_Value(pending.variable), m_APInt(added))))
+      pending.variable = counter;
+    pending.constant = (added != nullptr ? added->getSExtValue() : 0) - int64_t{first};
+    return pending;
   }
 
   // A loop's head has no prospect: one of its ways in is not known in time.
-  void findProspects(ArrayRef<BasicBlock*> last_first) {
+  void findNextIncrements(ArrayRef<BasicBlock*> last_first) {
     SmallPtrSet<BasicBlock*, 32> seen;
     for (BasicBlock* block : last_first) {
       const auto first = find_if(*block, [&](const Instruction& each) {
-        return increments_.contains(&each) || separates(each);
+        return increments_.contains(&each) || isBarrier(each);
       });
       if (any_of(predecessors(block),
                  [&](BasicBlock* from) { return from == block || seen.contains(from); })) {
-        prospects_[block] = Prospect::kNone;
+        next_increments_[block] = NextIncrement::kNone;
       } else if (first == block->end()) {
-        prospects_[block] = prospectAfter(*block);
+        next_increments_[block] = nextIncrementAfter(*block);
       } else {
-        prospects_[block] = separates(*first) ? Prospect::kNone : Prospect::kCertain;
+        next_increments_[block] =
+            isBarrier(*first) ? NextIncrement::kNone : NextIncrement::kCertain;
       }
       seen.insert(block);
     }
   }
 
   // There is none if an edge between a branch and a join would need a block of its own.
-  Prospect prospectAfter(BasicBlock& block) const {
-    if (!isa<BranchInst, SwitchInst>(block.back())) return Prospect::kNone;
-    Prospect least = Prospect::kCertain, most = Prospect::kNone;
+  NextIncrement nextIncrementAfter(BasicBlock& block) const {
+    if (!isa<BranchInst, SwitchInst>(block.back())) return NextIncrement::kNone;
+    NextIncrement least = NextIncrement::kCertain, most = NextIncrement::kNone;
     for (BasicBlock* next : successors(&block)) {
-      const Prospect prospect = prospects_.lookup(next);
-      if (prospect != Prospect::kCertain && block.getUniqueSuccessor() == nullptr &&
+      const NextIncrement next_increment = next_increments_.lookup(next);
+      if (next_increment != NextIncrement::kCertain && block.getUniqueSuccessor() == nullptr &&
           next->getUniquePredecessor() == nullptr) {
-        return Prospect::kNone;
+        return NextIncrement::kNone;
       }
-      least = std::min(least, prospect), most = std::max(most, prospect);
+      least = std::min(least, next_increment), most = std::max(most, next_increment);
     }
-    return least == most ? least : Prospect::kPossible;
+    return least == most ? least : NextIncrement::kPossible;
   }
 
-  void pass(BasicBlock& block, Due due) {
+  void joinWithin(BasicBlock& block, PendingCounts pending) {
     BasicBlock::iterator earliest = block.getFirstInsertionPt();
     for (Instruction& instruction : make_early_inc_range(block)) {
       const auto found = increments_.find(&instruction);
       if (found != increments_.end()) {
-        if (!due.fitsWith(found->second)) make(std::exchange(due, {}), &*earliest);
-        due = followedBy(due, found->second, instruction);
+        if (!pending.fitsWith(found->second)) emit(std::exchange(pending, {}), &*earliest);
+        pending = followedBy(pending, found->second, instruction);
         increments_.erase(found);
         earliest = instruction.eraseFromParent();
-      } else if (separates(instruction)) {
-        make(std::exchange(due, {}), &*earliest);
+      } else if (isBarrier(instruction)) {
+        emit(std::exchange(pending, {}), &*earliest);
       }
     }
-    if (due.isNone()) return;
-    due.copies += count_if(nextBlocks(block), [&](BasicBlock* next) {
-      return prospects_.lookup(next) == Prospect::kNone;
+    if (pending.isEmpty()) return;
+    pending.copies += count_if(nextBlocks(block), [&](BasicBlock* next) {
+      return next_increments_.lookup(next) == NextIncrement::kNone;
     });
-    if (prospectAfter(block) == Prospect::kNone || due.copies > kMostCopies) {
-      return make(due, &*earliest);
+    if (nextIncrementAfter(block) == NextIncrement::kNone || pending.copies > kMostCopies) {
+      return emit(pending, &*earliest);
     }
-    leaving_[&block] = std::move(due);
+    pending_at_end_[&block] = std::move(pending);
   }
 
-  static Due followedBy(const Due& first, const Due& second, Instruction& place) {
+  static PendingCounts followedBy(const PendingCounts& first, const PendingCounts& second,
+                                  Instruction& place) {
     const int64_t width = std::ssize(second.row);
-    Due both = {.variable = first.variable,
-                .constant = first.constant * width + second.constant,
-                .row = {},
-                .is_sure = true,
-                .copies = first.copies};
+    PendingCounts both = {.variable = first.variable,
+                          .constant = first.constant * width + second.constant,
+                          .row = {},
+                          .always_counts = true,
+                          .copies = first.copies};
     if (second.variable != nullptr) {
       IRBuilder<> builder(&place);
       both.variable =
@@ -186,99 +191,105 @@ class Joiner {
               : builder.CreateAdd(builder.CreateMul(first.variable, builder.getInt64(width)),
                                   second.variable);
     }
-    for (const Members& earlier : first.row) {
-      for (const Members& later : second.row) append_range(both.row.emplace_back(earlier), later);
+    for (const SumMembers& earlier : first.row) {
+      for (const SumMembers& later : second.row)
+        append_range(both.row.emplace_back(earlier), later);
     }
     return both;
   }
 
-  Due arriveAt(BasicBlock& block) {
-    MapVector<BasicBlock*, Due> ways;
-    for (BasicBlock* from : predecessors(&block)) ways[from] = leaving_.lookup(from);
+  PendingCounts pendingOnEntry(BasicBlock& block) {
+    MapVector<BasicBlock*, PendingCounts> ways;
+    for (BasicBlock* from : predecessors(&block)) ways[from] = pending_at_end_.lookup(from);
     const auto all_ways = [&](auto test) { return all_of(make_second_range(ways), test); };
     if (ways.empty()) return {};
-    if (all_ways([&](const Due& due) { return due.isSameAs(ways.front().second); })) {
+    if (all_ways(
+            [&](const PendingCounts& pending) { return pending.isSameAs(ways.front().second); })) {
       return ways.front().second;
     }
     // A way with nothing due must not come to pay for an increment.
-    const Prospect prospect = prospects_.lookup(&block);
-    if (prospect != Prospect::kCertain &&
-        (!all_ways(std::mem_fn(&Due::is_sure)) || lengthOf(ways) > kLongestRow)) {
-      for (const auto& [from, due] : ways) makeOn(*from, block, due);
+    const NextIncrement next_increment = next_increments_.lookup(&block);
+    if (next_increment != NextIncrement::kCertain &&
+        (!all_ways(std::mem_fn(&PendingCounts::always_counts)) ||
+         mergedLength(ways) > kLongestRow)) {
+      for (const auto& [from, pending] : ways) emitOnEdge(*from, block, pending);
       return {};
     }
     // The longest rows are the first to go.
-    size_t length = lengthOf(ways);
-    bool any_is_none = !all_ways([](const Due& due) { return !due.isNone(); });
+    size_t length = mergedLength(ways);
+    bool any_is_empty = !all_ways([](const PendingCounts& pending) { return !pending.isEmpty(); });
     for (size_t size = kLongestRow; length > kLongestRow; size--) {
-      for (auto& [from, due] : ways) {
-        if (length <= kLongestRow || due.isNone() || due.row.size() != size) continue;
-        makeOn(*from, block, std::exchange(due, {}));
-        length -= std::exchange(any_is_none, true) ? size : size - 1;
+      for (auto& [from, pending] : ways) {
+        if (length <= kLongestRow || pending.isEmpty() || pending.row.size() != size) continue;
+        emitOnEdge(*from, block, std::exchange(pending, {}));
+        length -= std::exchange(any_is_empty, true) ? size : size - 1;
       }
     }
     return merged(block, ways);
   }
 
   // The ways with nothing due share one place.
-  static size_t lengthOf(const MapVector<BasicBlock*, Due>& ways) {
+  static size_t mergedLength(const MapVector<BasicBlock*, PendingCounts>& ways) {
     size_t length = 0;
-    bool any_is_none = false;
-    for (const auto& [from, due] : ways) {
-      any_is_none |= due.isNone();
-      length += due.isNone() ? 0 : due.row.size();
+    bool any_is_empty = false;
+    for (const auto& [from, pending] : ways) {
+      any_is_empty |= pending.isEmpty();
+      length += pending.isEmpty() ? 0 : pending.row.size();
     }
-    return length + (any_is_none ? 1 : 0);
+    return length + (any_is_empty ? 1 : 0);
   }
 
   // Lays the rows of the ways end to end. The first with a variable needs no addition.
-  static Due merged(BasicBlock& block, const MapVector<BasicBlock*, Due>& ways) {
-    SmallVector<std::pair<BasicBlock*, Due>> ordered;
+  static PendingCounts merged(BasicBlock& block,
+                              const MapVector<BasicBlock*, PendingCounts>& ways) {
+    SmallVector<std::pair<BasicBlock*, PendingCounts>> ordered;
     for (BasicBlock* from : SmallSetVector<BasicBlock*, 4>(pred_begin(&block), pred_end(&block))) {
-      const Due& due = ordered.emplace_back(from, ways.lookup(from)).second;
-      if (due.variable != nullptr && ordered[0].second.variable == nullptr) {
+      const PendingCounts& pending = ordered.emplace_back(from, ways.lookup(from)).second;
+      if (pending.variable != nullptr && ordered[0].second.variable == nullptr) {
         std::swap(ordered.front(), ordered.back());
       }
     }
-    Due all = {.constant = ordered[0].second.constant, .row = {}, .is_sure = true};
+    PendingCounts all = {.constant = ordered[0].second.constant, .row = {}, .always_counts = true};
     SmallDenseMap<BasicBlock*, Value*> incoming;
-    for (const auto& [from, due] : ordered) {
-      const auto start = std::ranges::search(all.row, due.row).begin() - all.row.begin();
-      if (start == std::ssize(all.row)) append_range(all.row, due.row);
+    for (const auto& [from, pending] : ordered) {
+      const auto start = std::ranges::search(all.row, pending.row).begin() - all.row.begin();
+      if (start == std::ssize(all.row)) append_range(all.row, pending.row);
       IRBuilder<> builder(&from->back());
-      incoming[from] = plus(builder, due.variable, start + due.constant - all.constant);
-      all.is_sure &= due.is_sure;
-      all.copies = std::max(all.copies, due.copies);
+      incoming[from] = plus(builder, pending.variable, start + pending.constant - all.constant);
+      all.always_counts &= pending.always_counts;
+      all.copies = std::max(all.copies, pending.copies);
     }
-    if (all.row.size() == 1) return {.row = all.row, .is_sure = all.is_sure, .copies = all.copies};
-    PHINode* phi = PHINode::Create(incoming.begin()->second->getType(), 2, "due", block.begin());
+    if (all.row.size() == 1)
+      return {.row = all.row, .always_counts = all.always_counts, .copies = all.copies};
+    PHINode* phi =
+        PHINode::Create(incoming.begin()->second->getType(), 2, "pending", block.begin());
     for (BasicBlock* from : predecessors(&block)) phi->addIncoming(incoming[from], from);
     all.variable = phi;
     return all;
   }
 
-  void makeOn(BasicBlock& from, BasicBlock& to, const Due& due) {
-    if (!due.isNone()) make(due, placeOnEdge(from, to));
+  void emitOnEdge(BasicBlock& from, BasicBlock& to, const PendingCounts& pending) {
+    if (!pending.isEmpty()) emit(pending, placeOnEdge(from, to));
   }
 
-  void make(const Due& due, Instruction* before) {
-    if (due.isNone()) return;
+  void emit(const PendingCounts& pending, Instruction* before) {
+    if (pending.isEmpty()) return;
     IRBuilder<> builder(before);
-    if (due.row.size() == 2 && due.row[0].empty() && due.constant == 0) {
-      addMarker(builder, Marker::kCount, builder.getInt64(sums_.rowFor({due.row[1]})),
-                due.variable);
+    if (pending.row.size() == 2 && pending.row[0].empty() && pending.constant == 0) {
+      addMarker(builder, Marker::kCount, builder.getInt64(sums_.rowFor({pending.row[1]})),
+                pending.variable);
     } else {
       addMarker(builder, Marker::kCount,
-                plus(builder, due.variable, sums_.rowFor(due.row) + due.constant),
+                plus(builder, pending.variable, sums_.rowFor(pending.row) + pending.constant),
                 builder.getInt64(1));
     }
   }
 
   CounterSums& sums_;
   Function& function_;
-  DenseMap<const Instruction*, Due> increments_;
-  DenseMap<const BasicBlock*, Prospect> prospects_;  // From the start of each block.
-  DenseMap<const BasicBlock*, Due> leaving_;
+  DenseMap<const Instruction*, PendingCounts> increments_;
+  DenseMap<const BasicBlock*, NextIncrement> next_increments_;  // From the start of each block.
+  DenseMap<const BasicBlock*, PendingCounts> pending_at_end_;
 };
 
 }  // namespace

@@ -10,6 +10,6 @@ namespace pathprof {
 
 // At least every value that `value` can have, in order. Empty if they are not known, or over
 // `most`.
-std::vector<uint64_t> choicesOf(llvm::Value* value, size_t most);
+std::vector<uint64_t> possibleValuesOf(llvm::Value* value, size_t most);
 
 }  // namespace pathprof

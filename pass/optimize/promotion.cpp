@@ -67,7 +67,7 @@ class Promoter {
     return true;
   }
 
-  bool countTrips(const Loop& loop, ArrayRef<CallInst*> markers) {
+  bool followsFromTrips(const Loop& loop, ArrayRef<CallInst*> markers) {
     return all_of(markers, [&](const CallInst* marker) {
       return isa<ConstantInt>(marker->getArgOperand(1)) &&
              dominators().dominates(marker->getParent(), loop.getLoopLatch());
@@ -111,7 +111,7 @@ bool promoteTripCounters(Function& function, FunctionAnalysisManager& analyses) 
   Promoter promoter(function, analyses);
   return promoter.run([&](Loop& loop) {
     for (const auto& [counter, markers] : fixedCounters(loop)) {
-      if (promoter.countTrips(loop, markers)) promoter.promote(loop, counter, markers, 64);
+      if (promoter.followsFromTrips(loop, markers)) promoter.promote(loop, counter, markers, 64);
     }
   });
 }
@@ -121,14 +121,14 @@ bool promoteCounters(Unit& unit, Function& function, FunctionAnalysisManager& an
   return promoter.run([&](Loop& loop) {
     for (CallInst* marker : markersOf(loop)) countPlainlyIfNoFrame(unit, *marker);
     for (const auto& [counter, markers] : fixedCounters(loop)) {
-      if (promoter.countTrips(loop, markers)) promoter.promote(loop, counter, markers, 64);
+      if (promoter.followsFromTrips(loop, markers)) promoter.promote(loop, counter, markers, 64);
     }
     const bool narrow =
         prepareForVectors(loop, markersOf(loop), unit.description().counters(), analyses);
     const auto counters = fixedCounters(loop);
     if (!narrow && counters.size() > kMaxRegisters) return;
     for (const auto& [counter, markers] : counters) {
-      const bool is_narrow = narrow && !promoter.countTrips(loop, markers);
+      const bool is_narrow = narrow && !promoter.followsFromTrips(loop, markers);
       promoter.promote(loop, counter, markers, is_narrow ? kNarrowSumBits : 64);
     }
   });

@@ -21,18 +21,18 @@ using namespace llvm;
 
 namespace {
 
-constexpr size_t kMaxChoices = 4;  // Of one marker's counter.
+constexpr size_t kMaxCandidates = 4;  // Of one marker's counter.
 constexpr size_t kMaxSums = 6;
 constexpr uint64_t kMaxAmount = 255;
 
-using Choices = std::vector<uint64_t>;
+using Counters = std::vector<uint64_t>;
 
 // Replaces a marker by one for each counter that it might choose.
-void spread(CallInst& marker, const Choices& choices) {
+void splitByCounter(CallInst& marker, const Counters& candidates) {
   if (isa<Constant>(marker.getArgOperand(0))) return;
   IRBuilder<> builder(&marker);
-  for (const uint64_t choice : choices) {
-    Value* counter = builder.getInt64(choice);
+  for (const uint64_t candidate : candidates) {
+    Value* counter = builder.getInt64(candidate);
     Value* is_chosen = builder.CreateICmpEQ(marker.getArgOperand(0), counter);
     addMarker(builder, Marker::kCount, counter,
               builder.CreateZExt(is_chosen, builder.getInt64Ty()));
@@ -98,12 +98,12 @@ bool prepareForVectors(Loop& loop, ArrayRef<CallInst*> markers, uint64_t counter
       !isa<BranchInst>(loop.getLoopLatch()->back())) {
     return false;
   }
-  std::vector<Choices> choices(markers.size());
+  std::vector<Counters> candidates(markers.size());
   SmallDenseMap<uint64_t, uint64_t> most_per_trip;
   uint64_t most = 1;
-  for (const auto [marker, own] : zip(markers, choices)) {
+  for (const auto [marker, own] : zip(markers, candidates)) {
     if (markerOf(*marker) != Marker::kCount) return false;
-    own = choicesOf(marker->getArgOperand(0), kMaxChoices);
+    own = possibleValuesOf(marker->getArgOperand(0), kMaxCandidates);
     if (own.empty() || own.back() >= counters) return false;
     const APInt amount =
         computeKnownBits(marker->getArgOperand(1), marker->getDataLayout()).getMaxValue();
@@ -119,7 +119,7 @@ bool prepareForVectors(Loop& loop, ArrayRef<CallInst*> markers, uint64_t counter
       !limitTrips(loop, maxUIntN(kNarrowSumBits) / most, analyses)) {
     return false;
   }
-  for (const auto [marker, own] : zip(markers, choices)) spread(*marker, own);
+  for (const auto [marker, own] : zip(markers, candidates)) splitByCounter(*marker, own);
   return true;
 }
 

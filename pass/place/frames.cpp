@@ -39,7 +39,7 @@ void markOwn(Marker marker, uint32_t function, Instruction* before) {
 }
 
 // One pre-inlined copy of a substantial function.
-struct Copy {
+struct PreinlinedCopy {
   uint32_t function = 0;
   DebugLoc location;  // Directly within it.
   SetVector<BasicBlock*> blocks;
@@ -69,7 +69,7 @@ class FrameRepair {
         DISubprogram* subprogram = at->getScope()->getSubprogram();
         const uint32_t index = unit_.indexOf(*subprogram);
         if (!unit_.isSubstantial(index)) continue;
-        Copy& copy = copies_[at->getInlinedAt()];
+        PreinlinedCopy& copy = copies_[at->getInlinedAt()];
         if (copy.blocks.empty()) {
           copy.function = index;
           copy.location = DILocation::get(at->getContext(), 0, 0, subprogram, at->getInlinedAt());
@@ -98,7 +98,7 @@ class FrameRepair {
       const bool is_entry = probe->getIndex()->getZExtValue() == kEntryProbe;
       const auto found = copies_.find(copyOf(*probe));
       if (found != copies_.end() && sameSymbol(found->second.function, index)) {
-        Copy& copy = found->second;
+        PreinlinedCopy& copy = found->second;
         if (is_entry) {
           copy.entries.push_back(mark(Marker::kEnter, copy.function, copy.location, probe));
         } else if (unit_.settings().hasTimers()) {
@@ -118,7 +118,7 @@ class FrameRepair {
 
   // A lost entry was alone in a block before a join: as a rule, before the function's first loop.
   // Anywhere else, what is counted is the entries that got past the function's first tests.
-  void restoreEntries(InlinedCopy inlined, Copy& copy) {
+  void restoreEntries(InlinedCopy inlined, PreinlinedCopy& copy) {
     const DominatorTree dominators(function_);
     BasicBlock* head = nullptr;
     for (BasicBlock* block : copy.blocks) {
@@ -152,7 +152,8 @@ class FrameRepair {
 
   // A block's own locations may have been merged away. But if it leads to a branch or a return of
   // the copy, and not by way of an entry, then it begins inside the copy.
-  static SmallPtrSet<BasicBlock*, 16> blocksSurelyInside(InlinedCopy inlined, const Copy& copy) {
+  static SmallPtrSet<BasicBlock*, 16> blocksSurelyInside(InlinedCopy inlined,
+                                                         const PreinlinedCopy& copy) {
     const auto first_marker = [&](const BasicBlock& block) -> std::optional<Marker> {
       const auto found = find_if(block, [&](const Instruction& each) {
         const std::optional<Marker> marker = markerOf(each);
@@ -176,7 +177,7 @@ class FrameRepair {
   }
 
   // Follows the code from the entries, and marks each way out that has no marker.
-  void restoreLeaves(InlinedCopy inlined, const Copy& copy) {
+  void restoreLeaves(InlinedCopy inlined, const PreinlinedCopy& copy) {
     std::vector<Instruction*> pending = copy.entries;
     if (pending.empty()) return;
     const SmallPtrSet<BasicBlock*, 16> inside = blocksSurelyInside(inlined, copy);
@@ -192,7 +193,7 @@ class FrameRepair {
       }
       for (BasicBlock* to : SetVector<BasicBlock*>(succ_begin(&block), succ_end(&block))) {
         if (to->isEHPad() && !copy.blocks.contains(to)) continue;
-        if (inside.contains(to) || continues(copy, inlined, *to)) {
+        if (inside.contains(to) || staysInside(copy, inlined, *to)) {
           if (seen.insert(to).second) pending.push_back(&to->front());
         } else if (carriesCode(block, *to) && !isa<UnreachableInst>(to->back())) {
           mark(Marker::kLeave, copy.function, copy.location, placeOnEdge(block, *to));
@@ -201,7 +202,7 @@ class FrameRepair {
     }
   }
 
-  static bool continues(const Copy& copy, InlinedCopy inlined, BasicBlock& block) {
+  static bool staysInside(const PreinlinedCopy& copy, InlinedCopy inlined, BasicBlock& block) {
     const bool has_leave = any_of(block, [&](const Instruction& each) {
       return markerOf(each) == Marker::kLeave && copyOf(each) == inlined;
     });
@@ -214,7 +215,7 @@ class FrameRepair {
 
   Unit& unit_;
   Function& function_;
-  MapVector<InlinedCopy, Copy> copies_;
+  MapVector<InlinedCopy, PreinlinedCopy> copies_;
 };
 
 }  // namespace
@@ -236,7 +237,7 @@ void addProbes(Unit& unit) {
   }
 }
 
-void firmUpProbes(Unit& unit, Function& function) { FrameRepair(unit, function).run(); }
+void turnProbesIntoMarkers(Unit& unit, Function& function) { FrameRepair(unit, function).run(); }
 
 bool keepsFrame(Unit& unit, uint32_t function) {
   return unit.settings().hasTimers() && unit.isSubstantial(function);

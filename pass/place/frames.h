@@ -15,7 +15,7 @@ namespace pathprof {
 void addProbes(Unit& unit);
 
 // Turns the probes of pre-inlined functions into markers, and removes the function's own.
-void firmUpProbes(Unit& unit, llvm::Function& function);
+void turnProbesIntoMarkers(Unit& unit, llvm::Function& function);
 
 // Marks the function's entry, and if it is to keep a frame, its returns.
 void markEntry(Unit& unit, llvm::Function& function);

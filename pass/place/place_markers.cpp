@@ -19,21 +19,22 @@ using namespace llvm;
 namespace {
 
 // The calls that come back at once. A program does not end, throw or jump away while in one.
-class BriefCalls {
+class PromptCalls {
  public:
-  explicit BriefCalls(Module& module) {
+  explicit PromptCalls(Module& module) {
     CallGraph calls(module);
     for (auto callees_first = scc_begin(&calls); !callees_first.isAtEnd(); ++callees_first) {
       const Function* function = callees_first->front()->getFunction();
       if (function == nullptr || function->isDeclaration() || function->isInterposable()) continue;
       SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> loops;
       FindFunctionBackedges(*function, loops);
-      const auto lingers = [&](const Instruction& each) { return mayLinger(each); };
-      if (loops.empty() && none_of(instructions(*function), lingers)) functions_.insert(function);
+      const auto may_not_come_back = [&](const Instruction& each) { return mayNotComeBack(each); };
+      if (loops.empty() && none_of(instructions(*function), may_not_come_back))
+        functions_.insert(function);
     }
   }
 
-  bool mayLinger(const Instruction& instruction) const {
+  bool mayNotComeBack(const Instruction& instruction) const {
     const auto* call = dyn_cast<CallBase>(&instruction);
     if (call == nullptr || !(isRealCall(*call) || call->doesNotReturn())) return false;
     return !functions_.contains(call->getCalledFunction()) &&
@@ -45,7 +46,7 @@ class BriefCalls {
 };
 
 // Whether an entry could go uncounted by the graph. With paths, that is only until the first ends.
-bool mayMissEntries(FunctionGraph& graph, const BriefCalls& brief) {
+bool mayMissEntries(FunctionGraph& graph, const PromptCalls& prompt) {
   const FlowGraph& flow = graph.flow();
   std::vector<bool> seen(flow.blocks.size());
   for (std::vector<uint32_t> pending = {0}; !pending.empty();) {
@@ -55,7 +56,7 @@ bool mayMissEntries(FunctionGraph& graph, const BriefCalls& brief) {
         flow.blocks[block].out.empty() ? graph.placeAtExit(block) : nullptr;
     for (const Instruction& instruction : graph.block(block)) {
       if (&instruction == counted) break;
-      if (brief.mayLinger(instruction)) return true;
+      if (prompt.mayNotComeBack(instruction)) return true;
     }
     for (const uint32_t edge : flow.blocks[block].out) {
       const uint32_t to = flow.edges[edge].to;
@@ -83,7 +84,7 @@ bool hasLoop(const Function& function) {
   return !loops.empty();
 }
 
-void countGraph(Unit& unit, Function& function, const BriefCalls& brief,
+void countGraph(Unit& unit, Function& function, const PromptCalls& prompt,
                 FunctionAnalysisManager& analyses) {
   const uint32_t index = *unit.indexOf(function);
   const bool has_paths = unit.settings().mode != proto::Description::EDGES;
@@ -92,7 +93,7 @@ void countGraph(Unit& unit, Function& function, const BriefCalls& brief,
   describePgoSites(unit, function, graph);
   has_paths ? addPathCounters(unit, graph) : addEdgeCounters(unit, graph);
   if (!function.isPresplitCoroutine()) countRestarts(unit, graph);
-  if (keepsFrame(unit, index) || mayMissEntries(graph, brief) ||
+  if (keepsFrame(unit, index) || mayMissEntries(graph, prompt) ||
       (!has_paths && hasLoop(function))) {
     markEntry(unit, function);
   }
@@ -102,10 +103,11 @@ void countGraph(Unit& unit, Function& function, const BriefCalls& brief,
 
 void countGraphs(Unit& unit, FunctionAnalysisManager& analyses) {
   Module& module = unit.module();
-  const BriefCalls brief(module);
+  const PromptCalls prompt(module);
   for (Function& function : module) {
-    if (unit.description().preinlined() && !function.isDeclaration()) firmUpProbes(unit, function);
-    if (unit.isInstrumented(function)) countGraph(unit, function, brief, analyses);
+    if (unit.description().preinlined() && !function.isDeclaration())
+      turnProbesIntoMarkers(unit, function);
+    if (unit.isInstrumented(function)) countGraph(unit, function, prompt, analyses);
   }
   removePgoSites(module);
 }

@@ -35,7 +35,7 @@ std::string mathName(StringRef base, const Type& type) {
 
 }  // namespace
 
-std::string hiddenLibraryCall(const Instruction& instruction) {
+std::string implicitLibraryCall(const Instruction& instruction) {
   if (instruction.getOpcode() == Instruction::FRem) return mathName("fmod", *instruction.getType());
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   if (call == nullptr || call->arg_size() == 0) return "";
@@ -49,7 +49,7 @@ std::string hiddenLibraryCall(const Instruction& instruction) {
                                             : "";
 }
 
-bool isNegligible(const CallBase& call, const TargetLibraryInfo& library) {
+bool isTooCheapToTime(const CallBase& call, const TargetLibraryInfo& library) {
   if (is_contained(kAddressGetters, call.getCalledOperand()->getName())) return true;
   LibFunc function;
   if (!library.getLibFunc(call, function)) return false;

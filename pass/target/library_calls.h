@@ -9,10 +9,10 @@
 namespace pathprof {
 
 // The function that an intrinsic or an operator will call, such as memcpy or fmod, or nothing.
-std::string hiddenLibraryCall(const llvm::Instruction& instruction);
+std::string implicitLibraryCall(const llvm::Instruction& instruction);
 
 // Whether a call is too slight for a frame: it will become a few instructions, or it only fetches
 // an address for one of libc's macros.
-bool isNegligible(const llvm::CallBase& call, const llvm::TargetLibraryInfo& library);
+bool isTooCheapToTime(const llvm::CallBase& call, const llvm::TargetLibraryInfo& library);
 
 }  // namespace pathprof

@@ -59,8 +59,8 @@ Value* MachineBuilder::loadThreadWord(Value* offset) {
   return loadPointer(CreateIntToPtr(offset, getPtrTy(kFsAddressSpace)), 0, /*is_volatile=*/true);
 }
 
-void MachineBuilder::add(Value* address, Value* amount, Pace pace, bool locked) {
-  if (locked || pace == Pace::kLast) {
+void MachineBuilder::add(Value* address, Value* amount, Repetition repetition, bool locked) {
+  if (locked || repetition == Repetition::kDeadEnd) {
     AtomicRMWInst* sum = CreateAtomicRMW(AtomicRMWInst::Add, address, amount, MaybeAlign(),
                                          AtomicOrdering::Monotonic);
     sum->setVolatile(true);

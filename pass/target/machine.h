@@ -36,7 +36,7 @@ class MachineBuilder : public llvm::IRBuilder<> {
 
   // Adds in one instruction, so that a signal handler cannot come between the load and the store.
   // Where speed cannot matter it is locked too, which needs no inline assembly and compiles faster.
-  void add(llvm::Value* address, llvm::Value* amount, Pace pace, bool locked = false);
+  void add(llvm::Value* address, llvm::Value* amount, Repetition repetition, bool locked = false);
 
   // Calls one of the stub's trampolines, with up to four arguments and two pointers as results.
   // It neither forces a frame nor clobbers the registers that hold the program's values.
