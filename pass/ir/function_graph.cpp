@@ -28,7 +28,8 @@ bool returnsTwice(const Instruction& instruction) {
          (call->canReturnTwice() || isIntrinsic(*call, Intrinsic::eh_sjlj_setjmp));
 }
 
-// The save of a suspension that follows in the same block is part of that suspension.
+// A coroutine can be resumed from its coro.save on. Where the suspension follows in the same block,
+// one split serves both; a save with none needs its own.
 bool isLoneSave(const Instruction& instruction) {
   return isIntrinsic(instruction, Intrinsic::coro_save) &&
          none_of(instruction.users(), [&](const User* user) {
@@ -36,7 +37,8 @@ bool isLoneSave(const Instruction& instruction) {
          });
 }
 
-// Instructions that no line of the source asked for would make a path seem to visit that line.
+// Phis, markers and hints have locations but do nothing that their line asks for. If they were
+// listed, a path would seem to visit that line.
 bool isFromSource(const Instruction& instruction) {
   if (isa<PHINode, AllocaInst, InstrProfInstBase>(instruction) || markerOf(instruction))
     return false;
@@ -70,8 +72,10 @@ FunctionGraph::FunctionGraph(Unit& unit, Function& function, FunctionAnalysisMan
   }
 }
 
-// No value of ours may be live across these points. After setjmp it would be stale. After a
-// coroutine's save it would be in the coroutine's frame, which another thread may destroy.
+// Control can reappear after setjmp or a coroutine's suspension, and a path number cannot be kept
+// across either. After setjmp it would be stale. After a coroutine's save it would be in the
+// coroutine's frame, which another thread may destroy. So a new block begins there, and paths
+// restart at it.
 void FunctionGraph::splitAtRestarts(Function& function) {
   std::vector<Instruction*> points;
   for (Instruction& each : instructions(function)) {
@@ -115,7 +119,7 @@ void FunctionGraph::describeLines(uint32_t block) {
   proto::Block& lines = described(block);
   const DILocation* previous = nullptr;
   for (const Instruction& instruction : *blocks_[block]) {
-    // The entry of an inlined copy stands for its call, which may have left no other code.
+    // An inlined call may leave no code on its own line, so its entry marker stands for that line.
     const bool enters = markerOf(instruction) == Marker::kEnter;
     const DILocation* at = enters ? copyOf(instruction) : locationOf(instruction);
     if (at == nullptr || at->getLine() == 0 || !(enters || isFromSource(instruction))) continue;
@@ -141,7 +145,7 @@ std::optional<uint32_t> FunctionGraph::indexOf(const BasicBlock& block) const {
 
 Instruction* FunctionGraph::placeAtExit(uint32_t block) const {
   BasicBlock& exit = *blocks_[block];
-  // A resumed coroutine returns at its end marker.
+  // Once split, a resumed coroutine returns at coro.end, and would never reach a count after it.
   for (Instruction& each : exit) {
     if (isIntrinsic(each, Intrinsic::coro_end)) return &each;
   }

@@ -1,7 +1,9 @@
-// Which inlined function an instruction came from.
+// Tells which inlined function an instruction came from.
 //
-// The inliner keeps that in each instruction's debug location, and no pass's decisions depend on
-// those. So a unit that is compiled without them is given some, with no lines, while the pass runs.
+// An inlined function keeps its frame, so the pass must know which code was its own. The inliner
+// records that only in debug locations, and a unit compiled without -g has none. Such a unit is
+// given stand-in locations, with no lines, which are removed at the end. No optimisation depends on
+// locations, so the code stays the same.
 #pragma once
 
 #include <llvm/IR/DebugInfoMetadata.h>

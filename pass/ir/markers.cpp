@@ -16,7 +16,8 @@ namespace {
 constexpr StringLiteral kPrefix = "llvm.pathprof.";
 constexpr StringLiteral kNames[] = {"count", "path", "target", "size", "enter", "leave"};
 
-// The name is an intrinsic's, so that loops with markers are unrolled as loops without calls are.
+// LLVM does not unroll a loop with a call as it would one without, unless the callee is an
+// intrinsic. A name that starts with "llvm." makes a marker pass for one.
 Function* declare(Module& module, Marker marker, Type* second) {
   const std::string name = (kPrefix + kNames[static_cast<size_t>(marker)]).str();
   if (Function* function = module.getFunction(name)) return function;
@@ -49,7 +50,8 @@ CallInst* addMarker(IRBuilderBase& builder, Marker marker, Value* first, Value* 
   CallInst* call = builder.CreateCall(declare(*function.getParent(), marker, second->getType()),
                                       {first, second});
   if (!call->getDebugLoc()) call->setDebugLoc(ownLocation(function));
-  // Merging two would make a constant operand variable, or lose the location of a frame.
+  // The optimiser merges like calls on two branches into one. That would make a constant operand
+  // variable, or lose the location that says which frame a marker belongs to.
   call->addFnAttr(Attribute::NoMerge);
   return call;
 }

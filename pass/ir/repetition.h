@@ -1,4 +1,7 @@
 // How often each block can run in one call of its function.
+//
+// The fastest form of a counter or timer is not the smallest. This picks one for each block: code
+// in a loop must hold no register, and code at a dead end need only be short.
 #pragma once
 
 #include <cstdint>

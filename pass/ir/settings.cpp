@@ -48,8 +48,8 @@ Setting include_setting("PATHPROF_INCLUDE", "pathprof-include",
 Setting exclude_setting("PATHPROF_EXCLUDE", "pathprof-exclude",
                         "Skip the functions and files that match these globs");
 
-// One wrong letter is a slip, and so are letters in the wrong order. Two are in a long name only:
-// PATHPROF_HOME is no slip for PATHPROF_MODE.
+// Whether `name` is likely to be a misspelling: it has the letters in another order, or up to two
+// wrong. PATHPROF_MODE is so short that only one may be, or PATHPROF_HOME would be refused.
 bool isNearly(StringRef name, StringRef known) {
   return name.edit_distance_insensitive(known) <= (known == mode_setting.variable ? 1 : 2) ||
          std::ranges::is_permutation(name.upper(), known);

@@ -1,5 +1,14 @@
-// Keeps markers from coming between a tail call and its return. Some programs fit their stack only
-// while those calls are jumps.
+// Keeps tail calls as jumps.
+//
+// Some programs fit their stack only while their tail calls are jumps, and a marker between a call
+// and its return makes it an ordinary call. So the code up to the return is copied into the call's
+// block, and its markers move before the call:
+//
+//     r = f(x); goto done;            count(1);
+//     done: count(1); return r;       r = f(x); return r;
+//
+// No marker that moves depends on the call's result, and each way through the function still passes
+// the same markers.
 #pragma once
 
 #include <vector>

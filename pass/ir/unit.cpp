@@ -138,7 +138,7 @@ uint32_t Unit::indexOf(const DISubprogram& subprogram) {
   if (const auto found = subprograms_.find(&subprogram); found != subprograms_.end()) {
     return found->second;
   }
-  // It is a copy, made with a clone of its function.
+  // Cloning a function copies its subprogram, so an unknown one may be the twin of a known one.
   uint32_t original = UINT32_MAX;
   for (const auto& [known, index] : subprograms_) {
     if (known->getName() == subprogram.getName() && known->getLine() == subprogram.getLine() &&

@@ -44,7 +44,8 @@ class Unit {
   bool isSubstantial(uint32_t index) const { return substantial_[index]; }
   void makeSubstantial(uint32_t index) { substantial_[index] = true; }
 
-  // A coroutine counts its calls apart from its frames, which are those of its resumptions too.
+  // A coroutine gets a frame each time it is resumed, so its frames cannot count its calls, and it
+  // counts those apart.
   void addCoroutine(uint32_t index) { coroutines_.insert(index); }
   bool isCoroutine(uint32_t index) const { return coroutines_.contains(index); }
 

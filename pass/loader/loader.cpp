@@ -11,7 +11,8 @@
 
 namespace {
 
-// The plugin returns a struct whose size depends on the version, through a hidden pointer.
+// The plugin returns a struct whose size depends on LLVM's version. The ABI returns it through a
+// hidden pointer, so passing that pointer on works for any size.
 using GetInfo = void* (*)(void* result);
 GetInfo get_info;
 

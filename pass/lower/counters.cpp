@@ -31,7 +31,8 @@ class Counters {
     }
     if (markers.empty()) return;
 
-    // After a call, a fiber or a coroutine may be on another thread.
+    // Counters belong to a thread, and after a call a fiber or a coroutine may be on another. Then
+    // they are found afresh at each marker.
     const bool may_change_thread =
         function_.isPresplitCoroutine() || (unit_.settings().fibers && has_calls);
     Value* counters = nullptr;
@@ -81,7 +82,8 @@ class Counters {
       case Marker::kPath:
         return addKeyed(builder, counters, marker, second, 0);
       default: {
-        // Where the call has become direct, it may be inlined, and its target never entered.
+        // A target is normally named when it is entered. If the call has become direct, it may be
+        // inlined and never entered, so the name's hash is passed here.
         const auto* target = dyn_cast<Function>(second->stripPointerCastsAndAliases());
         return addKeyed(builder, counters, marker,
                         builder.CreatePtrToInt(second, builder.getInt64Ty()),

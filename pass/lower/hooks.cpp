@@ -177,7 +177,8 @@ class Hooks {
     for (Use* use : uses) use->set(seen);
   }
 
-  // `main`'s unit defines them all, for the units that were built without the plugin.
+  // A unit built without the plugin may call these functions too, and cannot define them. So the
+  // unit with `main` defines them all, and any other those that it uses.
   void define(StringRef name, std::optional<Hook> hook, bool returns) {
     IRBuilder<> builder(module_.getContext());
     Function* function = module_.getFunction(name);

@@ -1,5 +1,12 @@
-// Finds where a function has made its last call, so that only those runs of it that made one pay to
-// put the cursor back.
+// Finds where a function has made its last call.
+//
+// A call moves the cursor, and a function whose caller may have no timers must put it back. Doing
+// so at each return would charge the runs that made no call. So it is done after the last call:
+//
+//     if (rare) { f(); g(); /* here */ }
+//     return;
+//
+// Each way from a call to a return passes one such place, and no call follows it.
 #pragma once
 
 #include <vector>

@@ -13,8 +13,8 @@ using namespace llvm;
 
 namespace {
 
-// A body that is only there to be inlined is never called. A coroutine that is split only at link
-// time has no one frame.
+// Two kinds of function have no use for timers. An available_externally body is there only to be
+// inlined, and is never called. A coroutine that is split only at link time has no one frame.
 bool getsTimers(Unit& unit, const Function& function) {
   return unit.settings().hasTimers() && unit.isInstrumented(function) &&
          !function.hasAvailableExternallyLinkage() && !function.isPresplitCoroutine();

@@ -94,7 +94,8 @@ UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
       builder.getInt64(unit.keyedEntries()), builder.getInt64(definesMain(module_)),
       inside(addZeros(before + counters * sizeof(uint64_t), "spare_counters"), before),
       addZeros(largestNode(description), "spare_node")));
-  // The runtime writes to it, which link-time optimisation must not doubt.
+  // Link-time optimisation cannot see the runtime write to it, and would take its fields for
+  // constants.
   variable_->setExternallyInitialized(true);
   exemptFromSanitizers(*variable_);
 }

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace {
 
-// The row that the members themselves make, if they do.
+// A row of single, consecutive counters needs no new ones. Returns the first, if it is such a row.
 std::optional<uint32_t> existingRow(const std::vector<SumMembers>& row) {
   if (row[0].size() != 1) return std::nullopt;
   for (const auto [place, members] : enumerate(row)) {

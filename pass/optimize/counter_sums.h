@@ -1,4 +1,7 @@
-// Counters that each stand for several others. See Description.sums.
+// Hands out counters that each stand for several others.
+//
+// A joined increment adds to one counter in place of several, its members. Description.sums lists
+// them, and the reader adds the counter's value to each.
 #pragma once
 
 #include <cstdint>

@@ -22,13 +22,14 @@ constexpr size_t kLongestRow = 16;
 constexpr size_t kMostMembers = 8;
 constexpr unsigned kMostCopies = 2;
 
-// Increments that are due: those of row[variable + constant].
+// Increments that were passed but are not made yet: those of the counters in row[variable +
+// constant].
 struct PendingCounts {
   Value* variable = nullptr;  // Null is 0.
   int64_t constant = 0;
   std::vector<SumMembers> row = {{}};
-  bool always_counts = false;  // That at least one was passed.
-  unsigned copies = 0;  // How often they were made on a side branch, and put off on the other.
+  bool always_counts = false;  // Every way here passed a marker, so one increment costs no more.
+  unsigned copies = 0;         // How many side branches have had to make them on their own.
 
   bool isEmpty() const { return row.size() == 1 && row[0].empty(); }
   bool isSameAs(const PendingCounts& other) const {
@@ -40,9 +41,11 @@ struct PendingCounts {
   }
 };
 
-// Whether another increment comes in time to be joined.
+// Whether control will reach another increment before a barrier or a loop's head. If not, there is
+// nothing to gain by putting one off.
 enum class NextIncrement : uint8_t { kNone, kPossible, kCertain };
 
+// Here the program might end, wait or write its profile, so no increment may still be pending.
 bool isBarrier(const Instruction& instruction) {
   const auto* call = dyn_cast<CallBase>(&instruction);
   const auto* copy = dyn_cast<MemIntrinsic>(&instruction);
@@ -69,7 +72,8 @@ class Joiner {
 
  private:
   void findIncrements() {
-    // A counter that is also subtracted from must stay whole, or it would fall below 0.
+    // The reader adds sums to their members only later. A counter that is also subtracted from
+    // would by then have fallen below 0, so its increments are left alone.
     SmallPtrSet<const Value*, 2> decremented;
     std::vector<CallInst*> markers;
     for (Instruction& instruction : instructions(function_)) {
@@ -101,7 +105,8 @@ class Joiner {
       if (choices.size() > 1 || widened == nullptr || !widened->getSrcTy()->isIntegerTy(1)) {
         return std::nullopt;
       }
-      // The program may not use this condition, so it can be poison, which no address may be.
+      // The condition becomes part of an address, which must not be poison. It can be, if the
+      // program itself never uses it, so it is frozen.
       IRBuilder<> builder(widened);
       widened->setOperand(0, builder.CreateFreeze(widened->getOperand(0)));
       widened->dropPoisonGeneratingFlags();
@@ -117,7 +122,8 @@ class Joiner {
     return pending;
   }
 
-  // A loop's head has no prospect: one of its ways in is not known in time.
+  // Blocks are joined in one pass, so what is pending on a back edge is not known in time. Nothing
+  // is therefore carried into a loop's head.
   void findNextIncrements(ArrayRef<BasicBlock*> last_first) {
     SmallPtrSet<BasicBlock*, 32> seen;
     for (BasicBlock* block : last_first) {
@@ -137,7 +143,8 @@ class Joiner {
     }
   }
 
-  // There is none if an edge between a branch and a join would need a block of its own.
+  // Pending counts may have to be made on an edge. If that edge would need a block of its own,
+  // which costs a jump, the answer is kNone, and they are made before the branch.
   NextIncrement nextIncrementAfter(BasicBlock& block) const {
     if (!isa<BranchInst, SwitchInst>(block.back())) return NextIncrement::kNone;
     NextIncrement least = NextIncrement::kCertain, most = NextIncrement::kNone;
@@ -207,7 +214,8 @@ class Joiner {
             [&](const PendingCounts& pending) { return pending.isSameAs(ways.front().second); })) {
       return ways.front().second;
     }
-    // A way with nothing due must not come to pay for an increment.
+    // Merging makes every way in pay for an increment, even one that had none pending. So unless
+    // another increment is certain to follow, such ways are kept apart.
     const NextIncrement next_increment = next_increments_.lookup(&block);
     if (next_increment != NextIncrement::kCertain &&
         (!all_ways(std::mem_fn(&PendingCounts::always_counts)) ||
@@ -215,7 +223,7 @@ class Joiner {
       for (const auto& [from, pending] : ways) emitOnEdge(*from, block, pending);
       return {};
     }
-    // The longest rows are the first to go.
+    // If the merged row would be too long, the ways with the longest rows make their counts now.
     size_t length = mergedLength(ways);
     bool any_is_empty = !all_ways([](const PendingCounts& pending) { return !pending.isEmpty(); });
     for (size_t size = kLongestRow; length > kLongestRow; size--) {
@@ -228,7 +236,7 @@ class Joiner {
     return merged(block, ways);
   }
 
-  // The ways with nothing due share one place.
+  // The ways with nothing pending share one place.
   static size_t mergedLength(const MapVector<BasicBlock*, PendingCounts>& ways) {
     size_t length = 0;
     bool any_is_empty = false;

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace {
 
-// This also ends the walk round a loop.
+// A value that depends on itself would be followed for ever. This limit ends that walk too.
 constexpr unsigned kMostSteps = 96;
 
 using Constants = SmallSetVector<Constant*, 8>;

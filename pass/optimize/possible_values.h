@@ -1,4 +1,8 @@
-// The few values that a marker's operand can have.
+// Finds the few values that a marker's operand can have.
+//
+// A path's counter is chosen at run time, and an optimisation needs to know among which. This
+// follows phis, selects and arithmetic back to constants: `(c ? 2 : 0) + 5` gives 5 and 7. The
+// answer may hold values that never occur, but it misses none.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,14 @@
-// Keeps the counters of loops without calls in registers, and adds them to memory afterwards. Such
-// a loop then has no marker in it, and can be vectorised or replaced as in a plain build.
+// Keeps the counters of loops without calls in registers, and adds them to memory afterwards.
+//
+// A marker in a loop costs a store on each trip, and stops the loop from being vectorised or
+// replaced by a formula, as it would be in a plain build. So it moves out:
+//
+//     do {                        sum = 0;
+//       count(3, 1);              do { sum += 1; } while (...);
+//     } while (...);              count(3, sum);
+//
+// Every exit of the loop adds the sum. Only a call could end the program or write the profile while
+// a sum is in its register, so a loop with a call is left alone.
 #pragma once
 
 #include <llvm/IR/PassManager.h>

@@ -52,7 +52,8 @@ void divertLongRuns(Loop& loop, Value* back_edges, uint64_t limit, LoopInfo& loo
   const Loop* copy =
       cloneLoopWithPreheader(exit, test, &loop, copies, ".long", &loops, &dominators, blocks);
   remapInstructionsInBlocks(blocks, copies);
-  // It keeps its markers, so a pragma could not be obeyed.
+  // The copy keeps its markers and cannot be vectorised, so a pragma that asks for that would cause
+  // a warning.
   copy->setLoopID(nullptr);
   for (PHINode& phi : exit->phis()) {
     Value* result = phi.getIncomingValue(0);

@@ -1,7 +1,13 @@
 // Lets a loop be vectorised although what it counts depends on its data.
 //
 // The vectoriser takes no counter that is chosen at run time, and makes its vectors only as long as
-// suits the widest sum in the loop. So each counter gets a narrow sum of its own.
+// suits the widest sum in the loop. So each counter that might be chosen gets a marker of its own,
+// which promotion then turns into a 32-bit sum:
+//
+//     count(c ? 4 : 5, 1);        count(4, c);  count(5, !c);
+//
+// No narrow sum can overflow: where the loop could make too many trips, a copy of it that keeps the
+// old markers runs instead.
 #pragma once
 
 #include <llvm/Analysis/LoopInfo.h>

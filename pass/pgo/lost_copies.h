@@ -1,5 +1,9 @@
-// Notices a pre-inlined copy of a substantial function that is optimised away, probes and all.
-// Nothing is then left to count its entries by, so the function's count is marked as partial.
+// Notices calls that can no longer be counted.
+//
+// The pre-inliner may inline a substantial function, and its clean-up then delete the whole copy,
+// probes and all, as when a loop's result is unused. The call was made in the source, but nothing
+// is left to count it by. So the copies are listed before and after each clean-up, and the count of
+// a function that lost one is marked as partial.
 #pragma once
 
 #include <utility>

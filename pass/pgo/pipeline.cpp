@@ -55,7 +55,8 @@ class NoteInlinedCalls : public PassInfoMixin<NoteInlinedCalls> {
     for (const auto& [call, callee] : std::exchange(calls_[&function], {})) {
       if (call == nullptr) note(callee);
     }
-    // These were indirect, or came with an inlined function.
+    // The list misses calls that were indirect or came with an inlined function. Their callees show
+    // in the locations.
     for (const Instruction& instruction : instructions(function)) {
       if (copyOf(instruction) == nullptr) continue;
       note(unit_->indexOf(*locationOf(instruction)->getScope()->getSubprogram()));
@@ -118,7 +119,8 @@ void PgoPipeline::addClangsCounters(Module& module) {
   ModulePassManager passes;
   passes.addPass(PGOInstrumentationGen());
   passes.run(module, analyses_);
-  // It would tell compiler-rt, if that is linked, that the program has counters of this kind.
+  // PGOInstrumentationGen also defines this variable. It would tell compiler-rt, if that is linked,
+  // that the program has clang's IR counters, so it is removed.
   if (GlobalVariable* version = module.getNamedGlobal(version_name)) {
     removeFromUsedLists(module, [&](Constant* used) { return used == version; });
     if (Comdat* comdat = version->getComdat()) {

@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace {
 
-// With timers, the call tree counts nearly all targets.
+// With timers the call tree counts nearly all targets, so a smaller table will do.
 unsigned targetTableBits(const Unit& unit) { return unit.settings().hasTimers() ? 3 : 4; }
 
 void setAt(google::protobuf::RepeatedField<uint32_t>& field, int index, uint32_t value) {
@@ -25,7 +25,8 @@ void describeCounter(Unit& unit, const FunctionGraph& graph, InstrProfIncrementI
                      proto::Pgo& pgo) {
   while (pgo.counters_size() < site.getNumCounters()->getSExtValue()) pgo.add_counters();
   proto::Pgo::Source& source = *pgo.mutable_counters(site.getIndex()->getSExtValue());
-  // Where control can restart, blocks were split, and flow is not conserved.
+  // A block's count can stand in for clang's counter, but not for a select's, and not where control
+  // can restart: there blocks were split, and what flows in need not flow out.
   const std::optional<uint32_t> block = graph.indexOf(*site.getParent());
   if (block && !graph.hasRestarts() && !isa<InstrProfIncrementInstStep>(site)) {
     return source.set_block(*block);

@@ -14,7 +14,8 @@ namespace {
 
 using CountersBySource = SmallDenseMap<BasicBlock*, uint32_t>;
 
-// Edges that cannot carry code are counted where they arrive, and a phi picks the counter.
+// Some edges cannot carry code. Those are counted in the block where they arrive, by a counter that
+// a phi picks. The block's other ways in pick a spare one.
 void countOnArrival(Unit& unit, BasicBlock& block, const CountersBySource& counters) {
   const uint32_t unused = unit.addCounters(1);
   IRBuilder<> builder(&block, block.begin());

@@ -21,7 +21,7 @@ namespace {
 constexpr uint64_t kProbeTag = 0x7061746800000000;
 enum ProbeIndex : uint64_t { kEntryProbe = 1, kReturnProbe = 2 };
 
-// A return that follows a musttail call can have nothing before it.
+// Leaves out a return that follows a musttail call, since nothing may come between the two.
 std::vector<Instruction*> returnsOf(Function& function) {
   std::vector<Instruction*> returns;
   for (BasicBlock& block : function) {
@@ -105,7 +105,8 @@ class FrameRepair {
           mark(Marker::kLeave, copy.function, copy.location, probe);
         }
       } else if (is_entry && !(own && sameSymbol(*own, index))) {
-        // One of the two has no locations, so there is a count but no frame.
+        // The caller or the callee has no locations, so the copy's code cannot be told. It gets a
+        // count but no frame.
         mark(Marker::kEnter, index, probe->getDebugLoc(), probe);
       }
       probe->eraseFromParent();
@@ -116,8 +117,10 @@ class FrameRepair {
     return unit_.function(a).symbol() == unit_.function(b).symbol();
   }
 
-  // A lost entry was alone in a block before a join: as a rule, before the function's first loop.
-  // Anywhere else, what is counted is the entries that got past the function's first tests.
+  // An entry probe is lost when it was alone in a block before a join, which as a rule is the head
+  // of the function's first loop. Then the edges into that loop are the entries. In any other shape
+  // the copy's code may begin after its first tests, and a marker there would miss the calls that
+  // failed them, so the count is marked as partial.
   void restoreEntries(InlinedCopy inlined, PreinlinedCopy& copy) {
     const DominatorTree dominators(function_);
     BasicBlock* head = nullptr;

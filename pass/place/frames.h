@@ -1,9 +1,20 @@
 // Marks where substantial functions begin and end, so that they keep a count and a frame when they
 // are inlined.
 //
-// Through the pre-inliner the marks must be pseudo-probes, the only thing that leaves clang's
-// hashes unchanged. But the optimiser deletes a block that holds only a probe. So afterwards probes
-// become markers, and the lost ones are put back from the inlined code's locations.
+// Markers cannot be placed before the pre-inliner, because they would change the graphs whose
+// hashes must match clang's. Pseudo-probes leave those unchanged, so they go through it instead.
+// But the optimiser deletes a block that holds only a probe. So afterwards the probes become
+// markers, and the lost ones are put back from the inlined code's locations. With f inlined:
+//
+//     placed                 after the pre-inliner      repaired
+//     if (x) {               if (x) goto loop;          if (x) {
+//       probe(f, entry)                                   enter(f)
+//       loop: ...            loop: ...                    loop: ...
+//       probe(f, return)     probe(f, return)             leave(f)
+//     }                                                 }
+//
+// Every entry of a copy passes one kEnter marker, or else its function's count is marked as
+// partial.
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -1,7 +1,13 @@
-// The number of the path so far is an SSA value plus a constant that is known at compile time.
-// Along an edge only the constant changes, at no cost. Where edges join, the likeliest one keeps
-// its constant and the others add the difference. So the hot way through a function has no
-// instructions but the final increment.
+// Adding each edge's value to a register, as the textbook does, would put work on the hot way
+// through a function. Here the number of the path so far is an SSA value plus a constant that is
+// known at compile time. Along an edge only the constant changes, at no cost. Where edges join, one
+// keeps its constant (the likeliest that has a variable) and the others add the difference:
+//
+//     A -> B  0,  B -> D  0         D:  path = phi(B: 0, C: 1)
+//     A -> C  1,  C -> D  0             count(first counter + path)
+//
+// At the start of each block, variable + constant is the sum of the values of the edges taken since
+// the path began, plus its start's number.
 #include "pass/place/path_counters.h"
 
 #include <algorithm>
@@ -95,7 +101,8 @@ class PathCounters {
     for (const uint32_t edge : edges) {
       const PathNumber number = after(edge);
       joined.greatest = std::max(joined.greatest, number.greatest);
-      // Before a switch, the sums for all its cases would be worked out every time.
+      // An addition before a switch would run whichever case is taken, so it goes on the case's
+      // edge.
       Instruction* place = &graph_.block(flow_.edges[edge].from).back();
       const bool adds = number.variable != nullptr && number.constant != joined.constant;
       if (adds && isa<SwitchInst>(place)) place = graph_.placeOn(edge);

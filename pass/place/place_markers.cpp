@@ -18,7 +18,9 @@ using namespace llvm;
 
 namespace {
 
-// The calls that come back at once. A program does not end, throw or jump away while in one.
+// A function's entries follow from its counts only if each call gets as far as a counter. It may
+// not, if a callee ends the program, throws, jumps away or is still running. This finds the callees
+// that do none of those: they have no loop, and call only their like.
 class PromptCalls {
  public:
   explicit PromptCalls(Module& module) {
@@ -45,7 +47,8 @@ class PromptCalls {
   SmallPtrSet<const Function*, 32> functions_;
 };
 
-// Whether an entry could go uncounted by the graph. With paths, that is only until the first ends.
+// Whether a call of the function could stop before its first counter, and so go uncounted. With
+// paths, that counter is where the first path ends.
 bool mayMissEntries(FunctionGraph& graph, const PromptCalls& prompt) {
   const FlowGraph& flow = graph.flow();
   std::vector<bool> seen(flow.blocks.size());
@@ -68,7 +71,8 @@ bool mayMissEntries(FunctionGraph& graph, const PromptCalls& prompt) {
   return graph.hasRestarts();
 }
 
-// A longjmp abandons one path and begins another, so the second returns are counted to see that.
+// A longjmp abandons one path and begins another at the setjmp. The reader can tell how often only
+// if the arrivals there are counted.
 void countRestarts(Unit& unit, FunctionGraph& graph) {
   for (uint32_t block = 0; block < graph.flow().blocks.size(); block++) {
     if (!graph.flow().blocks[block].restarts) continue;

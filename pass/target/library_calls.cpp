@@ -26,7 +26,7 @@ bool isShort(const Value* size, uint64_t longest) {
   return constant != nullptr && constant->getValue().ule(longest);
 }
 
-// A vector operation makes a call for each lane, so one count for it would be wrong.
+// Returns no name for a vector type: that makes a call for each lane, so one count would be wrong.
 std::string mathName(StringRef base, const Type& type) {
   if (type.isFloatTy()) return (base + "f").str();
   if (type.isX86_FP80Ty()) return (base + "l").str();

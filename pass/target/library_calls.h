@@ -1,4 +1,7 @@
-// Where the IR and the machine code disagree about what is a call into the C library.
+// Tells which instructions end up as calls into the C library.
+//
+// A library call gets a frame, but the IR is a poor guide to what is one. The code generator turns
+// `frem` into a call of fmod, and a call of sqrt into one instruction.
 #pragma once
 
 #include <string>

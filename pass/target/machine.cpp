@@ -74,7 +74,8 @@ void MachineBuilder::add(Value* address, Value* amount, Repetition repetition, b
   exempt(call);
 }
 
-// See PATHPROF_TRAMPOLINE in runtime/machine.h.
+// The other half of this convention is the runtime's PATHPROF_TRAMPOLINE. A leaf function may keep
+// data in the 128 bytes below its stack pointer, so the call steps over those.
 Value* MachineBuilder::callStub(StringRef name, ArrayRef<Value*> arguments) {
   constexpr StringLiteral kRegisters[] = {"{r11}", "{r10}", "{rax}", "{r9}"};
   std::string constraints = "={r11},={r10}";

@@ -18,7 +18,8 @@ class MachineBuilder : public llvm::IRBuilder<> {
 
   llvm::Value* at(llvm::Value* base, int64_t offset);
 
-  // Sanitizers leave these alone. What a signal handler or the kernel can change is volatile.
+  // Accesses to the runtime's memory, which sanitizers are told to leave alone. Pass `is_volatile`
+  // for what a signal handler or the kernel can change.
   llvm::Value* load(llvm::Type* type, llvm::Value* base, int64_t offset, bool is_volatile = false);
   llvm::Value* loadPointer(llvm::Value* base, int64_t offset, bool is_volatile = false) {
     return load(getPtrTy(), base, offset, is_volatile);
@@ -28,7 +29,8 @@ class MachineBuilder : public llvm::IRBuilder<> {
   }
   void store(llvm::Value* value, llvm::Value* base, int64_t offset);
 
-  // Stores `address` in `place`. It is worked out on the spot, so it holds no register in a loop.
+  // Stores `address` in `place`. With a plain store, the optimiser would work the address out
+  // before the loop and hold it in a register throughout. This works it out on the spot.
   void storeAddress(llvm::Value* address, llvm::Value* place);
 
   // The pointer that is stored at `offset` from the thread pointer.
