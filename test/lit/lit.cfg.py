@@ -35,6 +35,7 @@ config.substitutions += [
     ("%case", f"%scratch && %python {here}/Inputs/case.py %plugin %s"),
     ("%expect", f"%python {here}/Inputs/expect.py"),
     ("%same_as_clang", f"%python {here}/Inputs/same_as_clang.py %plugin"),
+    ("%opt", f"opt -load-pass-plugin={plugin} -S"),
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%cc", f"clang -fpass-plugin={plugin}"),
     ("%cxx", f"clang++ -fpass-plugin={plugin}"),

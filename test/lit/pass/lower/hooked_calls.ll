@@ -1,8 +1,8 @@
 ; The calls that the pass watches may be declared in any way, as old C does, and be made in any way.
 ; The IR stays valid.
 ;
-; RUN: opt -load-pass-plugin=%plugin -passes='default<O0>,verify' -disable-output %s
-; RUN: opt -load-pass-plugin=%plugin -passes='default<O2>,verify' -disable-output %s
+; RUN: %opt -passes='default<O0>,verify' -disable-output %s
+; RUN: %opt -passes='default<O2>,verify' -disable-output %s
 target triple = "x86_64-pc-linux-gnu"
 
 declare i32 @sigaction(...)

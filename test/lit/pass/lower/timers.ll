@@ -1,0 +1,12 @@
+; A function can call the stub as it is entered, and as it returns.
+;
+; RUN: %opt -passes='pathprof-plan-frames,pathprof-lower-markers' %s | FileCheck %s
+target triple = "x86_64-pc-linux-gnu"
+
+; CHECK-LABEL: define void @timed(
+; CHECK:         call __pathprof_{{.*}}enter"
+define void @timed() {
+  ; CHECK: call __pathprof_{{.*}}leave_frame"
+  ; CHECK: ret void
+  ret void
+}
