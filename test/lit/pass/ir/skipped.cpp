@@ -13,7 +13,7 @@
 // RUN: PATHPROF_INCLUDE='*/pass/*.cpp' PATHPROF_EXCLUDE=leaf %cxx %{run} main=1 '"skipped" in f("leaf")'
 // RUN: PATHPROF_INCLUDE=skipped.cpp %cxx -g %{run} main=1 '"skipped" in f("shared")'
 // RUN: PATHPROF_EXCLUDE='*/Inputs/*' %cxx -g %{run} main=1 '"skipped" in f("shared")'
-#include "../link/Inputs/other_unit.h"
+#include "../../runtime/stub/Inputs/other_unit.h"
 
 extern "C" {
 [[gnu::noinline]] void leaf() { sink = 1; }

@@ -4,6 +4,8 @@
 // RUN: %case edges:-O2 paths:-O2
 // ENV: PATHPROF_PREINLINE=0
 // CALLS: first=201 second=150 third=100
+//
+// RUN: env PATHPROF_MODE=edges PATHPROF_PREINLINE=0 %cc -O2 -S -emit-llvm %s -o - | FileCheck %s
 #include <stdlib.h>
 
 static volatile int sink;
@@ -19,6 +21,10 @@ __attribute__((noinline)) void stop_at(int round) {
 int main(void) {
   for (int round = 0;; round++) {
     first();
+    // Six increments follow the call if none are joined.
+    // CHECK:         call void @stop_at(
+    // CHECK-COUNT-4: addq
+    // CHECK-NOT:     addq
     stop_at(round);
     first();
     second();

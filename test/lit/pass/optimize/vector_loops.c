@@ -1,4 +1,4 @@
-// Each loop that vectorises in a plain build still does, and its counts stay exact.
+// Each loop that vectorises in a plain build still does, as widely, and its counts stay exact.
 //
 // RUN: %scratch
 // DEFINE: %{remarks} = -O2 -c -Rpass=loop-vectorize %s 2>&1 | FileCheck %s
@@ -20,18 +20,18 @@ enum { kSize = 1000 };
 int from[kSize], to[kSize];
 
 __attribute__((noinline)) void scale(int size) {
-  // CHECK-DAG: vector_loops.c:[[@LINE+1]]:{{.*}} vectorized loop
+  // CHECK-DAG: vector_loops.c:[[@LINE+1]]:{{.*}} vectorized loop (vectorization width: 4
   for (int i = 0; i < size; i++) to[i] = 3 * from[i];
 }
 
 __attribute__((noinline)) void clamp(long size) {
-  // CHECK-DAG: vector_loops.c:[[@LINE+1]]:{{.*}} vectorized loop
+  // CHECK-DAG: vector_loops.c:[[@LINE+1]]:{{.*}} vectorized loop (vectorization width: 4
   for (long i = 0; i < size; i++) to[i] = from[i] > 1 ? 9 : 4;
 }
 
 __attribute__((noinline)) int sort_out(int size) {
   int zeros = 0, others = 0;
-  // CHECK-DAG: vector_loops.c:[[@LINE+1]]:{{.*}} vectorized loop
+  // CHECK-DAG: vector_loops.c:[[@LINE+1]]:{{.*}} vectorized loop (vectorization width: 4
   for (int i = 0; i < size; i++) {
     if (from[i] == 0)
       zeros += i;
