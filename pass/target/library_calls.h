@@ -1,0 +1,21 @@
+// Tells which instructions end up as calls into the C library.
+//
+// A library call gets a frame, but the IR is a poor guide to what is one. The code generator turns
+// `frem` into a call of fmod, and a call of sqrt into one instruction.
+#pragma once
+
+#include <string>
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/InstrTypes.h>
+
+namespace pathprof {
+
+// The function that an intrinsic or an operator will call, such as memcpy or fmod, or nothing.
+std::string implicitLibraryCall(const llvm::Instruction& instruction);
+
+// Whether a call is too slight for a frame: it will become a few instructions, or it only fetches
+// an address for one of libc's macros.
+bool isTooCheapToTime(const llvm::CallBase& call, const llvm::TargetLibraryInfo& library);
+
+}  // namespace pathprof
