@@ -9,13 +9,13 @@
 #include <nlohmann/json.hpp>
 
 #include "test/fuzz/fuzz_input.h"
-#include "tools/diff/diff_report.h"
+#include "tools/compare/diff_report.h"
 #include "tools/export/formats.h"
-#include "tools/html/report.h"
 #include "tools/merge/merge.h"
-#include "tools/read/listings.h"
-#include "tools/views/json.h"
-#include "tools/views/views.h"
+#include "tools/report/html/report.h"
+#include "tools/report/json/profile_json.h"
+#include "tools/report/listing/listings.h"
+#include "tools/report/text/views.h"
 
 namespace pathprof {
 namespace {

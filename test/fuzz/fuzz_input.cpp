@@ -12,8 +12,8 @@
 #include "proto/module.pb.h"
 #include "proto/profile.pb.h"
 #include "test/unit/support/text_profile.h"
-#include "tools/read/framing.h"
-#include "tools/read/run_writer.h"
+#include "tools/format/framing.h"
+#include "tools/format/run_writer.h"
 
 namespace pathprof {
 namespace {

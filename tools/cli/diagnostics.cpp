@@ -6,8 +6,8 @@
 #include <iostream>
 #include <string>
 
-#include "tools/model/text.h"
-#include "tools/read/recording.h"
+#include "tools/base/text.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 

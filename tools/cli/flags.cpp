@@ -8,8 +8,8 @@
 #include <CLI/CLI.hpp>
 
 #include "tools/cli/diagnostics.h"
+#include "tools/load/load.h"
 #include "tools/model/source_text.h"
-#include "tools/read/load.h"
 
 namespace pathprof {
 namespace {

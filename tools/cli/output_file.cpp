@@ -14,8 +14,8 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "tools/read/framing.h"
-#include "tools/read/sources.h"
+#include "tools/format/framing.h"
+#include "tools/load/sources.h"
 
 namespace pathprof {
 namespace {

@@ -6,10 +6,10 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_cat.h>
 
+#include "tools/base/text.h"
 #include "tools/export/line_within.h"
 #include "tools/model/call_graph.h"
 #include "tools/model/line_table.h"
-#include "tools/model/text.h"
 
 namespace pathprof {
 namespace {

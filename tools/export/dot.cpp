@@ -9,10 +9,10 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
+#include "tools/base/text.h"
 #include "tools/model/call_graph.h"
 #include "tools/model/flow_graph.h"
 #include "tools/model/names.h"
-#include "tools/model/text.h"
 
 namespace pathprof {
 namespace {

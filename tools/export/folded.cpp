@@ -5,7 +5,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "tools/model/text.h"
+#include "tools/base/text.h"
 
 namespace pathprof {
 namespace {

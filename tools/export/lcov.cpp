@@ -7,8 +7,8 @@
 #include <absl/strings/str_cat.h>
 
 #include "proto/module.pb.h"
+#include "tools/base/text.h"
 #include "tools/model/line_table.h"
-#include "tools/model/text.h"
 
 namespace pathprof {
 namespace {

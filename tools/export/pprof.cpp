@@ -9,10 +9,10 @@
 #include <google/protobuf/io/gzip_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
+#include "tools/base/text.h"
 #include "tools/export/line_within.h"
 #include "tools/export/pprof.pb.h"
-#include "tools/model/text.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {

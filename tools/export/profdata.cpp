@@ -11,8 +11,8 @@
 #include <llvm/ProfileData/InstrProfWriter.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include "tools/base/text.h"
 #include "tools/export/response_file.h"
-#include "tools/model/text.h"
 #include "tools/pgo/release_build.h"
 #include "tools/pgo/renaming.h"
 

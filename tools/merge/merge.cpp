@@ -9,10 +9,10 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "tools/merge/merged_run.h"
-#include "tools/model/text.h"
-#include "tools/read/builds.h"
-#include "tools/read/saturating.h"
+#include "tools/base/saturating.h"
+#include "tools/base/text.h"
+#include "tools/sum/builds.h"
+#include "tools/sum/merged_run.h"
 
 namespace pathprof {
 namespace {

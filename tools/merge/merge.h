@@ -9,7 +9,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "tools/read/sources.h"
+#include "tools/load/sources.h"
 
 namespace pathprof {
 

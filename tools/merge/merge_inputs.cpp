@@ -10,10 +10,10 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "tools/model/text.h"
-#include "tools/read/framing.h"
-#include "tools/read/source_reader.h"
-#include "tools/read/weighted_input.h"
+#include "tools/base/text.h"
+#include "tools/format/framing.h"
+#include "tools/load/source_reader.h"
+#include "tools/load/weighted_input.h"
 
 namespace pathprof {
 namespace {

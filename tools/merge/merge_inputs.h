@@ -6,7 +6,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "tools/read/load.h"
+#include "tools/load/load.h"
 
 namespace pathprof {
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "tools/read/saturating.h"
+#include "tools/base/saturating.h"
 
 namespace pathprof {
 

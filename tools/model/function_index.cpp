@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
+#include "tools/base/text.h"
 #include "tools/model/names.h"
-#include "tools/model/text.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 

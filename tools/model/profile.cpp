@@ -5,15 +5,15 @@
 #include <tuple>
 #include <utility>
 
+#include "tools/base/text.h"
 #include "tools/model/function_index.h"
 #include "tools/model/names.h"
 #include "tools/model/summary.h"
-#include "tools/model/text.h"
 #include "tools/model/thread_tree.h"
 #include "tools/model/tree_builder.h"
 #include "tools/model/unit_counts.h"
 #include "tools/model/variants.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {

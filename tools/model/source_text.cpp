@@ -16,7 +16,7 @@
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 
-#include "tools/model/text.h"
+#include "tools/base/text.h"
 
 namespace pathprof {
 namespace {

@@ -10,9 +10,9 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include "tools/base/text.h"
 #include "tools/model/function_index.h"
-#include "tools/model/text.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {

@@ -14,7 +14,7 @@
 
 #include "tools/model/time_split.h"
 #include "tools/model/tree_builder.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {

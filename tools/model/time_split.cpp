@@ -16,7 +16,7 @@
 #include <algorithm>
 #include <array>
 
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {

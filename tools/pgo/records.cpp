@@ -5,7 +5,7 @@
 #include <array>
 
 #include "tools/model/unit_counts.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {

@@ -10,7 +10,7 @@
 #include <absl/strings/str_join.h>
 
 #include "proto/module.pb.h"
-#include "tools/model/text.h"
+#include "tools/base/text.h"
 
 namespace pathprof {
 namespace {

@@ -9,8 +9,8 @@
 #include <absl/strings/str_join.h>
 #include <llvm/Support/MD5.h>
 
-#include "tools/model/text.h"
-#include "tools/read/saturating.h"
+#include "tools/base/saturating.h"
+#include "tools/base/text.h"
 
 namespace pathprof {
 namespace {

@@ -13,8 +13,8 @@
 #include <absl/strings/str_split.h>
 #include <google/protobuf/text_format.h>
 
-#include "tools/read/load.h"
-#include "tools/read/run_writer.h"
+#include "tools/format/run_writer.h"
+#include "tools/load/load.h"
 
 namespace pathprof {
 namespace {

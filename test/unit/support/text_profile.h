@@ -14,7 +14,7 @@
 #include <string>
 #include <string_view>
 
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 

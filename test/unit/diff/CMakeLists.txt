@@ -1,1 +1,0 @@
-pathprof_unit_tests(diff-tests pathprof-test-support)

@@ -1,1 +1,0 @@
-pathprof_unit_tests(html-tests pathprof-tools)

@@ -1,1 +1,0 @@
-pathprof_unit_tests(merge-tests pathprof-test-support)

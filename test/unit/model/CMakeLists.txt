@@ -1,1 +1,0 @@
-pathprof_unit_tests(model-tests pathprof-test-support)

@@ -1,1 +1,0 @@
-pathprof_unit_tests(read-tests pathprof-test-support)

@@ -1,0 +1,183 @@
+// Reads the profiles and hands them to the view that was asked for, once or again and again.
+#include "tools/cmd/show/show_command.h"
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <sstream>
+#include <thread>
+#include <tuple>
+#include <utility>
+
+#include <absl/strings/str_cat.h>
+#include <re2/re2.h>
+
+#include "tools/cli/diagnostics.h"
+#include "tools/cli/output_file.h"
+#include "tools/cmd/show/show_request.h"
+#include "tools/report/html/report.h"
+#include "tools/report/json/profile_json.h"
+#include "tools/report/listing/listings.h"
+#include "tools/report/text/views.h"
+
+namespace pathprof {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+void addNotices(const std::vector<Notice>& notices, Warnings& warnings) {
+  for (const Notice& notice : notices) warnings.push_back(notice.text);
+}
+
+absl::Status showListing(const ShowRequest& request, std::ostream& out, Warnings& warnings) {
+  const ListingFormat format = request.json ? ListingFormat::kJson : ListingFormat::kText;
+  const auto notices =
+      (request.runs ? listRuns : listPackets)(request.inputs, request.read, format, out);
+  if (notices.ok()) addNotices(*notices, warnings);
+  return notices.status();
+}
+
+absl::StatusOr<Profile> loadProfile(const ShowRequest& request, Warnings& warnings) {
+  absl::StatusOr<Recording> recording = loadRecording(request.inputs, request.read);
+  if (!recording.ok()) return recording.status();
+  addNotices(recording->notices, warnings);
+  if (!request.thread) return buildProfile(*std::move(recording));
+
+  const RE2 regex(*request.thread);
+  const auto keep = [&](std::string_view name, uint32_t tid) {
+    return RE2::PartialMatch(name, regex) || (tid != 0 && *request.thread == std::to_string(tid));
+  };
+  Profile profile = buildProfile(*std::move(recording), {keep});
+  if (profile.threads.empty()) {
+    return absl::NotFoundError(
+        absl::StrCat("no thread matches --thread=", *request.thread, "; --threads lists them"));
+  }
+  return profile;
+}
+
+absl::StatusOr<std::vector<bool>> matchFunctions(const Profile& profile,
+                                                 const std::string& pattern) {
+  const RE2 regex(pattern);
+  std::vector<bool> matches;
+  for (const Function& function : profile.functions) {
+    const std::string name = function.name();
+    matches.push_back(RE2::PartialMatch(name, regex) || name == pattern ||
+                      function.symbol == pattern);
+  }
+  if (std::ranges::count(matches, true) > 0) return matches;
+  return absl::NotFoundError(
+      absl::StrCat("no function matches --function=", pattern, "; --flat lists them"));
+}
+
+// A view that the profile has nothing for is refused, with how to get what it needs.
+absl::Status checkViews(const ShowRequest& request, const Summary& summary) {
+  const ViewOptions& view = request.view;
+  const char* const times = "timers. Compile with PATHPROF_MODE=all or time";
+  const char* const lines = "source lines. Compile with -g, or with -Rpass=pathprof";
+  const std::tuple<bool, const char*, const char*> needs[] = {
+      {view.tree && !summary.has_times, "--tree", times},
+      {view.bottom_up && !summary.has_times, "--bottom-up", times},
+      {view.callgraph && !summary.has_times, "--callgraph", times},
+      {request.thread && !summary.has_times, "--thread", times},
+      {view.paths && !summary.has_paths, "--paths",
+       "paths. Compile with PATHPROF_MODE=all or paths"},
+      {view.edges && !summary.has_graphs, "--edges",
+       "edge counts. Compile with PATHPROF_MODE=all, paths or edges"},
+      {view.lines && !summary.has_lines, "--lines", lines},
+      {view.annotate && !summary.has_lines, "--annotate", lines}};
+  for (const auto& [unmet, flag, what] : needs) {
+    if (unmet)
+      return absl::FailedPreconditionError(
+          absl::StrCat("cannot use ", flag, ": the profile has no ", what));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status show(const ShowRequest& request, std::ostream& out, Warnings& warnings) {
+  if (request.runs || request.packets) return showListing(request, out, warnings);
+  const absl::StatusOr<Profile> profile = loadProfile(request, warnings);
+  if (!profile.ok()) return profile.status();
+  if (absl::Status status = checkViews(request, profile->summary); !status.ok()) return status;
+
+  if (request.html) {
+    return writeOutput(*request.html, [&](std::ostream& page) {
+      page << htmlReport(*profile, {request.view.source_map, !request.no_source});
+      return absl::OkStatus();
+    });
+  }
+
+  ViewOptions view = request.view;
+  if (request.function) {
+    absl::StatusOr<std::vector<bool>> matches = matchFunctions(*profile, *request.function);
+    if (!matches.ok()) return matches.status();
+    view.matches = *std::move(matches);
+  }
+  if (request.json) {
+    printJson(*profile, view, out);
+    return absl::OkStatus();
+  }
+  Report report(*profile, view, out);
+  printReport(report);
+  warnings.insert(warnings.end(), report.warnings.begin(), report.warnings.end());
+  return absl::OkStatus();
+}
+
+// Draws over the last screen line by line, which does not flicker as clearing it would.
+void redraw(const std::string& screen, size_t rows) {
+  std::istringstream lines(screen);
+  std::cout << "\033[H";
+  std::string line;
+  for (size_t row = 1; row != rows && std::getline(lines, line); ++row)
+    std::cout << "\033[K" << line << '\n';
+  std::cout << "\033[J";
+}
+
+Terminal terminalFor(const ShowRequest& request) {
+  Terminal terminal = standardOutputTerminal();
+  if (request.view.full_names) terminal.columns = 0;
+  return terminal;
+}
+
+absl::Status showOnce(const ShowRequest& request) {
+  Warnings warnings;
+  absl::Status status = show(request, std::cout, warnings);
+  std::cout.flush();
+  for (const std::string& warning : warnings) warn(kShowCommand, warning);
+  return status;
+}
+
+absl::Status refreshScreen(const ShowRequest& request) {
+  std::ostringstream body;
+  Warnings warnings;
+  absl::Status status = show(request, body, warnings);
+  if (!status.ok()) warnings.emplace_back(status.message());
+  std::ostringstream screen;
+  Printer printer(screen, request.view.terminal);
+  for (const std::string& warning : warnings) printer.paragraph(warning, Style::kWarm);
+  redraw(screen.str() + body.str(), request.view.terminal.rows);
+  return status;
+}
+
+// It outlasts errors, since the program may not have started yet. The result is the last refresh's.
+absl::Status watch(ShowRequest& request) {
+  for (uint64_t done = 1;; ++done) {
+    request.view.terminal = terminalFor(request);
+    const bool interactive = request.view.terminal.interactive;
+    absl::Status status = interactive ? refreshScreen(request) : showOnce(request);
+    if (done == request.refreshes || !std::cout.flush()) return status;
+    if (!interactive && !status.ok()) warn(kShowCommand, std::string(status.message()));
+    if (!interactive && status.ok() && !request.json) std::cout << '\n';
+    std::this_thread::sleep_for(std::chrono::duration<double>(request.interval_seconds));
+  }
+}
+
+}  // namespace
+
+int runShow(int argc, char** argv) {
+  ShowRequest request;
+  if (const std::optional<int> status = parseShowArguments(argc, argv, request)) return *status;
+  request.view.terminal = terminalFor(request);
+  return finish(kShowCommand, request.watch ? watch(request) : showOnce(request));
+}
+
+}  // namespace pathprof

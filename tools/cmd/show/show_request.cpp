@@ -1,0 +1,147 @@
+// The flags of pathprof-show.
+#include "tools/cmd/show/show_request.h"
+
+#include <map>
+#include <tuple>
+
+#include <CLI/CLI.hpp>
+#include <absl/strings/numbers.h>
+#include <re2/re2.h>
+
+#include "tools/cli/diagnostics.h"
+#include "tools/cli/flags.h"
+#include "tools/cli/output_file.h"
+
+namespace pathprof {
+namespace {
+
+std::string checkRegex(const std::string& pattern) {
+  const RE2 regex(pattern, RE2::Quiet);
+  return regex.ok() ? "" : "not a regular expression: " + regex.error();
+}
+
+CLI::Validator numberIn(double least, double most, const std::string& expected) {
+  return {[=](const std::string& text) {
+            double value = 0;
+            const bool valid = absl::SimpleAtod(text, &value) && value >= least && value <= most;
+            return valid ? "" : "expected " + expected + ", but got " + text;
+          },
+          ""};
+}
+
+template <typename Value>
+CLI::Option* addOptional(CLI::App& app, const std::string& name, const std::string& type,
+                         std::optional<Value>& target, const std::string& help) {
+  return app
+      .add_option_function<Value>(
+          name, [&target](const Value& value) { target = value; }, help)
+      ->type_name(type);
+}
+
+std::vector<CLI::Option*> addViews(CLI::App& app, ViewOptions& view) {
+  app.option_defaults()->group("Views (any number; with none, an overview)");
+  return {
+      app.add_flag("--flat", view.flat, "Every function that ran, with its calls and times"),
+      app.add_flag("--tree", view.tree, "The call tree, from the top down"),
+      app.add_flag("--bottom-up", view.bottom_up,
+                   "Each function's self time, divided among its callers"),
+      app.add_flag("--callgraph", view.callgraph, "Each function with its callers and callees"),
+      app.add_flag("--threads", view.threads, "Each thread's times; with --tree, a tree for each"),
+      app.add_flag("--paths", view.paths, "The hottest paths, as lines and branch decisions"),
+      app.add_flag("--edges", view.edges, "Block and edge counts"),
+      app.add_flag("--lines", view.lines, "Source lines, by the time that they were on the stack"),
+      app.add_flag("--annotate", view.annotate,
+                   "The source, with counts, times and branch shares")};
+}
+
+void addSort(CLI::App& app, ViewOptions& view) {
+  using Order = std::pair<std::optional<SortKey>, Clock>;
+  static const std::map<std::string, Order> orders{
+      {"wall", {std::nullopt, Clock::kWall}},     {"cpu", {std::nullopt, Clock::kCpu}},
+      {"self", {SortKey::kSelf, Clock::kWall}},   {"self-cpu", {SortKey::kSelf, Clock::kCpu}},
+      {"total", {SortKey::kTotal, Clock::kWall}}, {"total-cpu", {SortKey::kTotal, Clock::kCpu}},
+      {"calls", {SortKey::kCalls, Clock::kWall}}};
+  app.add_option_function<std::string>(
+         "--sort",
+         [&view](const std::string& key) { std::tie(view.sort, view.clock) = orders.at(key); },
+         "wall (the default), cpu, self, total, self-cpu, total-cpu or calls.\n"
+         "With a cpu key, times and percentages leave out waiting")
+      ->type_name("KEY")
+      ->check(CLI::IsMember(orders).description(""));
+}
+
+void addFilters(CLI::App& app, ShowRequest& request) {
+  ViewOptions& view = request.view;
+  app.option_defaults()->group("Choosing and ordering");
+  addOptional(app, "--function", "REGEX", request.function, "Only functions whose name has a match")
+      ->check(checkRegex);
+  addOptional(app, "--thread", "REGEX", request.thread,
+              "Only threads whose name has a match, or that have this id")
+      ->check(checkRegex);
+  addOptional(app, "--top", "N", view.top, "Show at most N rows; 0 shows all")
+      ->check(numberIn(0, 1e18, "a count"));
+  addOptional(app, "--min-percent", "P", view.min_percent,
+              "In trees, leave out frames below P% (0.5)")
+      ->check(numberIn(0, 100, "0 to 100"));
+  addSort(app, view);
+  app.add_flag("--full-names", view.full_names,
+               "On a terminal, do not shorten C++ names or cut lines");
+  addSourceMapFlag(app, view.source_map);
+}
+
+void addOutputs(CLI::App& app, ShowRequest& request, const std::vector<CLI::Option*>& views) {
+  app.option_defaults()->group("Other output");
+  CLI::Option* json =
+      app.add_flag("--json", request.json, "One JSON object; each view adds a section");
+  CLI::Option* html =
+      addOptional(app, "--html", "FILE", request.html, "Write a self-contained page to FILE")
+          ->excludes(json);
+  html->excludes(app.get_option("--function"), app.get_option("--top"));
+  app.add_flag("--no-source", request.no_source, "Leave the source text out of the page")
+      ->needs(html);
+  CLI::Option* runs =
+      app.add_flag("--runs", request.runs, "List the runs in the profiles")->excludes(html);
+  CLI::Option* packets =
+      app.add_flag("--packets", request.packets, "List the packets, and print unknown ones")
+          ->excludes(html, runs);
+  for (CLI::Option* view : views) view->excludes(html, runs, packets);
+
+  CLI::Option* watch = app.add_flag("--watch", request.watch,
+                                    "Refresh as top does, for a program run with PATHPROF_LIVE=1")
+                           ->excludes(html);
+  app.add_option("--interval", request.interval_seconds, "The time between refreshes (2)")
+      ->type_name("SECONDS")
+      ->check(numberIn(0.01, 86400, "0.01 to 86400"))
+      ->needs(watch);
+  addOptional(app, "--refreshes", "N", request.refreshes, "Stop after N refreshes")
+      ->check(numberIn(1, 1e18, "at least 1"))
+      ->needs(watch);
+}
+
+}  // namespace
+
+std::optional<int> parseShowArguments(int argc, char** argv, ShowRequest& request) {
+  CLI::App app("Report where a program's time went, and which paths it ran.", kShowCommand);
+  app.footer("Exit status: 0 with a report, 1 where none could be made, 2 for wrong usage.");
+  std::vector<std::string> files;
+  app.add_option("FILE", files, "Profiles, which are summed; - is standard input (default.profpb)");
+  const std::vector<CLI::Option*> views = addViews(app, request.view);
+  addFilters(app, request);
+  addOutputs(app, request, views);
+  addReadFlags(app, request.read);
+  app.option_defaults()->group("Options");
+  if (const std::optional<int> status = parseArguments(app, argc, argv)) return status;
+
+  if (files.empty()) files.emplace_back("default.profpb");
+  for (const std::string& file : files) {
+    if (request.watch && file == "-")
+      return usageError(kShowCommand, "--watch cannot read standard input again");
+    request.inputs.push_back({file});
+  }
+  const std::string problem = overwriteProblem(request.html.value_or(""), request.inputs);
+  if (!problem.empty()) return usageError(kShowCommand, problem);
+  if (request.view.top == 0) request.view.top = kNoLimit;
+  return std::nullopt;
+}
+
+}  // namespace pathprof

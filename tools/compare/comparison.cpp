@@ -1,0 +1,178 @@
+// Takes each function's figures from both profiles, and puts them side by side.
+#include "tools/compare/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include <absl/strings/str_cat.h>
+
+#include "proto/module.pb.h"
+#include "tools/compare/function_match.h"
+#include "tools/compare/path_match.h"
+
+namespace pathprof {
+namespace {
+
+struct Figure {
+  std::optional<double> value;
+  double error = 0;
+  bool exact = true;
+};
+
+struct SideFigures {
+  Figure self_ns;
+  Figure cpu_ns;
+  Figure total_ns;
+  Figure calls;
+  Figure instructions;
+};
+
+Figure figureOf(const Time& time, Clock clock) {
+  return {static_cast<double>(time.ns(clock)), time.errorNs(), !time.estimated()};
+}
+
+Figure figureOf(Count count) {
+  if (!count.known()) return {};
+  return {static_cast<double>(count.value), 0, count.exact()};
+}
+
+// One profile's figures.
+class Side {
+ public:
+  explicit Side(const Profile& profile)
+      : profile_(profile), instructions_(profile.functions.size()) {
+    for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+      for (const Variant& variant : profile.functions[id].variants) countInstructions(id, variant);
+    }
+  }
+
+  bool ran(FunctionId id) const {
+    return id != kNone && (profile_.functions[id].ran() || instructions_[id].value > 0);
+  }
+
+  SideFigures whole() const {
+    const Summary& summary = profile_.summary;
+    SideFigures figures;
+    if (summary.has_times) {
+      figures.self_ns.value = figures.total_ns.value = static_cast<double>(summary.wall_ns);
+      figures.cpu_ns.value = static_cast<double>(summary.cpu_ns);
+    }
+    figures.calls.value = static_cast<double>(summary.calls);
+    if (summary.has_graphs) {
+      figures.instructions.value = 0;
+      for (const Figure& own : instructions_) *figures.instructions.value += own.value.value_or(0);
+    }
+    return figures;
+  }
+
+  SideFigures of(FunctionId id) const {
+    if (id == kNone) {
+      const auto zero_if = [](bool measured) { return measured ? Figure{0} : Figure{}; };
+      const Figure time = zero_if(profile_.summary.has_times);
+      return {time, time, time, Figure{0}, zero_if(profile_.summary.has_graphs)};
+    }
+    const Function& function = profile_.functions[id];
+    SideFigures figures;
+    if (function.timed) {
+      figures.self_ns = figureOf(function.self, Clock::kWall);
+      figures.cpu_ns = figureOf(function.self, Clock::kCpu);
+      figures.total_ns = figureOf(function.total, Clock::kWall);
+    }
+    figures.calls = figureOf(function.calls);
+    figures.instructions = instructions_[id];
+    return figures;
+  }
+
+ private:
+  // Instructions go to the function in whose source they lie, so that a change in what gets inlined
+  // moves none.
+  void countInstructions(FunctionId host, const Variant& variant) {
+    const Unit& unit = profile_.units[variant.unit];
+    const proto::Graph& graph =
+        unit.description->functions(static_cast<int>(variant.index)).graph();
+    for (int b = 0; b < graph.blocks_size(); ++b) {
+      const proto::Block& block = graph.blocks(b);
+      for (int i = 0; i < block.locations_size(); ++i) {
+        const int location = static_cast<int>(block.locations(i));
+        Figure& own = instructions_
+            [location == 0 ? host
+                           : unit.functions[unit.description->locations(location - 1).function()]];
+        own.value = own.value.value_or(0) +
+                    static_cast<double>(variant.counts.blocks[b]) * block.weights(i);
+        own.exact &= variant.counts.certainty == Certainty::kExact;
+      }
+    }
+  }
+
+  const Profile& profile_;
+  std::vector<Figure> instructions_;
+};
+
+Figures pairUp(const SideFigures& before, const SideFigures& after, const Comparison& scales) {
+  const auto pair = [&](Figure SideFigures::* member) {
+    const Figure& older = before.*member;
+    const Figure& newer = after.*member;
+    Change change;
+    if (older.value) change.before = *older.value * scales.scale_before;
+    if (newer.value) change.after = *newer.value * scales.scale_after;
+    change.error = std::hypot(older.error * scales.scale_before, newer.error * scales.scale_after);
+    change.exact = older.exact && newer.exact;
+    return change;
+  };
+  return {pair(&SideFigures::self_ns), pair(&SideFigures::cpu_ns), pair(&SideFigures::total_ns),
+          pair(&SideFigures::calls), pair(&SideFigures::instructions)};
+}
+
+void identify(const Profile& profile, FunctionId id, FunctionChange& change) {
+  const Function& function = profile.functions[id];
+  change.symbol = function.symbol;
+  if (!function.definition.known()) return;
+  change.place =
+      absl::StrCat(profile.files[function.definition.file].path, ":", function.definition.line);
+}
+
+}  // namespace
+
+std::optional<double> Change::percent() const {
+  if (!known() || (*before == 0 && *after != 0)) return std::nullopt;
+  return *before == 0 ? 0 : 100 * delta() / *before;
+}
+
+double Change::delta() const {
+  if (!known()) return 0;
+
+  // The means of equal runs can differ by a rounding error.
+  constexpr double kRounding = 1e-15;
+  const double difference = *after - *before;
+  return std::abs(difference) <= kRounding * *before ? 0 : difference;
+}
+
+Comparison compareProfiles(const Profile& before, const Profile& after,
+                           const CompareOptions& options) {
+  Comparison comparison;
+  comparison.per_run = !options.sums && before.summary.runs != after.summary.runs;
+  if (comparison.per_run) {
+    comparison.scale_before = 1 / std::max(1.0, static_cast<double>(before.summary.runs));
+    comparison.scale_after = 1 / std::max(1.0, static_cast<double>(after.summary.runs));
+  }
+
+  const Side older(before);
+  const Side newer(after);
+  comparison.whole = pairUp(older.whole(), newer.whole(), comparison);
+  for (const auto& [old_id, new_id] : matchFunctions(before, after)) {
+    if (!older.ran(old_id) && !newer.ran(new_id)) continue;
+    FunctionChange& change = comparison.functions.emplace_back();
+    change.before = old_id;
+    change.after = new_id;
+    identify(new_id != kNone ? after : before, new_id != kNone ? new_id : old_id, change);
+    change.figures = pairUp(older.of(old_id), newer.of(new_id), comparison);
+    comparePaths(before, after, comparison, change);
+  }
+  std::ranges::sort(comparison.functions, {}, [](const FunctionChange& change) {
+    return std::tie(change.symbol, change.place, change.before, change.after);
+  });
+  return comparison;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,61 @@
+// A gate that cries wolf gets removed. So it passes over growth that sampling or an inexact count
+// could explain, and over functions that only one side has, which may just have been renamed: their
+// cost is in the whole profile's.
+#include "tools/compare/gate.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace pathprof {
+namespace {
+
+// Starting a process varies by this much.
+constexpr double kMinGrowthNs = 1e6;
+
+bool exceeds(const Change& change, const Gate& gate) {
+  const double growth = change.delta() - change.error;
+  if (growth <= (gate.on == Gate::On::kCounts ? 0 : kMinGrowthNs)) return false;
+  return 100 * growth > gate.percent * *change.before;
+}
+
+void judge(const Comparison& comparison, const Gate& gate, Change Figures::* figure,
+           std::vector<Regression>& regressions) {
+  const Change& whole = comparison.whole.*figure;
+  if (exceeds(whole, gate)) regressions.push_back({nullptr, figure, whole});
+
+  const auto first = static_cast<std::ptrdiff_t>(regressions.size());
+  for (const FunctionChange& function : comparison.functions) {
+    const Change& change = function.figures.*figure;
+    if (function.before == kNone || (gate.on == Gate::On::kCounts && !change.exact)) continue;
+    if (exceeds(change, gate) && 100 * change.delta() >= gate.min_share * *whole.before) {
+      regressions.push_back({&function, figure, change});
+    }
+  }
+  std::ranges::sort(regressions.begin() + first, regressions.end(), {}, [](const Regression& each) {
+    return std::tuple(-each.change.delta(), each.function);
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Regression>> findRegressions(const Comparison& comparison,
+                                                        const Gate& gate) {
+  std::vector<Regression> regressions;
+  if (gate.on == Gate::On::kCounts) {
+    judge(comparison, gate, &Figures::calls, regressions);
+    if (comparison.whole.instructions.known()) {
+      judge(comparison, gate, &Figures::instructions, regressions);
+    }
+    return regressions;
+  }
+  if (!comparison.whole.self_ns.known()) {
+    return absl::FailedPreconditionError(
+        "a gate on time needs times in both profiles. Build with PATHPROF_MODE=all or time, or use "
+        "--fail-on=counts");
+  }
+  judge(comparison, gate, gate.on == Gate::On::kTime ? &Figures::self_ns : &Figures::cpu_ns,
+        regressions);
+  return regressions;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,238 @@
+// A path is known by its decisions: at which branches it went which way. An edit moves lines, so
+// the two builds' branches are first aligned as diff aligns lines, by their columns and their
+// distances from the function's head:
+//
+//   before   3:7  5:9       8:7          (line from the head : column)
+//   after    3:7  5:9  6:5  9:7          6:5 is new, and 8:7 has become 9:7
+//
+// Decisions at a branch that only one build has are then left out, so a new check that always
+// passes changes no path. A two-way branch's outcomes are told apart by which leads further up the
+// source, which holds even if the compiler has inverted the condition.
+#include "tools/compare/path_match.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <tuple>
+
+#include <absl/strings/str_cat.h>
+
+#include "tools/model/flow_graph.h"
+
+namespace pathprof {
+namespace {
+
+// Past this many pairs of branches, only those that have not moved are aligned.
+constexpr size_t kMaxAlignmentCells = size_t{1} << 22;
+
+struct Site {
+  std::string file;  // Without its folder, and empty for the function's own.
+  int64_t line = 0;  // Without lines, the index of the block.
+  uint32_t column = 0;
+  bool is_switch = false;
+
+  auto operator<=>(const Site&) const = default;
+};
+
+std::string fileName(const Profile& profile, FileId file) {
+  return std::filesystem::path(profile.files[file].path).filename();
+}
+
+// One build's side of a function.
+struct Side {
+  const Profile& profile;
+  const Function& function;
+  std::vector<FlowGraph> graphs = {};
+  std::vector<Site> sites = {};        // Sorted.
+  std::vector<uint32_t> aligned = {};  // For each site, a number that both sides share, or kNone.
+
+  bool hasLines() const { return function.definition.known(); }
+
+  std::optional<Site> siteOf(const FlowGraph& graph, uint32_t index) const {
+    const FlowBlock& block = graph.blocks[index];
+    if (block.edges.size() < 2) return std::nullopt;
+    const bool is_switch = block.edges[0].kind == FlowEdge::Kind::kCase ||
+                           block.edges[0].kind == FlowEdge::Kind::kDefault;
+    if (!hasLines()) return Site{"", index, 0, is_switch};
+    if (!block.branch.known()) return std::nullopt;
+    if (block.branch.file != function.definition.file) {
+      return Site{fileName(profile, block.branch.file), block.branch.line, block.branch_column,
+                  is_switch};
+    }
+    return Site{"", int64_t{block.branch.line} - function.definition.line, block.branch_column,
+                is_switch};
+  }
+
+  void findSites() {
+    for (const Variant& variant : function.variants) {
+      const FlowGraph& graph = graphs.emplace_back(flowGraph(profile, variant));
+      for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
+        if (std::optional<Site> site = siteOf(graph, block)) sites.push_back(*std::move(site));
+      }
+    }
+    std::sort(sites.begin(), sites.end());
+    sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
+    aligned.assign(sites.size(), kNone);
+  }
+
+  uint32_t alignedSite(const FlowGraph& graph, uint32_t block) const {
+    const std::optional<Site> site = siteOf(graph, block);
+    if (!site) return kNone;
+    return aligned[std::lower_bound(sites.begin(), sites.end(), *site) - sites.begin()];
+  }
+};
+
+// 0 if they cannot be one branch.
+uint32_t likeness(const Site& a, const Site& b) {
+  if (a.file != b.file || a.is_switch != b.is_switch) return 0;
+  return (a.column == b.column ? 4 : 0) + (a.line == b.line ? 1 : 0);
+}
+
+void alignUnmoved(Side& before, Side& after) {
+  for (uint32_t i = 0; i < before.sites.size(); ++i) {
+    const auto found = std::lower_bound(after.sites.begin(), after.sites.end(), before.sites[i]);
+    if (found == after.sites.end() || *found != before.sites[i]) continue;
+    before.aligned[i] = after.aligned[found - after.sites.begin()] = i;
+  }
+}
+
+// Finds the common subsequence with the greatest likeness.
+void align(Side& before, Side& after) {
+  const size_t rows = before.sites.size();
+  const size_t columns = after.sites.size();
+  if (before.sites == after.sites || rows * columns > kMaxAlignmentCells) {
+    alignUnmoved(before, after);
+    return;
+  }
+  std::vector<uint32_t> table((rows + 1) * (columns + 1));
+  const auto best = [&](size_t i, size_t j) -> uint32_t& { return table[i * (columns + 1) + j]; };
+  for (size_t i = rows; i-- > 0;) {
+    for (size_t j = columns; j-- > 0;) {
+      best(i, j) = std::max({best(i + 1, j), best(i, j + 1),
+                             best(i + 1, j + 1) + likeness(before.sites[i], after.sites[j])});
+    }
+  }
+  for (size_t i = 0, j = 0; i < rows && j < columns;) {
+    const uint32_t score = likeness(before.sites[i], after.sites[j]);
+    if (score > 0 && best(i, j) == best(i + 1, j + 1) + score) {
+      before.aligned[i] = after.aligned[j] = i;
+      ++i, ++j;
+    } else if (best(i, j) == best(i + 1, j)) {
+      ++i;
+    } else {
+      ++j;
+    }
+  }
+}
+
+// What tells an edge from its block's others in any build.
+std::string outcomeOf(const FlowBlock& block, uint32_t index) {
+  const FlowEdge& edge = block.edges[index];
+  if (edge.kind == FlowEdge::Kind::kDefault) return "default";
+  if (edge.kind != FlowEdge::Kind::kJump) return edge.label();
+  const auto place = [&](uint32_t i) {
+    const SourceLine target = block.edges[i].target;
+    return std::tuple(target.file != block.branch.file, target.line, i);
+  };
+  uint32_t rank = 0;
+  for (uint32_t i = 0; i < block.edges.size(); ++i) {
+    if (block.edges[i].kind == FlowEdge::Kind::kJump && place(i) < place(index)) ++rank;
+  }
+  return absl::StrCat(rank);
+}
+
+std::string signatureOf(const Side& side, const FlowGraph& graph, const Path& path) {
+  std::string signature = path.fromEntry() ? "entry" : "";
+  for (const PathStep& step : path.steps) {
+    const uint32_t site = side.alignedSite(graph, step.block);
+    if (site == kNone) continue;
+    absl::StrAppend(&signature, ";", site, "=", outcomeOf(graph.blocks[step.block], step.edge));
+  }
+  return absl::StrCat(signature, path.leavesFunction() ? ";return" : "");
+}
+
+std::string describePath(const Side& side, const FlowGraph& graph, const Path& path) {
+  const auto name = [&](SourceLine at, uint32_t block) {
+    if (!at.known()) return absl::StrCat("block ", block);
+    if (at.file == side.function.definition.file) return absl::StrCat(at.line);
+    return absl::StrCat(fileName(side.profile, at.file), ":", at.line);
+  };
+  std::string text = path.fromEntry() ? "entry" : "loop";
+  for (const PathStep& step : path.steps) {
+    const FlowBlock& block = graph.blocks[step.block];
+    if (block.edges.size() < 2) continue;
+    const FlowEdge& edge = block.edges[step.edge];
+    absl::StrAppend(
+        &text, ", ", name(block.branch, step.block), " ",
+        edge.kind == FlowEdge::Kind::kJump ? "-> " + name(edge.target, edge.to) : edge.label());
+  }
+  return absl::StrCat(text, path.leavesFunction() ? ", return" : ", loop");
+}
+
+struct Tally {
+  double count = 0;
+  std::string decisions;  // Of the most frequent path that has this signature.
+};
+
+struct Mix {
+  std::map<std::string, Tally> paths;
+  double total = 0;
+};
+
+Mix mixOf(const Side& side) {
+  Mix mix;
+  for (size_t i = 0; i < side.graphs.size(); ++i) {
+    const Variant& variant = side.function.variants[i];
+    for (const Path& path : decodePaths(side.profile, variant, variant.counts.paths)) {
+      Tally& tally = mix.paths[signatureOf(side, side.graphs[i], path)];
+      if (tally.decisions.empty()) tally.decisions = describePath(side, side.graphs[i], path);
+      tally.count += static_cast<double>(path.count);
+      mix.total += static_cast<double>(path.count);
+    }
+  }
+  return mix;
+}
+
+bool ranPaths(const Function& function) {
+  return std::ranges::any_of(function.variants,
+                             [](const Variant& variant) { return !variant.counts.paths.empty(); });
+}
+
+}  // namespace
+
+void comparePaths(const Profile& before, const Profile& after, const Comparison& scales,
+                  FunctionChange& change) {
+  if (change.before == kNone || change.after == kNone) return;
+  Side older{before, before.functions[change.before]};
+  Side newer{after, after.functions[change.after]};
+  if (!ranPaths(older.function) || !ranPaths(newer.function)) return;
+  older.findSites();
+  newer.findSites();
+  if (!(older.hasLines() && newer.hasLines()) && older.sites != newer.sites) return;
+  align(older, newer);
+
+  Mix old_mix = mixOf(older);
+  Mix new_mix = mixOf(newer);
+  if (old_mix.total == 0 || new_mix.total == 0) return;
+  for (const auto& [signature, tally] : old_mix.paths) {
+    new_mix.paths.try_emplace(signature, Tally{0, tally.decisions + " (old lines)"});
+  }
+  double moved = 0;
+  for (auto& [signature, tally] : new_mix.paths) {
+    const double old_count = old_mix.paths[signature].count;
+    const PathChange& path = change.paths.emplace_back(
+        PathChange{.decisions = std::move(tally.decisions),
+                   .count = {old_count * scales.scale_before, tally.count * scales.scale_after},
+                   .share_before = old_count / old_mix.total,
+                   .share_after = tally.count / new_mix.total});
+    moved += std::abs(path.share_after - path.share_before);
+  }
+  change.path_shift = moved / 2;
+  std::ranges::sort(change.paths, {}, [](const PathChange& path) {
+    return std::tuple(-std::abs(path.share_after - path.share_before), -path.share_after,
+                      std::cref(path.decisions).get());
+  });
+}
+
+}  // namespace pathprof

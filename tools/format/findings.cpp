@@ -1,0 +1,137 @@
+// The wording of the reader's notices.
+#include "tools/format/findings.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/strip.h>
+
+#include "tools/base/text.h"
+#include "tools/format/schema.h"
+
+namespace pathprof {
+namespace {
+
+constexpr uint64_t kMaxNoticesOfAKind = 20;
+
+// Naming one means loading the schema, and a file can have millions.
+constexpr size_t kMaxNamedNovelties = 256;
+
+}  // namespace
+
+std::string describeWriter(const proto::Header& header) {
+  return absl::StrFormat("pathprof %s (format %d.%d)", printable(header.writer_version()),
+                         header.major_version(), header.minor_version());
+}
+
+std::string describeReader() {
+  return absl::StrFormat("pathprof %s (format %d.%d)", PATHPROF_VERSION, kMajorVersion,
+                         kMinorVersion);
+}
+
+Findings::Sighting& Findings::sighting(const Novelty& novelty, const Origin& origin,
+                                       uint64_t offset) {
+  const auto [entry, is_new] = unknown_.try_emplace(novelty);
+  Sighting& seen = entry->second;
+  if (!is_new) return seen;
+  seen.file = origin.file;
+  seen.offset = offset;
+  seen.writer = describeWriter(*origin.header);
+  if (unknown_.size() <= kMaxNamedNovelties) {
+    const CarriedSchema schema(origin.schema);
+    seen.name = novelty.kind == Novelty::Kind::kValue
+                    ? schema.valueName(novelty.scope, novelty.number)
+                    : schema.fieldName(novelty.scope, novelty.number);
+  }
+  return seen;
+}
+
+void Findings::addUnknownPacket(const Origin& origin, const RawPacket& packet) {
+  const Novelty novelty{packet.beside_packets ? Novelty::Kind::kField : Novelty::Kind::kPacket,
+                        containerOf(packet).full_name(), static_cast<int>(packet.type())};
+  Sighting& seen = sighting(novelty, origin, packet.offset);
+  ++seen.count;
+  seen.bytes += packet.size;
+}
+
+void Findings::addNovelties(const Origin& origin, uint64_t offset, const Novelties& novelties) {
+  for (const auto& [novelty, count] : novelties.counts()) {
+    sighting(novelty, origin, offset).count += count;
+  }
+}
+
+void Findings::add(Notice::Kind kind, std::string text) {
+  others_.push_back({kind, std::move(text)});
+}
+
+void Findings::absorb(Findings later) {
+  unknown_.merge(later.unknown_);
+  for (const auto& [novelty, seen] : later.unknown_) {
+    unknown_[novelty].count += seen.count;
+    unknown_[novelty].bytes += seen.bytes;
+  }
+  std::ranges::move(later.others_, std::back_inserter(others_));
+}
+
+bool Findings::any(Notice::Kind kind) const {
+  if (kind == Notice::Kind::kUnknown) return !unknown_.empty();
+  return std::ranges::find(others_, kind, &Notice::kind) != others_.end();
+}
+
+bool Findings::anyUnknownField() const {
+  return std::ranges::any_of(
+      unknown_, [](const auto& entry) { return entry.first.kind != Novelty::Kind::kPacket; });
+}
+
+std::string Findings::describe(const Novelty& novelty, const Sighting& seen) {
+  const std::string name = seen.name.empty() ? "" : absl::StrCat(" (", seen.name, ")");
+  const std::string versions =
+      absl::StrCat("The writer was ", seen.writer, " and this is ", describeReader(), ".");
+  if (novelty.kind == Novelty::Kind::kPacket) {
+    return absl::StrFormat(
+        "%s: unknown packet type %d%s: %s, %s, the first at offset %d. %s The rest was read; "
+        "`pathprof-show --packets` prints what they hold.",
+        seen.file, novelty.number, name, counted(seen.count, "packet"), counted(seen.bytes, "byte"),
+        seen.offset, versions);
+  }
+  return absl::StrFormat(
+      "%s: unknown %s %d%s of %s: met %s, first in the packet at offset %d. %s The rest was read.",
+      seen.file, novelty.kind == Novelty::Kind::kField ? "field" : "value", novelty.number, name,
+      absl::StripPrefix(novelty.scope, "pathprof.proto."), counted(seen.count, "time"), seen.offset,
+      versions);
+}
+
+std::vector<Notice> Findings::notices() const {
+  std::vector<Notice> notices;
+  std::map<Notice::Kind, uint64_t> counts;
+  for (const auto& [novelty, seen] : unknown_) {
+    if (++counts[Notice::Kind::kUnknown] > kMaxNoticesOfAKind) continue;
+    notices.push_back({Notice::Kind::kUnknown, describe(novelty, seen)});
+  }
+  for (const Notice& notice : others_) {
+    if (++counts[notice.kind] <= kMaxNoticesOfAKind) notices.push_back(notice);
+  }
+  for (const auto& [kind, count] : counts) {
+    if (count <= kMaxNoticesOfAKind) continue;
+    const char* noun = kind == Notice::Kind::kUnknown  ? "more unknown type"
+                       : kind == Notice::Kind::kDamage ? "more damaged place"
+                                                       : "more note";
+    notices.push_back(
+        {kind, absl::StrCat("Not listed: ", counted(count - kMaxNoticesOfAKind, noun), ".")});
+  }
+  return notices;
+}
+
+absl::Status Findings::strictStatus() const {
+  std::string reasons;
+  for (const Notice& notice : notices()) {
+    if (notice.kind == Notice::Kind::kUnknown || notice.kind == Notice::Kind::kDamage) {
+      absl::StrAppend(&reasons, notice.text, " ");
+    }
+  }
+  if (reasons.empty()) return absl::OkStatus();
+  return absl::FailedPreconditionError(reasons + "With --strict, that is an error");
+}
+
+}  // namespace pathprof

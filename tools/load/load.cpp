@@ -1,0 +1,227 @@
+// Sums every run by its set of modules, chooses builds, and turns their sum into a Recording.
+#include "tools/load/load.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+
+#include "tools/base/saturating.h"
+#include "tools/base/text.h"
+#include "tools/format/limits.h"
+#include "tools/sum/builds.h"
+#include "tools/sum/summary_sum.h"
+#include "tools/sum/totals.h"
+
+namespace pathprof {
+namespace {
+
+struct Reading {
+  ModuleCache modules;
+  Totals totals;
+  Findings findings;
+};
+
+absl::Status readAll(const std::vector<Input>& inputs, bool strict,
+                     std::optional<uint64_t> only_run, Reading& reading) {
+  return SourceAdder(reading.modules, only_run)
+      .addAll(inputs, strict, reading.totals, reading.findings);
+}
+
+// Choosing a run reads the inputs twice, which a pipe does not allow.
+absl::Status holdPipesInMemory(std::vector<Input>& inputs) {
+  for (Input& input : inputs) {
+    std::error_code ignored;
+    if (input.bytes || (input.path != "-" && !std::filesystem::is_other(input.path, ignored))) {
+      continue;
+    }
+    const auto stream = ByteStream::open(input.path);
+    if (!stream.ok()) return within(printable(input.path), stream.status());
+    input.bytes.emplace();
+    while ((*stream)->readMore(*input.bytes)) {
+      if (input.bytes->size() > kMaxRunBytes) return pastLimit(kMaxRunBytes, "bytes from a pipe");
+    }
+    if (!(*stream)->status().ok()) return within(printable(input.path), (*stream)->status());
+  }
+  return absl::OkStatus();
+}
+
+struct RunCensus {
+  uint64_t numbers = 0;
+  uint64_t runs = 0;  // A merged Part has one number and many runs.
+};
+
+absl::StatusOr<RunCensus> takeCensus(const std::vector<Input>& inputs) {
+  RunCensus census;
+  uint64_t parts = 0;
+  SourceVisitor visitor;
+  visitor.run = [&](const WholeRun& run) {
+    parts += run.parts;
+    for (const RawPacket& packet : run.packets) {
+      proto::Part part;
+      if (packet.known() && packet.type() == proto::Packet::kPartFieldNumber &&
+          parsePacket(packet, part).ok()) {
+        addTo(census.runs, part.runs());
+      }
+    }
+    return absl::OkStatus();
+  };
+  Findings ignored;
+  for (const Source& source : findSources(inputs)) {
+    absl::Status status = readSource(source, visitor, census.numbers, ignored);
+    if (!status.ok()) return status;
+  }
+  addTo(census.runs, census.numbers - parts);
+  return census;
+}
+
+void addNotes(const Extras& extras, Findings& findings) {
+  for (const auto& [text, count] : extras.notes) {
+    findings.add(
+        Notice::Kind::kNote,
+        absl::StrCat(printable(text), count > 1 ? absl::StrCat(" (", count, " times)") : ""));
+  }
+}
+
+// Takes the parts of `builds`, and adds their notes to `findings`.
+absl::StatusOr<Recording> record(const std::vector<Build>& builds, Findings& findings) {
+  Recording recording;
+  PartSum sum;
+  for (const Build& build : builds) {
+    proto::Part summary;
+    for (PartSum* part : build.parts) {
+      addSummary(summary, part->summary);
+      sum.add(std::move(*part));
+    }
+    recording.builds.push_back(recordSummary(summary));
+  }
+  recording.runs_used = sum.summary.runs();
+  addNotes(sum.extras, findings);
+
+  uint64_t counters = 0;
+  for (const auto& [id, known] : sum.modules) counters += known->description->counters();
+  if (counters > kMaxCounters) return pastLimit(kMaxCounters, "counters");
+
+  absl::flat_hash_map<uint64_t, uint32_t> index_of;
+  for (const auto& [id, known] : sum.modules) {
+    index_of[id] = recording.modules.size();
+    RecordedModule& module = recording.modules.emplace_back();
+    module.id = id;
+    module.description = known->description;
+    std::exchange(sum.counts[id], {}).writeTo(module);
+  }
+  sum.threads.forEach([&](const proto::Thread& head, const ContextSum& contexts) {
+    recording.threads.push_back({.name = head.name(),
+                                 .tid = head.tid(),
+                                 .threads = head.threads(),
+                                 .main = head.main(),
+                                 .cpu_ns = head.cpu_ns(),
+                                 .contexts = contexts.record(index_of)});
+  });
+  return recording;
+}
+
+uint64_t countRuns(const Totals& totals) {
+  uint64_t runs = 0;
+  for (const auto& [ids, part] : totals.parts) addTo(runs, part.summary.runs());
+  return runs;
+}
+
+absl::StatusOr<Recording> loadBuilds(const std::vector<Input>& inputs, const ReadOptions& options) {
+  Reading reading;
+  if (absl::Status status = readAll(inputs, options.strict, std::nullopt, reading); !status.ok()) {
+    return status;
+  }
+  const uint64_t runs = countRuns(reading.totals);
+  std::vector<Build> builds = findBuilds(reading.totals);
+  const size_t older =
+      options.all_runs ? 0
+                       : std::erase_if(builds, [](const Build& build) { return build.age > 0; });
+
+  addNotes(reading.totals.extras, reading.findings);
+  absl::StatusOr<Recording> recording = record(builds, reading.findings);
+  if (!recording.ok()) return recording;
+  recording->runs_left_out = runs - recording->runs_used;
+  if (older > 0) {
+    reading.findings.add(
+        Notice::Kind::kAdvice,
+        absl::StrFormat("Used %s of the newest build and left out %s of %s. pathprof-show lists "
+                        "them with --runs, and sums them all with --all-runs.",
+                        counted(recording->runs_used, "run"),
+                        counted(recording->runs_left_out, "run"), counted(older, "older build")));
+  }
+  recording->notices = reading.findings.notices();
+  return recording;
+}
+
+absl::StatusOr<Recording> loadOneRun(std::vector<Input> inputs, int64_t run, bool strict) {
+  if (absl::Status status = holdPipesInMemory(inputs); !status.ok()) return status;
+  const absl::StatusOr<RunCensus> census = takeCensus(inputs);
+  if (!census.ok()) return census.status();
+  const uint64_t number = static_cast<uint64_t>(run) + (run < 0 ? census->numbers + 1 : 0);
+  if (number == 0 || number > census->numbers) {
+    return absl::NotFoundError(absl::StrFormat(
+        "there is no run %d: they are numbered from 1 to %d, and pathprof-show --runs lists them",
+        run, census->numbers));
+  }
+
+  Reading reading;
+  if (absl::Status status = readAll(inputs, strict, number, reading); !status.ok()) return status;
+  if (reading.totals.parts.empty()) {
+    return absl::DataLossError(
+        absl::StrFormat("run %d is damaged: pathprof-show --runs says how", run));
+  }
+  absl::StatusOr<Recording> recording = record(findBuilds(reading.totals), reading.findings);
+  if (!recording.ok()) return recording;
+  recording->runs_left_out = census->runs - std::min(census->runs, recording->runs_used);
+  recording->notices = reading.findings.notices();
+  return recording;
+}
+
+}  // namespace
+
+absl::StatusOr<Recording> loadRecording(const std::vector<Input>& inputs,
+                                        const ReadOptions& options) {
+  return options.run ? loadOneRun(inputs, *options.run, options.strict)
+                     : loadBuilds(inputs, options);
+}
+
+absl::StatusOr<BuildPair> loadLastTwoBuilds(const Input& input, bool strict) {
+  Reading reading;
+  if (absl::Status status = readAll({input}, strict, std::nullopt, reading); !status.ok()) {
+    return status;
+  }
+  const std::vector<Build> builds = findBuilds(reading.totals);
+  if (builds.size() < 2) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        printable(input.path),
+        ": it holds only one build. Rebuild the program and run it again, or name two profiles"));
+  }
+  const Build* newer = &builds[0];
+  const Build* older = &builds[1];
+  for (const Build& build : builds) {
+    const auto previous = std::ranges::find_if(builds, [&](const Build& other) {
+      return other.program == build.program && other.age == build.age + 1;
+    });
+    if (previous == builds.end()) continue;
+    newer = &build;
+    older = &*previous;
+    break;
+  }
+
+  const uint64_t runs = countRuns(reading.totals);
+  addNotes(reading.totals.extras, reading.findings);
+  Findings older_findings;
+  absl::StatusOr<Recording> before = record({*older}, older_findings);
+  if (!before.ok()) return before.status();
+  absl::StatusOr<Recording> after = record({*newer}, reading.findings);
+  if (!after.ok()) return after.status();
+  before->runs_left_out = runs - before->runs_used;
+  after->runs_left_out = runs - after->runs_used;
+  before->notices = older_findings.notices();
+  after->notices = reading.findings.notices();
+  return BuildPair{*std::move(before), *std::move(after)};
+}
+
+}  // namespace pathprof

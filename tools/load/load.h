@@ -1,0 +1,39 @@
+// Turns profiles into a Recording. An error names the file and the cause, and says what to do next.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "tools/sum/recording.h"
+
+namespace pathprof {
+
+struct Input {
+  std::string path;     // "-" is standard input. The live state beside a file is read with it.
+  uint64_t weight = 1;  // Multiplies its counts and times.
+  std::optional<std::string> bytes = std::nullopt;  // If set, the contents: `path` only names them.
+};
+
+struct ReadOptions {
+  bool strict = false;         // Anything unknown or damaged is an error.
+  std::optional<int64_t> run;  // Only this run, as listRuns numbers them. -1 is the last.
+  bool all_runs = false;       // Older builds too, and not just each program's newest.
+};
+
+absl::StatusOr<Recording> loadRecording(const std::vector<Input>& inputs,
+                                        const ReadOptions& options = {});
+
+struct BuildPair {
+  Recording older;
+  Recording newer;  // It has the notices about the file.
+};
+
+// The last two builds of the program that was run last, among those with two. If none has, the two
+// programs that were run last.
+absl::StatusOr<BuildPair> loadLastTwoBuilds(const Input& input, bool strict);
+
+}  // namespace pathprof

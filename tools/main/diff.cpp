@@ -1,4 +1,0 @@
-// pathprof-diff.
-#include "tools/diff/diff_command.h"
-
-int main(int argc, char** argv) { return pathprof::runDiff(argc, argv); }

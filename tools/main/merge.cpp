@@ -1,4 +1,0 @@
-// pathprof-merge.
-#include "tools/merge/merge_command.h"
-
-int main(int argc, char** argv) { return pathprof::runMerge(argc, argv); }

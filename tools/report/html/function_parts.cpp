@@ -1,0 +1,178 @@
+// The table of functions, and each function's details.
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_cat.h>
+
+#include "tools/model/call_graph.h"
+#include "tools/model/names.h"
+#include "tools/report/html/graph_json.h"
+#include "tools/report/html/json_figures.h"
+#include "tools/report/html/report_parts.h"
+
+namespace pathprof {
+namespace {
+
+constexpr size_t kMostArcs = 100;
+constexpr size_t kMostGraphs = 5000;
+
+bool graphRan(const Function& function) {
+  return std::ranges::any_of(function.variants, &Variant::ran);
+}
+
+// For each function, whether the page holds its graphs: those that ran the most blocks.
+std::vector<bool> chooseGraphs(const Profile& profile, std::span<const HotPath> hot_paths) {
+  std::vector<std::pair<uint64_t, FunctionId>> ranked;
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    uint64_t blocks = 0;
+    for (const Variant& variant : profile.functions[id].variants) {
+      for (const uint64_t count : variant.counts.blocks) addTo(blocks, count);
+    }
+    if (blocks > 0) ranked.emplace_back(blocks, id);
+  }
+  std::ranges::sort(ranked, std::greater());
+  ranked.resize(std::min(ranked.size(), kMostGraphs));
+  std::vector<bool> chosen(profile.functions.size());
+  for (const auto& [blocks, id] : ranked) chosen[id] = true;
+  for (const HotPath& path : hot_paths) chosen[path.function] = true;
+  return chosen;
+}
+
+// The busiest block that holds a function's code, in the graph of another that it was inlined into.
+struct Host {
+  uint64_t count = 0;
+  FunctionId function = kNone;
+  uint32_t variant = 0;
+  uint32_t block = 0;
+
+  Json json() const { return count > 0 ? Json::array({function, variant, block}) : Json(); }
+};
+
+std::vector<Host> findHosts(const Profile& profile, const std::vector<bool>& has_graph) {
+  std::vector<Host> hosts(profile.functions.size());
+  for (FunctionId id = 0; id < hosts.size(); ++id) {
+    if (!has_graph[id]) continue;
+    const std::vector<Variant>& variants = profile.functions[id].variants;
+    for (uint32_t i = 0; i < variants.size(); ++i) {
+      for (uint32_t block = 0; block < variants[i].counts.blocks.size(); ++block) {
+        const uint64_t count = variants[i].counts.blocks[block];
+        if (count == 0) continue;
+        for (const FunctionId guest : routeOf(profile, variants[i], block).inlined) {
+          if (count > hosts[guest].count) hosts[guest] = {count, id, i, block};
+        }
+      }
+    }
+  }
+  return hosts;
+}
+
+Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
+  Columns table{"name",  "short",          "namesake", "file",      "line",  "ran",
+                "calls", "callsCertainty", "self",     "selfError", "total", "totalError",
+                "cpu",   "paths",          "hasGraph", "host"};
+  const std::vector<Host> hosts = findHosts(profile, has_graph);
+  // They tell links to static functions apart.
+  absl::flat_hash_map<std::string, uint32_t> namesakes;
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    const Function& function = profile.functions[id];
+    const std::string name = function.name();
+    bool has_paths = false;
+    size_t paths = 0;
+    for (const Variant& variant : function.variants) {
+      has_paths |= variant.possible_paths > 0;
+      paths += variant.counts.paths.size();
+    }
+    table.addRow(name, shortName(function.symbol), namesakes[name]++,
+                 idOrNull(function.definition.file), function.definition.line, function.ran(),
+                 valueOf(function.calls), function.calls.certainty,
+                 valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
+                 valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
+                 valueIf(function.timed, function.self.cpu_ns), valueIf(has_paths, paths),
+                 has_graph[id], has_graph[id] ? Json() : hosts[id].json());
+  }
+  return table.take();
+}
+
+// `other` is the end of the arcs to name.
+Json arcList(const CallGraph& graph, std::span<const uint32_t> indices, FunctionId Arc::* other) {
+  Json list;
+  Json& arcs = list["arcs"] = Json::array();
+  for (const uint32_t index : indices.first(std::min(indices.size(), kMostArcs))) {
+    const Arc& arc = graph.arcs[index];
+    Json& added = arcs.emplace_back();
+    added["function"] = idOrNull(arc.*other);
+    added["calls"] = valueOf(arc.calls);
+    added["callsCertainty"] = arc.calls.certainty;
+    added["total"] = arc.total.wall_ns;
+    added["totalError"] = errorOf(arc.total);
+    added["recursive"] = arc.recursive;
+  }
+  list["leftOut"] = indices.size() - arcs.size();
+  return list;
+}
+
+std::vector<std::string> remarksOn(const Function& function, bool has_graph) {
+  std::vector<std::string> remarks;
+  if (function.kind == Function::Kind::kLibrary) {
+    remarks.emplace_back("It is not instrumented, and was timed from the calls to it.");
+  } else if (!function.skipped.empty()) {
+    remarks.push_back(absl::StrCat("It is not instrumented: ", function.skipped));
+  } else if (function.kind == Function::Kind::kProfiled && !function.calls.exact()) {
+    remarks.emplace_back(
+        "Calls that were inlined have no count, and their time is their callers'. Build with "
+        "PATHPROF_PREINLINE=0 to count them all.");
+  }
+  if (function.recursive)
+    remarks.emplace_back("It is recursive. Its total counts each moment once.");
+  if (function.timed && function.self.rough()) {
+    remarks.emplace_back("Its self time rests on too few samples to be more than a guess.");
+  }
+  if (!has_graph && graphRan(function)) {
+    remarks.emplace_back(
+        "This page holds the paths of only the busiest functions. pathprof-show --paths "
+        "--function=NAME shows those of any.");
+  }
+  return remarks;
+}
+
+Json graphsOf(const Profile& profile, FunctionId id, std::span<const HotPath> hot_paths) {
+  const Function& function = profile.functions[id];
+  Json graphs = Json::array();
+  for (uint32_t index = 0; index < function.variants.size(); ++index) {
+    if (!function.variants[index].ran()) continue;
+    std::vector<uint32_t> hot;
+    for (const HotPath& path : hot_paths) {
+      if (path.function == id && path.variant == index) hot.push_back(path.path);
+    }
+    std::ranges::sort(hot);
+    graphs.push_back(graphJson(profile, function.variants[index], hot));
+    graphs.back()["index"] = index;
+  }
+  return graphs;
+}
+
+}  // namespace
+
+Json addFunctionParts(const Profile& profile, std::span<const HotPath> hot_paths,
+                      PageWriter& page) {
+  const CallGraph calls = callGraph(profile);
+  const std::vector<bool> has_graph = chooseGraphs(profile, hot_paths);
+  const size_t count = profile.functions.size();
+  for (size_t first = 0; first < count; first += kFunctionsPerPart) {
+    Json part = Json::array();
+    for (FunctionId id = first; id < std::min(count, first + kFunctionsPerPart); ++id) {
+      Json& details = part.emplace_back();
+      details["remarks"] = remarksOn(profile.functions[id], has_graph[id]);
+      details["longest"] = profile.functions[id].longest_ns;
+      details["callers"] = arcList(calls, calls.callers[id], &Arc::caller);
+      details["callees"] = arcList(calls, calls.callees[id], &Arc::callee);
+      details["graphs"] = has_graph[id] ? graphsOf(profile, id, hot_paths) : Json::array();
+    }
+    page.addPart(absl::StrCat("functions-", first / kFunctionsPerPart), part);
+  }
+  return functionTable(profile, has_graph);
+}
+
+}  // namespace pathprof

@@ -1,0 +1,102 @@
+// Writes the report's index: the part that the page reads first.
+#include "tools/report/html/report.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+#include <absl/time/time.h>
+
+#include "tools/report/html/json_figures.h"
+#include "tools/report/html/report_parts.h"
+#include "tools/sum/recording.h"
+
+namespace pathprof {
+namespace {
+
+constexpr size_t kHotPaths = 12;
+
+Json summaryOf(const Summary& summary) {
+  return {{"hasTimes", summary.has_times},   {"hasPaths", summary.has_paths},
+          {"elapsed", summary.elapsed_ns},   {"wall", summary.wall_ns},
+          {"cpu", summary.cpu_ns},           {"outside", summary.outside_ns},
+          {"overhead", summary.overhead_ns}, {"threads", summary.threads},
+          {"calls", summary.calls},          {"paths", summary.paths_run}};
+}
+
+Json factsOf(const Profile& profile) {
+  const Summary& summary = profile.summary;
+  Json facts = Json::array();
+  const auto add = [&](const char* term, const std::string& value) {
+    if (!value.empty()) facts.push_back(Json::array({term, value}));
+  };
+  for (const std::string& command : summary.commands) add("Command", command);
+  add("Host", absl::StrJoin(summary.hosts, ", "));
+  if (summary.start_unix_ns != 0) {
+    add("Started", absl::FormatTime("%F %T UTC", absl::FromUnixNanos(summary.start_unix_ns),
+                                    absl::UTCTimeZone()));
+  }
+  add("Ending", absl::StrJoin(summary.endings, "; "));
+  add("Runs", absl::StrCat(summary.runs));
+  add("Mode", absl::StrJoin(summary.modes, ", "));
+  add("Functions", absl::StrCat(std::ranges::count_if(profile.functions, &Function::ran), " of ",
+                                profile.functions.size(), " ran"));
+  if (summary.sampled_ns > 0) {
+    add("Samples", absl::StrCat(summary.samples, ", which divide ",
+                                std::lround(100.0 * summary.sampled_ns / summary.wall_ns),
+                                "% of the time among short calls"));
+  }
+  return facts;
+}
+
+Json hotPathsOf(const Profile& profile, std::span<const HotPath> hot_paths) {
+  Json list = Json::array();
+  for (const HotPath& hot : hot_paths) {
+    const Variant& variant = profile.functions[hot.function].variants[hot.variant];
+    const PathCount& path = variant.counts.paths[hot.path];
+    const Route route =
+        routeOf(profile, variant, decodePaths(profile, variant, {&path, 1}).front().steps);
+    const SourceLine start = route.lines.empty() ? SourceLine() : route.lines.front();
+    list.push_back({{"function", hot.function},
+                    {"graph", hot.variant},
+                    {"rank", hot.path + 1},
+                    {"number", std::to_string(path.number)},
+                    {"file", idOrNull(start.file)},
+                    {"line", start.line},
+                    {"through", route.inlined.empty() ? Json() : Json(route.inlined.front())},
+                    {"count", path.count},
+                    {"instructions", static_cast<double>(path.count) * path.instructions},
+                    {"ns", hot.estimated_ns}});
+  }
+  return list;
+}
+
+}  // namespace
+
+std::vector<std::string> warningsAbout(const Profile& profile) {
+  std::vector<std::string> warnings;
+  for (const Notice& notice : profile.recording->notices) warnings.push_back(notice.text);
+  warnings.insert(warnings.end(), profile.summary.notes.begin(), profile.summary.notes.end());
+  return warnings;
+}
+
+std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
+  const std::vector<HotPath> hot_paths = hottestPaths(profile, kHotPaths);
+  const std::vector<std::string>& commands = profile.summary.commands;
+  PageWriter page;
+  Json index = {{"kind", "report"},
+                {"subject", commands.empty() ? "" : commands.front()},
+                {"warnings", warningsAbout(profile)},
+                {"summary", summaryOf(profile.summary)},
+                {"facts", factsOf(profile)},
+                {"hotPaths", hotPathsOf(profile, hot_paths)},
+                {"functionsPerPart", kFunctionsPerPart}};
+  index["functions"] = addFunctionParts(profile, hot_paths, page);
+  index["files"] = addSourceParts(profile, options, page);
+  index["threads"] = addTreeParts(profile, page);
+  index["threadsLeftOut"] = profile.threads.size() - index["threads"].size();
+  page.addPart("index", index);
+  return std::move(page).finish();
+}
+
+}  // namespace pathprof

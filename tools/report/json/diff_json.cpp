@@ -1,0 +1,115 @@
+// pathprof-diff's JSON. Functions are written one at a time, since there can be very many.
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+#include <tuple>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/compare/diff_report.h"
+#include "tools/model/names.h"
+
+namespace pathprof {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::pair<const char*, Change Figures::*> kFigures[] = {
+    {"self_ns", &Figures::self_ns},
+    {"cpu_ns", &Figures::cpu_ns},
+    {"total_ns", &Figures::total_ns},
+    {"calls", &Figures::calls},
+    {"instructions", &Figures::instructions}};
+
+Json number(std::optional<double> value) {
+  if (!value) return nullptr;
+  const bool whole = *value == std::round(*value) && std::abs(*value) < 0x1p63;
+  return whole ? Json(static_cast<int64_t>(*value)) : Json(*value);
+}
+
+Json toJson(const Change& change) {
+  return {{"old", number(change.before)},
+          {"new", number(change.after)},
+          {"change", change.known() ? number(change.delta()) : nullptr},
+          {"percent", number(change.percent())},
+          {"error", number(std::round(change.error))},
+          {"exact", change.exact}};
+}
+
+Json withFigures(Json object, const Figures& figures) {
+  for (const auto& [name, figure] : kFigures) object[name] = toJson(figures.*figure);
+  return object;
+}
+
+Json toJson(const Summary& summary) {
+  return {{"commands", summary.commands},
+          {"runs", summary.runs},
+          {"start_unix_ns", summary.start_unix_ns}};
+}
+
+Json toJson(const FunctionChange& function) {
+  Json object = withFigures({{"name", demangle(function.symbol)},
+                             {"symbol", function.symbol},
+                             {"place", function.place.empty() ? Json() : Json(function.place)},
+                             {"in_old", function.before != kNone},
+                             {"in_new", function.after != kNone}},
+                            function.figures);
+  object["path_shift"] = number(function.path_shift);
+  Json& paths = object["paths"] = function.path_shift ? Json::array() : Json();
+  for (const PathChange& path : function.paths) {
+    paths.push_back({{"decisions", path.decisions},
+                     {"old", number(path.count.before)},
+                     {"new", number(path.count.after)},
+                     {"old_share", path.share_before},
+                     {"new_share", path.share_after}});
+  }
+  return object;
+}
+
+Json gateJson(const DiffReport& report) {
+  if (!report.gate) return nullptr;
+  Json regressions = Json::array();
+  for (const Regression& regression : report.regressions) {
+    const auto* named = std::ranges::find(kFigures, regression.figure,
+                                          &std::pair<const char*, Change Figures::*>::second);
+    Json entry = {
+        {"function", regression.function ? Json(demangle(regression.function->symbol)) : Json()},
+        {"figure", named->first}};
+    entry.update(toJson(regression.change));
+    regressions.push_back(std::move(entry));
+  }
+  return {{"fail_above", report.gate->percent},
+          {"passed", report.regressions.empty()},
+          {"regressions", std::move(regressions)}};
+}
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+void printDiffJson(const DiffReport& report, std::ostream& out) {
+  std::vector<const FunctionChange*> functions;
+  functions.reserve(report.comparison.functions.size());
+  for (const FunctionChange& function : report.comparison.functions) functions.push_back(&function);
+  std::ranges::sort(functions, {}, [](const FunctionChange* function) {
+    const Figures& figures = function->figures;
+    return std::tuple(-std::abs(figures.self_ns.delta()), -std::abs(figures.instructions.delta()),
+                      function);
+  });
+
+  out << "{\"old\":" << dump(toJson(report.before.summary))
+      << ",\n\"new\":" << dump(toJson(report.after.summary))
+      << ",\n\"per_run\":" << dump(report.comparison.per_run)
+      << ",\n\"whole\":" << dump(withFigures({}, report.comparison.whole))
+      << ",\n\"gate\":" << dump(gateJson(report)) << ",\n\"functions\":[";
+  const char* separator = "\n";
+  for (const FunctionChange* function : functions) {
+    out << std::exchange(separator, ",\n") << dump(toJson(*function));
+  }
+  out << "\n]}\n";
+}
+
+}  // namespace pathprof

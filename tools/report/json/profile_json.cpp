@@ -1,0 +1,263 @@
+// See json.h.
+#include "tools/report/json/profile_json.h"
+
+#include <algorithm>
+
+#include "tools/model/call_graph.h"
+#include "tools/model/flow_graph.h"
+#include "tools/report/json/json_writer.h"
+#include "tools/report/selection/line_ranking.h"
+#include "tools/sum/recording.h"
+
+namespace pathprof {
+namespace {
+
+constexpr int kSchemaVersion = 1;
+
+// By the value of each enum.
+constexpr const char* kCertainties[] = {"exact", "lower_bound", "approximate", "unknown"};
+constexpr const char* kFunctionKinds[] = {"profiled", "library", "placeholder"};
+constexpr const char* kFrameKinds[] = {"root",          "called",  "inlined",
+                                       "small_inlined", "library", "overflow"};
+constexpr const char* kEdgeKinds[] = {"jump", "case", "default", "unwind"};
+
+template <typename Enum>
+const char* nameIn(std::span<const char* const> names, Enum value) {
+  return names[static_cast<size_t>(value)];
+}
+
+class JsonReport {
+ public:
+  JsonReport(const Profile& profile, const ViewOptions& options, std::ostream& out)
+      : profile_(profile), options_(options), json_(out) {}
+
+  void write() {
+    json_.object([&] {
+      json_.field("schema_version", kSchemaVersion);
+      json_.field("pathprof_version", PATHPROF_VERSION);
+      json_.object("summary", [&] { writeSummary(profile_.summary); });
+      json_.array("notes", [&] {
+        for (const Notice& notice : profile_.recording->notices) json_.value(notice.text);
+        for (const std::string& note : profile_.summary.notes) json_.value(note);
+      });
+      json_.objects("functions",
+                    limited(rankFunctions(profile_, options_, SortKey::kSelf, Idle::kKeep)),
+                    [&](FunctionId id) { writeFunction(id); });
+      json_.objects("threads", profile_.threads,
+                    [&](const ThreadProfile& thread) { writeThread(thread); });
+      if (options_.tree) writeTree("tree", profile_.tree);
+      if (options_.bottom_up) writeBottomUp();
+      if (options_.callgraph) writeArcs();
+      if (options_.lines || options_.annotate) {
+        const LineTable table = lineTable(profile_);
+        json_.objects("lines", limited(rankLines(table, options_, options_.top.value_or(kNoLimit))),
+                      [&](const LineFigures* line) { writeLine(*line); });
+      }
+    });
+  }
+
+ private:
+  template <typename Item>
+  std::vector<Item> limited(std::vector<Item> items) const {
+    items.resize(std::min(items.size(), options_.top.value_or(kNoLimit)));
+    return items;
+  }
+
+  void writePlace(SourceLine at) {
+    json_.fieldOrNull("file", at.known(),
+                      at.known() ? std::string_view(profile_.files[at.file].path) : "");
+    json_.fieldOrNull("line", at.known(), at.line);
+  }
+
+  void writeId(const char* key, uint32_t id) { json_.fieldOrNull(key, id != kNone, id); }
+
+  void writeCalls(Count calls) {
+    json_.fieldOrNull("calls", calls.known(), calls.value);
+    json_.field("calls_certainty", nameIn(kCertainties, calls.certainty));
+  }
+
+  void writeTimes(const Time& self, bool has_self, const Time& total, bool has_total) {
+    json_.fieldOrNull("self_ns", has_self, self.wall_ns);
+    json_.fieldOrNull("total_ns", has_total, total.wall_ns);
+    json_.fieldOrNull("self_cpu_ns", has_self, self.cpu_ns);
+    json_.fieldOrNull("cpu_ns", has_total, total.cpu_ns);
+    json_.fieldOrNull("self_error_ns", has_self, wholeNumber(self.errorNs()));
+    json_.fieldOrNull("total_error_ns", has_total, wholeNumber(total.errorNs()));
+  }
+
+  void writeSummary(const Summary& summary) {
+    json_.values("commands", summary.commands);
+    json_.values("hosts", summary.hosts);
+    json_.values("modes", summary.modes);
+    json_.values("endings", summary.endings);
+    json_.field("runs", summary.runs);
+    json_.field("runs_left_out", profile_.recording->runs_left_out);
+    json_.field("processes", summary.processes);
+    json_.field("threads", summary.threads);
+    json_.field("start_unix_ns", summary.start_unix_ns);
+    json_.field("elapsed_ns", summary.elapsed_ns);
+    json_.fieldOrNull("wall_ns", summary.has_times, summary.wall_ns);
+    json_.fieldOrNull("cpu_ns", summary.has_times || summary.cpu_ns > 0, summary.cpu_ns);
+    json_.fieldOrNull("outside_ns", summary.has_times, summary.outside_ns);
+    json_.fieldOrNull("sampled_ns", summary.has_times, summary.sampled_ns);
+    json_.fieldOrNull("samples", summary.has_times, summary.samples);
+    json_.fieldOrNull("tick_ns", summary.tick_ns > 0, summary.tick_ns);
+    json_.field("estimated_overhead_ns", summary.overhead_ns);
+    json_.field("calls", summary.calls);
+    json_.fieldOrNull("distinct_paths", summary.has_paths, summary.paths_run);
+    json_.fieldOrNull("unfinished_paths", summary.has_graphs, summary.unfinished_paths);
+  }
+
+  void writeFunction(FunctionId id) {
+    const Function& function = profile_.functions[id];
+    json_.field("id", id);
+    json_.field("name", function.name());
+    json_.field("symbol", function.symbol);
+    json_.field("kind", nameIn(kFunctionKinds, function.kind));
+    json_.field("static", function.local);
+    writePlace(function.definition);
+    if (!function.skipped.empty()) json_.field("skipped", function.skipped);
+    writeCalls(function.calls);
+    writeTimes(function.self, function.timed, function.total, function.timed);
+    json_.fieldOrNull("self_sampled_ns", function.timed, function.self.sampled_ns);
+    json_.fieldOrNull("clocked_calls", function.timed, function.clocked_calls);
+    json_.fieldOrNull("longest_ns", function.longest_ns > 0, function.longest_ns);
+    json_.fieldOrNull("recursive", function.timed, function.recursive);
+    if (function.variants.empty()) return;
+    json_.field("unfinished_paths", function.unfinishedPaths());
+    if (std::ranges::any_of(function.variants, &Variant::possible_paths)) {
+      json_.array("paths", [&] {
+        for (uint32_t i = 0; i < function.variants.size(); ++i) writePaths(function, i);
+      });
+    }
+    if (options_.edges) {
+      json_.objects("variants", function.variants,
+                    [&](const Variant& variant) { writeVariant(variant); });
+    }
+  }
+
+  void writePaths(const Function& function, uint32_t index) {
+    const Variant& variant = function.variants[index];
+    if (variant.counts.paths.empty()) return;
+    const FlowGraph graph = flowGraph(profile_, variant);
+    for (const Path& path : decodePaths(profile_, variant, variant.counts.paths)) {
+      json_.object([&] {
+        json_.field("count", path.count);
+        json_.field("variant", index);
+        json_.field("number", path.number);
+        json_.array("blocks", [&] {
+          for (const PathStep& step : path.steps) json_.value(step.block);
+        });
+        const auto [last, edge] = path.steps.back();
+        writeId("next_block", edge == kNone ? kNone : graph.blocks[last].edges[edge].to);
+        if (!function.definition.known()) return;
+        json_.array("lines", [&] {
+          for (const SourceLine at : pathLines(graph, path)) {
+            if (at.file == function.definition.file) json_.value(at.line);
+          }
+        });
+      });
+    }
+  }
+
+  void writeVariant(const Variant& variant) {
+    json_.field("entries", variant.entries);
+    json_.field("copies", variant.copies);
+    json_.fieldOrNull("possible_paths", variant.possible_paths > 0, variant.possible_paths);
+    json_.field("certainty", nameIn(kCertainties, variant.counts.certainty));
+    json_.objects("blocks", flowGraph(profile_, variant).blocks, [&](const FlowBlock& block) {
+      json_.field("count", block.count);
+      json_.objects("lines", block.lines, [&](SourceLine at) { writePlace(at); });
+      json_.objects("edges", block.edges, [&](const FlowEdge& edge) {
+        json_.field("to", edge.to);
+        json_.field("count", edge.count);
+        json_.field("kind", nameIn(kEdgeKinds, edge.kind));
+        if (!edge.cases.empty()) json_.values("cases", edge.cases);
+      });
+    });
+  }
+
+  void writeThread(const ThreadProfile& thread) {
+    const bool timed = !thread.tree.empty();
+    json_.field("name", thread.name);
+    json_.fieldOrNull("tid", thread.tid != 0, thread.tid);
+    json_.field("count", thread.count);
+    json_.field("main", thread.main);
+    json_.fieldOrNull("wall_ns", timed, thread.wall_ns);
+    json_.fieldOrNull("cpu_ns", timed, timed ? thread.tree.nodes[0].total.cpu_ns : 0);
+    json_.field("kernel_cpu_ns", thread.cpu_ns);
+    if (options_.tree && options_.threads && timed) writeTree("tree", thread.tree);
+  }
+
+  // A flat list, since parsers limit nesting and stacks can be deep.
+  void writeTree(const char* key, const CallTree& tree) {
+    json_.objects(key, tree.nodes, [&](const Node& node) {
+      writeId("parent", node.parent);
+      writeId("function", node.function);
+      json_.field("name", profile_.name(node.function));
+      json_.field("kind", nameIn(kFrameKinds, node.kind));
+      writePlace(node.site);
+      writeCalls(node.calls);
+      writeTimes(node.self, node.kind != FrameKind::kSmallInlined, node.total, true);
+      json_.fieldOrNull("longest_ns", node.longest_ns > 0, node.longest_ns);
+      json_.field("recursive", node.recursive);
+    });
+  }
+
+  void writeBottomUp() {
+    const double least_share =
+        std::max(options_.min_percent.value_or(0) / 100, kLeastBottomUpShare);
+    writeTree("bottom_up",
+              bottomUp(profile_.tree,
+                       1 + wholeNumber(least_share * profile_.summary.wall_ns, UINT64_MAX - 1)));
+  }
+
+  void writeArcs() {
+    std::vector<Arc> arcs = callGraph(profile_, ArcsBy::kSite).arcs;
+    std::erase_if(arcs, [&](const Arc& arc) {
+      return !options_.selects(arc.caller) && !options_.selects(arc.callee);
+    });
+    json_.objects("arcs", arcs, [&](const Arc& arc) {
+      writeId("caller", arc.caller);
+      writeId("callee", arc.callee);
+      writePlace(arc.site);
+      writeCalls(arc.calls);
+      writeTimes(arc.self, arc.calls.known(), arc.total, true);
+      json_.field("recursive", arc.recursive);
+    });
+  }
+
+  void writeLine(const LineFigures& line) {
+    const Summary& summary = profile_.summary;
+    writePlace(line.at);
+    writeId("function", line.function);
+    json_.fieldOrNull("count", line.count.known(), line.count.value);
+    json_.field("count_certainty", nameIn(kCertainties, line.count.certainty));
+    json_.fieldOrNull("total_ns", summary.has_times, line.inclusive_wall_ns);
+    json_.fieldOrNull("cpu_ns", summary.has_times, line.inclusive_cpu_ns);
+    json_.fieldOrNull("in_calls_ns", summary.has_times, line.calls.wall_ns);
+    json_.fieldOrNull("estimated_self_ns", summary.has_times && line.count.known(),
+                      line.own_wall_ns);
+    json_.objects("branches", line.branches, [&](const Branch& branch) {
+      json_.field("column", branch.column);
+      json_.objects("arms", branch.arms, [&](const BranchArm& arm) {
+        json_.field("count", arm.count);
+        writePlace(arm.target);
+        if (!arm.label.empty()) json_.field("label", arm.label);
+      });
+    });
+  }
+
+  const Profile& profile_;
+  const ViewOptions& options_;
+  JsonWriter json_;
+};
+
+}  // namespace
+
+void printJson(const Profile& profile, const ViewOptions& options, std::ostream& out) {
+  JsonReport(profile, options, out).write();
+  out << '\n';
+}
+
+}  // namespace pathprof

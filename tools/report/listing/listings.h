@@ -1,0 +1,23 @@
+// What a profile holds, run by run or packet by packet: pathprof-show's --runs and --packets.
+#pragma once
+
+#include <iosfwd>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "tools/load/load.h"
+
+namespace pathprof {
+
+enum class ListingFormat { kText, kJson };
+
+// Each writes its listing to `out`, and returns the notices for standard error.
+absl::StatusOr<std::vector<Notice>> listRuns(const std::vector<Input>& inputs,
+                                             const ReadOptions& options, ListingFormat format,
+                                             std::ostream& out);
+absl::StatusOr<std::vector<Notice>> listPackets(const std::vector<Input>& inputs,
+                                                const ReadOptions& options, ListingFormat format,
+                                                std::ostream& out);
+
+}  // namespace pathprof

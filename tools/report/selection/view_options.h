@@ -1,0 +1,57 @@
+// What the user chose to see, and the functions that this selects.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "tools/base/terminal.h"
+#include "tools/model/profile.h"
+#include "tools/model/source_text.h"
+
+namespace pathprof {
+
+inline constexpr size_t kNoLimit = SIZE_MAX;
+
+// A whole bottom-up tree can be quadratic in size, so callers with a smaller share are never shown.
+inline constexpr double kLeastBottomUpShare = 1e-5;
+
+enum class SortKey : uint8_t { kSelf, kTotal, kCalls };
+
+struct ViewOptions {
+  // With none of these, the overview is shown.
+  bool flat = false;
+  bool tree = false;
+  bool bottom_up = false;
+  bool callgraph = false;
+  bool threads = false;
+  bool paths = false;
+  bool edges = false;
+  bool lines = false;
+  bool annotate = false;
+
+  std::optional<SortKey> sort;  // Each view has its own default, as it has for `top`.
+  Clock clock = Clock::kWall;
+  std::optional<size_t> top;
+  std::optional<double> min_percent;
+  std::vector<bool> matches;  // By function, whether --function matches it. Empty without one.
+  bool full_names = false;
+  std::vector<SourceMapping> source_map;
+  Terminal terminal;
+
+  bool filtered() const { return !matches.empty(); }
+  bool selects(FunctionId id) const { return !filtered() || (id != kNone && matches[id]); }
+};
+
+enum class Idle : uint8_t { kLeaveOut, kKeep };
+
+// The selected functions, greatest first. Where times tie or are absent, the instructions that they
+// ran decide. `idle` is what to do with those that never ran.
+std::vector<FunctionId> rankFunctions(const Profile& profile, const ViewOptions& options,
+                                      SortKey default_key, Idle idle = Idle::kLeaveOut);
+
+// The instructions that the function's graphs ran, as the compiler saw them before optimising.
+double instructionsRun(const Function& function, const Profile& profile);
+
+}  // namespace pathprof

@@ -1,0 +1,127 @@
+// Tables of functions: --flat, and its short form in the overview.
+#include <algorithm>
+#include <utility>
+
+#include <absl/strings/str_cat.h>
+
+#include "tools/base/text.h"
+#include "tools/report/text/views.h"
+
+namespace pathprof {
+namespace {
+
+constexpr size_t kBarWidth = 8;
+
+enum class Detail : uint8_t { kBrief, kFull };
+
+Span pathsRun(const Function& function) {
+  uint64_t paths = 0;
+  for (const Variant& variant : function.variants) paths += variant.counts.paths.size();
+  return paths > 0 ? withCommas(paths) : "";
+}
+
+std::vector<Span> timedCells(Report& report, const Function& function, Detail detail) {
+  const auto full = [&](const Span& cell) { return detail == Detail::kFull ? cell : ""; };
+  const Span absent("-", Style::kFaint);
+  if (!function.timed)
+    return {absent, "", absent, "", "", absent, absent, report.count(function.calls)};
+  const bool has_mean = function.calls.exact() && function.calls.value > 0;
+  const uint64_t self = report.ns(function.self);
+  const uint64_t total = report.ns(function.total);
+  return {report.percent(self),
+          detail == Detail::kBrief ? report.bar(self, kBarWidth) : "",
+          report.time(function.self),
+          full(report.error(function.self)),
+          report.waiting(function.self),
+          report.percent(total),
+          report.time(function.total),
+          report.count(function.calls),
+          full(has_mean ? (function.total.estimated() ? "~" : "") +
+                              formatDuration(1.0 * total / function.calls.value)
+                        : ""),
+          full(function.longest_ns > 0 ? formatDuration(function.longest_ns) : "")};
+}
+
+void printTimed(Report& report, const std::vector<FunctionId>& ids, Detail detail) {
+  Table table({"self", "<", "", "", "waiting", "total", "", "calls", "mean", "longest", "function"},
+              2);
+  for (const FunctionId id : ids) {
+    table.add(timedCells(report, report.profile().functions[id], detail), report.nameAndPlace(id));
+  }
+  table.print(report);
+}
+
+void printCounted(Report& report, const std::vector<FunctionId>& ids) {
+  const Profile& profile = report.profile();
+  double all = 0;
+  for (const Function& function : profile.functions) all += instructionsRun(function, profile);
+  Table table({"", "instructions", "calls", "paths", "function"}, 2);
+  for (const FunctionId id : ids) {
+    const Function& function = profile.functions[id];
+    const double instructions = instructionsRun(function, profile);
+    const bool has_graph = !function.variants.empty();
+    table.add({has_graph ? formatPercent(fraction(instructions, all)) : "-",
+               has_graph ? withCommas(wholeNumber(instructions)) : "-",
+               report.count(function.calls), pathsRun(function)},
+              report.nameAndPlace(id));
+  }
+  table.print(report);
+}
+
+std::string describeOrder(const Report& report) {
+  const SortKey key = report.options().sort.value_or(SortKey::kSelf);
+  if (key == SortKey::kCalls) return "by calls";
+  if (!report.profile().summary.has_times) return "by the IR instructions that they ran";
+  return absl::StrCat("by ", key == SortKey::kSelf ? "self " : "total ", report.clockName(),
+                      " time");
+}
+
+// Returns how many the limit left out.
+size_t printFunctions(Report& report, size_t limit, Detail detail) {
+  const ViewOptions& options = report.options();
+  std::vector<FunctionId> ids = rankFunctions(report.profile(), options, SortKey::kSelf,
+                                              options.filtered() ? Idle::kKeep : Idle::kLeaveOut);
+  const size_t all = ids.size();
+  if (detail == Detail::kBrief && !options.filtered()) {
+    std::erase_if(ids, [&](FunctionId id) {
+      const Function& function = report.profile().functions[id];
+      return !function.timed && !function.calls.known();
+    });
+  }
+  ids.resize(std::min(ids.size(), limit));
+  report.heading(
+      "Functions",
+      describeOrder(report) +
+          (ids.size() < all ? absl::StrCat(", ", ids.size(), " of ", withCommas(all)) : ""));
+  if (ids.empty()) report.line({"  No profiled function ran."});
+  if (report.profile().summary.has_times) {
+    printTimed(report, ids, detail);
+  } else {
+    printCounted(report, ids);
+  }
+  return all - ids.size();
+}
+
+void printSkipped(Report& report) {
+  const std::vector<Function>& functions = report.profile().functions;
+  bool first = true;
+  for (FunctionId id = 0; id < functions.size(); ++id) {
+    if (functions[id].skipped.empty() || !report.options().selects(id)) continue;
+    if (std::exchange(first, false)) report.heading("Not instrumented");
+    report.line({"  ", report.name(id), ": ", functions[id].skipped});
+  }
+}
+
+}  // namespace
+
+void printTopFunctions(Report& report, size_t limit) {
+  printFunctions(report, limit, Detail::kBrief);
+}
+
+void printFlat(Report& report) {
+  report.more(printFunctions(report, report.options().top.value_or(kNoLimit), Detail::kFull),
+              "function");
+  printSkipped(report);
+}
+
+}  // namespace pathprof

@@ -1,0 +1,241 @@
+// --lines ranks source lines, and --annotate prints the source with their figures in the margin.
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include "tools/base/text.h"
+#include "tools/report/selection/line_ranking.h"
+#include "tools/report/text/views.h"
+
+namespace pathprof {
+namespace {
+
+constexpr size_t kDefaultLines = 30;
+
+uint64_t ownNs(const LineFigures& line, Clock clock) {
+  return clock == Clock::kWall ? line.own_wall_ns : line.own_cpu_ns;
+}
+
+bool ran(const LineFigures& line) { return line.count.value > 0 || line.inclusive_wall_ns > 0; }
+
+// It is a measurement only if nearly all of it is in calls.
+Span inclusiveTime(Report& report, const LineFigures& line) {
+  const uint64_t ns = line.inclusiveNs(report.options().clock);
+  if (ns == 0) return "";
+  if (report.ns(line.calls) < 0.99 * ns) return report.estimate(ns);
+  Time time = line.calls;
+  time.wall_ns = line.inclusive_wall_ns;
+  time.cpu_ns = line.inclusive_cpu_ns;
+  return report.time(time);
+}
+
+std::string expandTabs(const std::string& line) {
+  constexpr size_t kTabStop = 8;
+  std::string text;
+  for (const char byte : line) {
+    text.append(byte == '\t' ? kTabStop - text.size() % kTabStop : 1, byte == '\t' ? ' ' : byte);
+  }
+  return text;
+}
+
+std::string describeBranch(const Report& report, const Branch& branch, const LineFigures& line) {
+  constexpr size_t kMostArms = 6;
+  std::vector<BranchArm> arms = branch.arms;
+  std::ranges::sort(arms, std::greater(),
+                    [](const BranchArm& arm) { return std::tie(arm.count, arm.target); });
+  std::vector<std::string> parts;
+  for (const BranchArm& arm : arms) {
+    if (parts.size() == kMostArms) {
+      parts.push_back(absl::StrCat("and ", arms.size() - kMostArms, " more"));
+      break;
+    }
+    parts.push_back((line.count.exact() ? "" : "~") +
+                    formatPercent(fraction(arm.count, branch.count())));
+    if (!arm.label.empty()) absl::StrAppend(&parts.back(), " ", arm.label);
+    if (!arm.target.known()) continue;
+    absl::StrAppend(
+        &parts.back(), " -> ",
+        arm.target.file == line.at.file ? absl::StrCat(arm.target.line) : report.place(arm.target));
+    if (arm.target == line.at && arm.target_column > 0) {
+      absl::StrAppend(&parts.back(), ":", arm.target_column);
+    }
+  }
+  return absl::StrJoin(parts, ", ");
+}
+
+// Runs of lines to print, each as its first and last line.
+using Ranges = std::map<uint32_t, uint32_t>;
+
+Ranges rangesOf(const std::vector<LineFigures>& lines, const std::vector<bool>& chosen) {
+  std::map<FunctionId, std::pair<uint32_t, uint32_t>> extents;
+  for (const LineFigures& line : lines) {
+    if (line.function == kNone || !chosen[line.function]) continue;
+    extents.try_emplace(line.function, line.at.line, 0).first->second.second = line.at.line;
+  }
+  Ranges ranges;
+  for (const auto& [function, extent] : extents)
+    ranges[extent.first] = std::max(ranges[extent.first], extent.second);
+  return ranges;
+}
+
+class Annotator {
+ public:
+  Annotator(Report& report, FileId file, const std::vector<LineFigures>& lines)
+      : report_(report), file_(file), source_(report.source(file)) {
+    for (const LineFigures& line : lines) figures_[line.at.line] = &line;
+  }
+
+  void print(const Ranges& ranges) {
+    const std::string& path = report_.profile().files[file_].path;
+    std::string remark;
+    if (!source_.ok()) {
+      remark = "source not found";
+      report_.warnings.push_back(
+          absl::StrCat(source_.status().message(), "; if it has moved, use --source-map=OLD=NEW"));
+    } else if (source_->changed) {
+      remark = "changed since the build";
+      report_.warnings.push_back(
+          source_->path +
+          " has changed since it was compiled, so figures may be beside the wrong lines");
+    }
+    report_.heading(source_.ok() ? source_->path : path, remark);
+
+    const uint64_t text_lines = source_.ok() ? source_->lines.size() : 0;
+    uint64_t next = 0;
+    for (const auto& [first, last] : ranges) {
+      if (next != 0 && first > next) table_.add({}, {{"...", Style::kFaint}});
+      for (next = std::max<uint64_t>(next, first); next <= std::min<uint64_t>(last, text_lines);
+           ++next)
+        addLine(next);
+      for (auto rest = figures_.lower_bound(next);
+           next <= last && rest != figures_.upper_bound(last); ++rest)
+        addLine(rest->first);
+      next = std::max(next, uint64_t{last} + 1);
+    }
+    table_.print(report_);
+  }
+
+ private:
+  void addLine(uint32_t number) {
+    const bool has_text = source_.ok() && number <= source_->lines.size();
+    const std::string text = has_text ? expandTabs(source_->lines[number - 1]) : "";
+    const Span label(absl::StrCat(number), Style::kFaint);
+    const auto found = figures_.find(number);
+    if (found == figures_.end()) {
+      table_.add({"", "", "", label}, {text});
+      return;
+    }
+    const LineFigures& line = *found->second;
+    const uint64_t ns = line.inclusiveNs(report_.options().clock);
+    table_.add({ns > 0 ? report_.percent(ns) : "", inclusiveTime(report_, line),
+                line.count.known() ? report_.count(line.count) : "", label},
+               {{text, ran(line) ? Style::kPlain : Style::kFaint}});
+    const std::string indent(std::min(text.find_first_not_of(' '), text.size()), ' ');
+    for (const Branch& branch : line.branches) {
+      if (branch.count() > 0)
+        table_.add({}, {{indent + "^ " + describeBranch(report_, branch, line), Style::kBranch}});
+    }
+  }
+
+  Report& report_;
+  FileId file_;
+  const absl::StatusOr<SourceText>& source_;
+  std::map<uint32_t, const LineFigures*> figures_;
+  Table table_{{"total", "", "count", "line", ""}, 2};
+};
+
+bool isSystemHeader(const std::string& path) {
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
+}
+
+}  // namespace
+
+std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOptions& options,
+                                          size_t top) {
+  std::vector<const LineFigures*> lines;
+  for (const std::vector<LineFigures>& file : table) {
+    for (const LineFigures& line : file) {
+      if (options.selects(line.function)) lines.push_back(&line);
+    }
+  }
+  const SortKey key = options.sort.value_or(SortKey::kTotal);
+  const auto rank = [&](const LineFigures& line) {
+    const uint64_t ns =
+        key == SortKey::kSelf ? ownNs(line, options.clock) : line.inclusiveNs(options.clock);
+    return std::tuple(ran(line), key == SortKey::kCalls ? 0 : ns, line.count.value, ~line.at.file,
+                      ~line.at.line);
+  };
+  std::ranges::partial_sort(
+      lines, lines.begin() + std::min(top, lines.size()),
+      [&](const LineFigures* a, const LineFigures* b) { return rank(*a) > rank(*b); });
+  return lines;
+}
+
+void printLines(Report& report) {
+  const ViewOptions& options = report.options();
+  const size_t top = options.top.value_or(kDefaultLines);
+  const LineTable all = lineTable(report.profile());
+  std::vector<const LineFigures*> lines = rankLines(all, options, top);
+  std::erase_if(lines, [](const LineFigures* line) { return !ran(*line); });
+  const size_t shown = std::min(lines.size(), top);
+  const bool timed = report.profile().summary.has_times;
+
+  std::string order = "by the " + report.clockName() + " time during which they were on the stack";
+  if (options.sort == SortKey::kSelf)
+    order = "by the estimated " + report.clockName() + " time in their own code";
+  report.heading("Lines", timed && options.sort != SortKey::kCalls ? order : "by count");
+  Table table({"total", "", "in calls", "own code", "count", "<line", "source or function"}, 2);
+  for (size_t i = 0; i < shown; ++i) {
+    const LineFigures& line = *lines[i];
+    const std::string excerpt = report.excerpt(line.at);
+    table.add({timed ? report.percent(line.inclusiveNs(options.clock)) : "",
+               inclusiveTime(report, line), line.calls.wall_ns > 0 ? report.time(line.calls) : "",
+               report.estimate(ownNs(line, options.clock)),
+               line.count.known() ? report.count(line.count) : "", report.place(line.at)},
+              {excerpt.empty() ? report.name(line.function) : excerpt});
+  }
+  table.print(report);
+  report.more(lines.size() - shown, "line");
+}
+
+void printAnnotatedSource(Report& report) {
+  const Profile& profile = report.profile();
+  const ViewOptions& options = report.options();
+  const bool whole_files = !options.filtered() && !options.top;
+  std::vector<FunctionId> ids = rankFunctions(profile, options, SortKey::kSelf, Idle::kKeep);
+  std::erase_if(ids, [&](FunctionId id) { return !profile.functions[id].definition.known(); });
+  ids.resize(std::min(ids.size(), options.top.value_or(kNoLimit)));
+  std::vector<bool> chosen(profile.functions.size());
+  for (const FunctionId id : ids) chosen[id] = true;
+
+  // Files come in the order of their costliest functions.
+  std::vector<FileId> files;
+  files.reserve(ids.size() + profile.files.size());
+  for (const FunctionId id : ids) files.push_back(profile.functions[id].definition.file);
+  for (FileId file = 0; file < profile.files.size(); ++file) files.push_back(file);
+
+  const LineTable table = lineTable(profile);
+  std::vector<bool> done(profile.files.size());
+  size_t system_headers = 0;
+  for (const FileId file : files) {
+    if (done[file]) continue;
+    done[file] = true;
+    const Ranges ranges = whole_files ? Ranges{{1, UINT32_MAX}} : rangesOf(table[file], chosen);
+    if (ranges.empty() || (whole_files && std::ranges::none_of(table[file], ran))) continue;
+    if (whole_files && isSystemHeader(profile.files[file].path)) {
+      ++system_headers;
+    } else {
+      Annotator(report, file, table[file]).print(ranges);
+    }
+  }
+  if (system_headers == 0) return;
+  report.gap();
+  report.line({{"Left out: " + counted(system_headers, "system header") +
+                    " (--function or --top shows their functions)",
+                Style::kFaint}});
+}
+
+}  // namespace pathprof

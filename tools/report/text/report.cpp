@@ -1,0 +1,198 @@
+// See report.h.
+#include "tools/report/text/report.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+
+#include "tools/base/text.h"
+#include "tools/model/names.h"
+
+namespace pathprof {
+namespace {
+
+// The path's last component, then its last two, and so on.
+std::vector<std::string_view> endingsOf(std::string_view path) {
+  std::vector<std::string_view> endings;
+  for (size_t i = path.size(); i-- > 1;) {
+    if (path[i] == '/') endings.push_back(path.substr(i + 1));
+  }
+  if (path.starts_with('/')) endings.push_back(path.substr(1));
+  endings.push_back(path);
+  return endings;
+}
+
+std::vector<std::string> shortestDistinctNames(const std::vector<SourceFile>& files) {
+  absl::flat_hash_map<std::string_view, int> uses;
+  for (const SourceFile& file : files) {
+    for (const std::string_view ending : endingsOf(file.path)) ++uses[ending];
+  }
+  std::vector<std::string> names;
+  for (const SourceFile& file : files) {
+    const std::vector<std::string_view> endings = endingsOf(file.path);
+    names.emplace_back(*std::find_if(endings.begin(), endings.end() - 1,
+                                     [&](std::string_view ending) { return uses[ending] == 1; }));
+  }
+  return names;
+}
+
+Style heat(double share) {
+  if (share >= 0.2) return Style::kHot;
+  return share >= 0.05 ? Style::kWarm : Style::kPlain;
+}
+
+}  // namespace
+
+std::string formatDuration(double ns) {
+  if (ns < 999.5) return absl::StrFormat("%.0f ns", ns);
+  double value = ns / 1000;
+  const char* unit = "µs";
+  for (const char* larger : {"ms", "s"}) {
+    if (value < 999.5) break;
+    value /= 1000;
+    unit = larger;
+  }
+  const int decimals = (value < 9.995 ? 1 : 0) + (value < 99.95 ? 1 : 0);
+  return absl::StrFormat("%.*f %s", decimals, value, unit);
+}
+
+std::string formatPercent(double share) {
+  if (share <= 0) return "0%";
+  if (share >= 1) return "100%";
+  if (share < 0.0005) return "<0.1%";
+  return absl::StrFormat("%.1f%%", std::min(100 * share, 99.9));
+}
+
+Report::Report(const Profile& profile, const ViewOptions& options, std::ostream& out)
+    : Printer(out, options.terminal),
+      profile_(profile),
+      options_(options),
+      file_names_(shortestDistinctNames(profile.files)) {}
+
+double Report::share(double ns) const {
+  return fraction(
+      ns, options_.clock == Clock::kWall ? profile_.summary.wall_ns : profile_.summary.cpu_ns);
+}
+
+Span Report::time(const Time& time) {
+  if (ns(time) == 0) return {"0", Style::kFaint};
+  if (!time.estimated()) return formatDuration(ns(time));
+  if (!time.rough()) return estimate(ns(time));
+  used_rough_ = true;
+  return "~~" + formatDuration(ns(time));
+}
+
+Span Report::estimate(double ns) {
+  if (ns <= 0) return "";
+  used_estimate_ = true;
+  return "~" + formatDuration(ns);
+}
+
+Span Report::error(const Time& time) const {
+  return {time.estimated() ? "±" + formatDuration(time.errorNs()) : "", Style::kFaint};
+}
+
+Span Report::waiting(const Time& time) const {
+  const bool matters =
+      time.waitingNs() > 0.05 * time.wall_ns && time.waitingNs() > 0.001 * profile_.summary.wall_ns;
+  return {matters ? formatDuration(time.waitingNs()) : "", Style::kWaiting};
+}
+
+Span Report::percent(double ns) const { return {formatPercent(share(ns)), heat(share(ns))}; }
+
+Span Report::bar(double ns, size_t width) const {
+  if (!options_.terminal.interactive) return "";
+  constexpr std::string_view kEighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  const size_t eighths = std::lround(std::min(1.0, share(ns)) * 8 * width);
+  std::string text;
+  for (size_t i = 0; i < eighths / 8; ++i) text += "█";
+  return {text.append(kEighths[eighths % 8]), heat(share(ns))};
+}
+
+Span Report::count(Count count) {
+  const std::string digits = withCommas(count.value);
+  switch (count.certainty) {
+    case Certainty::kExact:
+      return digits;
+    case Certainty::kLowerBound:
+      used_lower_bound_ = true;
+      return ">=" + digits;
+    case Certainty::kApproximate:
+      used_estimate_ = true;
+      return "~" + digits;
+    case Certainty::kUnknown:
+      break;
+  }
+  return {"-", Style::kFaint};
+}
+
+Span Report::name(FunctionId id) const {
+  if (id == kNone) return {profile_.name(id), Style::kFaint};
+  const Function& function = profile_.functions[id];
+  const bool shorten = options_.terminal.interactive && !options_.full_names;
+  return {shorten ? shortName(function.symbol) : function.name(), Style::kName};
+}
+
+Span Report::tag(FrameKind kind, bool recursive) const {
+  std::string text;
+  if (kind == FrameKind::kInlined || kind == FrameKind::kSmallInlined) text = " [inlined]";
+  if (kind == FrameKind::kLibrary) text = " [library]";
+  return {recursive ? text + " [recursive]" : text, Style::kFaint};
+}
+
+Text Report::nameAndPlace(FunctionId id) const {
+  const Function& function = profile_.functions[id];
+  FrameKind kind = FrameKind::kCalled;
+  if (!function.calls.exact() && function.skipped.empty()) kind = FrameKind::kSmallInlined;
+  if (function.kind == Function::Kind::kLibrary) kind = FrameKind::kLibrary;
+  if (function.kind == Function::Kind::kPlaceholder) kind = FrameKind::kOverflow;
+  Span tags = tag(kind, function.recursive);
+  if (kind == FrameKind::kSmallInlined && function.calls.value > 0) tags.text.insert(2, "partly ");
+  return {name(id), tags, "  ", {place(function.definition), Style::kFaint}};
+}
+
+std::string Report::place(SourceLine at) const {
+  return at.known() ? absl::StrCat(file_names_[at.file], ":", at.line) : "";
+}
+
+const absl::StatusOr<SourceText>& Report::source(FileId file) {
+  auto found = sources_.find(file);
+  if (found == sources_.end()) {
+    found = sources_.emplace(file, loadSource(profile_.files[file], options_.source_map)).first;
+  }
+  return found->second;
+}
+
+std::string Report::excerpt(SourceLine at) {
+  constexpr size_t kLongest = 160;
+  if (!at.known()) return "";
+  const absl::StatusOr<SourceText>& text = source(at.file);
+  if (!text.ok() || text->changed || at.line > text->lines.size()) return "";
+  const std::string line =
+      absl::StrReplaceAll(absl::StripAsciiWhitespace(text->lines[at.line - 1]), {{"\t", " "}});
+  const std::string_view start = firstCharacters(line, kLongest);
+  return start.size() == line.size() ? line : std::string(start) + "…";
+}
+
+void Report::more(size_t hidden, std::string_view noun) {
+  if (hidden == 0) return;
+  line({{absl::StrCat("  and ", counted(hidden, "more " + std::string(noun)),
+                      " (--top=0 shows all)"),
+         Style::kFaint}});
+}
+
+void Report::printLegend() {
+  std::vector<std::string> marks;
+  if (used_estimate_) marks.emplace_back("~ estimate");
+  if (used_rough_) marks.emplace_back("~~ rough estimate: too few samples");
+  if (used_lower_bound_) marks.emplace_back(">= some were not counted");
+  if (!marks.empty()) paragraph(absl::StrJoin(marks, "   "), Style::kFaint);
+}
+
+}  // namespace pathprof

@@ -1,0 +1,75 @@
+// What the text views share: one way to write each kind of figure, and a legend of the marks that
+// were used.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "tools/model/profile.h"
+#include "tools/model/source_text.h"
+#include "tools/report/selection/view_options.h"
+#include "tools/report/text/printer.h"
+
+namespace pathprof {
+
+// Three significant digits: "412 ms", "1.20 s".
+std::string formatDuration(double ns);
+
+// One decimal, and never "0.0%" for something or "100.0%" for less than all.
+std::string formatPercent(double share);
+
+class Report : public Printer {
+ public:
+  Report(const Profile& profile, const ViewOptions& options, std::ostream& out);
+
+  const Profile& profile() const { return profile_; }
+  const ViewOptions& options() const { return options_; }
+
+  // Times are on the chosen clock, and shares are of the sum over threads.
+  uint64_t ns(const Time& time) const { return time.ns(options_.clock); }
+  double share(double ns) const;
+  std::string clockName() const { return options_.clock == Clock::kWall ? "wall" : "CPU"; }
+
+  Span time(const Time& time);
+  Span estimate(double ns);
+  Span error(const Time& time) const;
+  Span waiting(const Time& time) const;  // Empty where there is too little to matter.
+  Span percent(double ns) const;
+  Span bar(double ns, size_t width) const;  // Empty unless on a terminal.
+  Span count(Count count);
+
+  Span name(FunctionId id) const;
+  Span tag(FrameKind kind, bool recursive) const;
+  Text nameAndPlace(FunctionId id) const;
+
+  // "app.c:12", with as much of the folder as tells the file from the profile's others.
+  std::string place(SourceLine at) const;
+
+  const absl::StatusOr<SourceText>& source(FileId file);
+
+  // The line's text with no indentation, or nothing if its file is missing or has changed.
+  std::string excerpt(SourceLine at);
+
+  // Says how many rows a limit left out, if any.
+  void more(size_t hidden, std::string_view noun);
+
+  void printLegend();
+
+  // For standard error.
+  std::vector<std::string> warnings;
+
+ private:
+  const Profile& profile_;
+  const ViewOptions& options_;
+  std::vector<std::string> file_names_;
+  std::map<FileId, absl::StatusOr<SourceText>> sources_;
+  bool used_estimate_ = false;
+  bool used_rough_ = false;
+  bool used_lower_bound_ = false;
+};
+
+}  // namespace pathprof

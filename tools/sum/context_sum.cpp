@@ -1,0 +1,147 @@
+// Sums context trees through a hash table on (parent, frame). Runs of one program mostly list their
+// contexts in the same order, so the node after the last one found is tried first.
+#include "tools/sum/context_sum.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "tools/base/saturating.h"
+
+namespace pathprof {
+
+uint32_t ContextSum::internTarget(const std::string& target) {
+  if (target.empty()) return 0;
+  const auto [entry, is_new] = target_index_.try_emplace(target, targets_.size());
+  if (is_new) targets_.push_back(target);
+  return entry->second;
+}
+
+uint32_t ContextSum::addNode(const Node& node, uint32_t guess) {
+  uint32_t index = guess;
+  if (guess >= nodes_.size() || nodes_[guess].key != node.key) {
+    const auto [entry, is_new] = index_.try_emplace(node.key, nodes_.size());
+    if (is_new) nodes_.push_back({.key = node.key});
+    index = entry->second;
+  }
+  Node& sum = nodes_[index];
+  for (size_t i = 0; i < sum.sums.size(); ++i) addTo(sum.sums[i], node.sums[i]);
+  sum.longest_ns = std::max(sum.longest_ns, node.longest_ns);
+  sum.recursive |= node.recursive;
+  return index;
+}
+
+void ContextSum::add(const proto::Thread& thread, uint64_t weight) {
+  std::vector<uint32_t> placed;
+  placed.reserve(thread.contexts_size());
+  nodes_.reserve(thread.contexts_size());
+  index_.reserve(thread.contexts_size());
+  for (const proto::Context& context : thread.contexts()) {
+    Node node{.key = {},
+              .sums = {context.calls(), context.clocked_calls(), context.clocked_ns(),
+                       context.own_ticks(), context.lent_ticks(), context.ticks(),
+                       context.stalled_ns(), context.off_cpu_ns()},
+              .longest_ns = context.longest_ns(),
+              .recursive = context.recursive()};
+    if (weight != 1) {
+      for (uint64_t& sum : node.sums) sum = saturatingMultiply(sum, weight);
+    }
+    if (!placed.empty()) {
+      node.key = {context.module(), placed[context.parent()],       context.body(), context.slot(),
+                  context.site(),   internTarget(context.target()), context.kind()};
+    }
+    placed.push_back(addNode(node, placed.empty() ? 0 : placed.back() + 1));
+  }
+}
+
+void ContextSum::add(ContextSum other) {
+  if (other.nodes_.size() > nodes_.size()) std::swap(*this, other);
+  std::vector<uint32_t> placed;
+  placed.reserve(other.nodes_.size());
+  for (Node& node : other.nodes_) {
+    if (!placed.empty()) node.key.parent = placed[node.key.parent];
+    node.key.target = internTarget(other.targets_[node.key.target]);
+    placed.push_back(addNode(node, placed.empty() ? 0 : placed.back() + 1));
+  }
+}
+
+template <typename Visit>
+void ContextSum::inOrder(Visit visit) const {
+  if (nodes_.empty()) return;
+
+  // The children of node n are children[first[n]] up to children[first[n + 1]].
+  std::vector<uint32_t> first(nodes_.size() + 1);
+  for (size_t i = 1; i < nodes_.size(); ++i) ++first[nodes_[i].key.parent];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  std::vector<uint32_t> children(nodes_.size() - 1);
+  for (uint32_t i = 1; i < nodes_.size(); ++i) children[--first[nodes_[i].key.parent]] = i;
+
+  const auto frame = [&](uint32_t index) {
+    const Key& key = nodes_[index].key;
+    return std::tie(key.kind, key.module, key.body, key.slot, key.site, targets_[key.target]);
+  };
+  std::vector<std::pair<uint32_t, uint32_t>> stack = {{0, 0}};
+  for (uint32_t position = 0; !stack.empty(); ++position) {
+    const auto [index, parent_position] = stack.back();
+    stack.pop_back();
+    visit(nodes_[index], parent_position);
+    const auto begin = children.begin() + first[index];
+    const auto end = children.begin() + first[index + 1];
+    std::sort(begin, end, [&](uint32_t a, uint32_t b) { return frame(b) < frame(a); });
+    for (auto child = begin; child != end; ++child) stack.emplace_back(*child, position);
+  }
+}
+
+void ContextSum::writeTo(proto::Thread& thread) const {
+  inOrder([&](const Node& node, uint32_t parent) {
+    proto::Context& context = *thread.add_contexts();
+    context.set_parent(parent);
+    context.set_module(node.key.module);
+    context.set_body(node.key.body);
+    context.set_slot(node.key.slot);
+    context.set_site(node.key.site);
+    if (node.key.target != 0) context.set_target(targets_[node.key.target]);
+    context.set_kind(node.key.kind);
+    context.set_recursive(node.recursive);
+    const auto [calls, clocked_calls, clocked, own, lent, ticks, stalled, off_cpu] = node.sums;
+    context.set_calls(calls);
+    context.set_clocked_calls(clocked_calls);
+    context.set_clocked_ns(clocked);
+    context.set_own_ticks(own);
+    context.set_lent_ticks(lent);
+    context.set_ticks(ticks);
+    context.set_stalled_ns(stalled);
+    context.set_off_cpu_ns(off_cpu);
+    context.set_longest_ns(node.longest_ns);
+  });
+}
+
+std::vector<RecordedContext> ContextSum::record(
+    const absl::flat_hash_map<uint64_t, uint32_t>& index_of) const {
+  std::vector<RecordedContext> contexts;
+  contexts.reserve(nodes_.size());
+  inOrder([&](const Node& node, uint32_t parent) {
+    const Key& key = node.key;
+    const auto [calls, clocked_calls, clocked, own, lent, ticks, stalled, off_cpu] = node.sums;
+    contexts.push_back({.parent = parent,
+                        .module = key.kind == proto::Context::FRAME ? index_of.at(key.module) : 0,
+                        .body = key.body,
+                        .slot = key.slot,
+                        .site = key.site,
+                        .target = targets_[key.target],
+                        .kind = key.kind,
+                        .recursive = node.recursive,
+                        .calls = calls,
+                        .clocked_calls = clocked_calls,
+                        .clocked_ns = clocked,
+                        .own_ticks = own,
+                        .lent_ticks = lent,
+                        .ticks = ticks,
+                        .stalled_ns = stalled,
+                        .off_cpu_ns = off_cpu,
+                        .longest_ns = node.longest_ns});
+  });
+  return contexts;
+}
+
+}  // namespace pathprof

@@ -1,0 +1,67 @@
+// The sum of trees of calling contexts. Two contexts are the same if their parents are, and they
+// agree in the fields that name a frame.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "proto/profile.pb.h"
+#include "tools/sum/recording.h"
+
+namespace pathprof {
+
+class ContextSum {
+ public:
+  void add(const proto::Thread& thread, uint64_t weight);
+  void add(ContextSum other);
+
+  // Both give the contexts depth first with sorted siblings, whatever order they were added in.
+  void writeTo(proto::Thread& thread) const;
+  std::vector<RecordedContext> record(
+      const absl::flat_hash_map<uint64_t, uint32_t>& index_of) const;
+
+ private:
+  struct Key {
+    uint64_t module = 0;
+    uint32_t parent = 0;
+    uint32_t body = 0;
+    uint32_t slot = 0;
+    uint32_t site = 0;
+    uint32_t target = 0;  // An index into `targets_`.
+    proto::Context::Kind kind = proto::Context::ROOT;
+
+    bool operator==(const Key&) const = default;
+
+    template <typename Hash>
+    friend Hash AbslHashValue(Hash hash, const Key& key) {  // NOLINT(readability-identifier-naming)
+      return Hash::combine_contiguous(std::move(hash), reinterpret_cast<const char*>(&key),
+                                      sizeof key);
+    }
+  };
+  static_assert(std::has_unique_object_representations_v<Key>);
+
+  struct Node {
+    Key key;
+    std::array<uint64_t, 8> sums = {};  // From `calls` to `off_cpu_ns`, in the format's order.
+    uint64_t longest_ns = 0;
+    bool recursive = false;
+  };
+
+  uint32_t internTarget(const std::string& target);
+  uint32_t addNode(const Node& node, uint32_t guess);
+
+  // Calls `visit(node, its parent's position in the order)`.
+  template <typename Visit>
+  void inOrder(Visit visit) const;
+
+  std::vector<Node> nodes_;
+  absl::flat_hash_map<Key, uint32_t> index_;
+  std::vector<std::string> targets_ = {""};
+  absl::flat_hash_map<std::string, uint32_t> target_index_;
+};
+
+}  // namespace pathprof

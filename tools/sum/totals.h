@@ -1,0 +1,92 @@
+// Everything that a number of runs recorded, summed for each set of modules that was run. It is
+// what a merged file holds, and reports choose from it. Adding is associative and commutative.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/format/run_decoder.h"
+#include "tools/sum/count_sum.h"
+#include "tools/sum/thread_sum.h"
+
+namespace pathprof {
+
+struct Extras {
+  std::map<std::string, uint64_t> notes;            // How often each was met,
+  std::map<std::string, uint64_t> unknown_packets;  // and likewise, as encoded fields of Profile.
+
+  void add(const Extras& other);
+};
+
+struct PartSum {
+  proto::Part summary;  // Without its `modules`.
+  ModuleSet modules;
+  std::map<uint64_t, CountSum> counts;  // By module.
+  ThreadSum threads;
+  Extras extras;
+
+  void add(PartSum other);
+};
+
+// What describes the unknown packets best: the greatest of these, over the runs that have any.
+struct Dialect {
+  uint32_t minor_version = 0;
+  std::string writer_version;
+  std::string schema;
+
+  auto operator<=>(const Dialect&) const = default;
+};
+
+struct Totals {
+  std::map<std::vector<uint64_t>, PartSum> parts;  // By the ids of their modules.
+  Extras extras;
+  std::optional<Dialect> dialect;
+
+  void add(Totals other);
+};
+
+// Adds sources to totals. One adder serves one thread; several can share a cache, which must
+// outlive the totals.
+class SourceAdder {
+ public:
+  // With `only_run`, other runs are numbered but not added.
+  explicit SourceAdder(ModuleCache& cache, std::optional<uint64_t> only_run = std::nullopt)
+      : cache_(cache), only_run_(only_run) {}
+
+  // After a failure other than DataLoss, `totals` may hold some of the source's runs.
+  absl::Status add(const Source& source, Totals& totals, Findings& findings);
+
+  // Adds each input, up to the first that fails. With `strict`, findings are a failure.
+  absl::Status addAll(const std::vector<Input>& inputs, bool strict, Totals& totals,
+                      Findings& findings);
+
+  // Is told of each run and Part once it has been added, with its number.
+  std::function<void(uint64_t, const WholeRun&, const DecodedRun&, const DecodedPart&,
+                     const PartSum&)>
+      on_added;
+
+  // As SourceVisitor::stretch.
+  std::function<void(const Origin&, const Stretch&)> on_stretch;
+
+ private:
+  // A process's ending is known only at the end of the source.
+  struct OpenRun {
+    PartSum* part = nullptr;
+    proto::Ending ending;
+    bool began_process = false;
+  };
+
+  absl::Status addRun(const WholeRun& run, uint64_t weight, Totals& totals, Findings& findings);
+
+  ModuleCache& cache_;
+  std::optional<uint64_t> only_run_;
+  uint64_t runs_numbered_ = 0;
+  std::map<uint64_t, OpenRun> open_runs_;
+  std::vector<char> arena_block_;  // Kept between runs, to spare the page faults.
+};
+
+}  // namespace pathprof
