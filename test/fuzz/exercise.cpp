@@ -13,8 +13,10 @@
 #include "tools/export/formats.h"
 #include "tools/merge/merge.h"
 #include "tools/report/html/report.h"
+#include "tools/report/json/diff_json.h"
 #include "tools/report/json/profile_json.h"
 #include "tools/report/listing/listings.h"
+#include "tools/report/text/diff_text.h"
 #include "tools/report/text/views.h"
 
 namespace pathprof {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "tools/base/text.h"
-#include "tools/sum/recording.h"
+#include "tools/format/notice.h"
 
 namespace pathprof {
 

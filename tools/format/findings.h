@@ -10,10 +10,10 @@
 
 #include <absl/status/status.h>
 
-#include "tools/base/text.h"
+#include "proto/profile.pb.h"
 #include "tools/format/framing.h"
+#include "tools/format/notice.h"
 #include "tools/format/unknown_items.h"
-#include "tools/sum/recording.h"
 
 namespace pathprof {
 

@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include "tools/base/status.h"
 #include "tools/format/limits.h"
 
 namespace pathprof {

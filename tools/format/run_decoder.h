@@ -7,7 +7,7 @@
 #include <absl/status/statusor.h>
 
 #include "tools/format/module_cache.h"
-#include "tools/load/source_reader.h"
+#include "tools/format/whole_run.h"
 
 namespace pathprof {
 

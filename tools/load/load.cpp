@@ -8,8 +8,12 @@
 #include <absl/strings/str_format.h>
 
 #include "tools/base/saturating.h"
+#include "tools/base/status.h"
 #include "tools/base/text.h"
 #include "tools/format/limits.h"
+#include "tools/format/whole_run.h"
+#include "tools/load/source_adder.h"
+#include "tools/load/source_reader.h"
 #include "tools/sum/builds.h"
 #include "tools/sum/summary_sum.h"
 #include "tools/sum/totals.h"

@@ -3,20 +3,14 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include <absl/status/statusor.h>
 
+#include "tools/load/input.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
-
-struct Input {
-  std::string path;     // "-" is standard input. The live state beside a file is read with it.
-  uint64_t weight = 1;  // Multiplies its counts and times.
-  std::optional<std::string> bytes = std::nullopt;  // If set, the contents: `path` only names them.
-};
 
 struct ReadOptions {
   bool strict = false;         // Anything unknown or damaged is an error.

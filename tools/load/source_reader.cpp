@@ -9,8 +9,10 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 
+#include "tools/base/status.h"
 #include "tools/base/text.h"
 #include "tools/format/schema.h"
+#include "tools/format/whole_run.h"
 #include "tools/load/live_state.h"
 
 namespace pathprof {
@@ -258,20 +260,6 @@ absl::Status readSource(const Source& source, const SourceVisitor& visitor, uint
                         Findings& findings) {
   const google::protobuf::LogSilencer silencer;
   return SourceReader(visitor, runs_numbered, findings).read(source);
-}
-
-absl::Status parsePacket(const RawPacket& packet, google::protobuf::MessageLite& message) {
-  const std::string_view bytes = packet.field.payload;
-  if (packet.field.type == WireType::kBytes &&
-      message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-    return absl::OkStatus();
-  }
-  return absl::DataLossError("a message is malformed");
-}
-
-absl::Status within(const std::string& context, const absl::Status& status) {
-  if (status.ok()) return status;
-  return {status.code(), absl::StrCat(context, ": ", status.message())};
 }
 
 }  // namespace pathprof

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/load/load.h"
+#include "tools/load/input.h"
 
 namespace pathprof {
 

@@ -5,7 +5,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "tools/load/load.h"
+#include "tools/load/input.h"
 
 namespace pathprof {
 

@@ -5,9 +5,8 @@ configure_file(pathprof.7 ${man}/man7/pathprof.7 @ONLY)
 configure_file(pathprof-cc.1 ${man}/man1/pathprof-cc.1 @ONLY)
 file(CONFIGURE OUTPUT ${man}/man1/pathprof-c++.1 CONTENT ".so man1/pathprof-cc.1\n")
 
-get_directory_property(commands DIRECTORY ${PROJECT_SOURCE_DIR}/tools DEFINITION mains)
-foreach(main IN LISTS commands)
-  cmake_path(GET main STEM command)
+get_directory_property(commands DIRECTORY ${PROJECT_SOURCE_DIR}/tools/cmd DEFINITION commands)
+foreach(command IN LISTS commands)
   set(page ${man}/man1/pathprof-${command}.1)
   add_custom_command(
     OUTPUT ${page}

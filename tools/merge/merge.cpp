@@ -11,6 +11,7 @@
 
 #include "tools/base/saturating.h"
 #include "tools/base/text.h"
+#include "tools/load/source_adder.h"
 #include "tools/sum/builds.h"
 #include "tools/sum/merged_run.h"
 

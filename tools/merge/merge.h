@@ -9,6 +9,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "tools/format/notice.h"
 #include "tools/load/sources.h"
 
 namespace pathprof {

@@ -10,9 +10,10 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "tools/base/status.h"
 #include "tools/base/text.h"
 #include "tools/format/framing.h"
-#include "tools/load/source_reader.h"
+#include "tools/load/sources.h"
 #include "tools/load/weighted_input.h"
 
 namespace pathprof {

@@ -43,6 +43,10 @@ struct LineFigures {
   uint64_t inclusive_wall_ns = 0;
   uint64_t inclusive_cpu_ns = 0;
 
+  bool ran() const { return count.value > 0 || inclusive_wall_ns > 0; }
+
+  uint64_t ownNs(Clock clock) const { return clock == Clock::kWall ? own_wall_ns : own_cpu_ns; }
+
   uint64_t inclusiveNs(Clock clock) const {
     return clock == Clock::kWall ? inclusive_wall_ns : inclusive_cpu_ns;
   }

@@ -11,6 +11,7 @@
 #include <absl/strings/str_join.h>
 
 #include "tools/base/text.h"
+#include "tools/format/ending.h"
 #include "tools/model/function_index.h"
 #include "tools/sum/recording.h"
 

@@ -2,6 +2,7 @@
 // give equal bytes.
 #include "tools/sum/merged_run.h"
 
+#include "tools/base/status.h"
 #include "tools/format/limits.h"
 #include "tools/format/run_writer.h"
 

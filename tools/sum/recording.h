@@ -20,6 +20,7 @@
 
 #include "proto/module.pb.h"
 #include "proto/profile.pb.h"
+#include "tools/format/notice.h"
 
 namespace pathprof {
 
@@ -92,18 +93,6 @@ struct RunSummary {
   uint32_t clock_cost_ns = 0;
 };
 
-// Something that the user must be told. Its text is whole sentences, with no control characters.
-struct Notice {
-  enum class Kind {
-    kUnknown,  // A packet, field or enum value that this release does not know.
-    kDamage,   // Bytes that could not be read.
-    kNote,     // The profiled process, or a merge, reported a problem.
-    kAdvice,   // Nothing is wrong: runs were left out, or the file is worth compacting.
-  };
-  Kind kind = Kind::kAdvice;
-  std::string text;
-};
-
 struct Recording {
   std::vector<RecordedModule> modules;  // Sorted by id.
   std::vector<RecordedThread> threads;  // Main threads first, then by name.
@@ -112,8 +101,5 @@ struct Recording {
   uint64_t runs_left_out = 0;
   std::vector<Notice> notices;
 };
-
-// "exit 0", "signal 11 (SIGSEGV)", "still running" and so on.
-std::string describeEnding(int kind, int code);
 
 }  // namespace pathprof

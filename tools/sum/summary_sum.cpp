@@ -2,15 +2,12 @@
 #include "tools/sum/summary_sum.h"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <set>
 #include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
-
-#include <absl/strings/str_cat.h>
 
 #include "tools/base/saturating.h"
 
@@ -103,31 +100,6 @@ RunSummary recordSummary(const proto::Part& summary) {
     recorded.endings.push_back({endings.ending().kind(), endings.ending().code(), endings.count()});
   }
   return recorded;
-}
-
-std::string describeEnding(int kind, int code) {
-  switch (kind) {
-    case proto::Ending::EXIT:
-      return absl::StrCat("exit ", code);
-    case proto::Ending::IMMEDIATE_EXIT:
-      return absl::StrCat("_exit ", code);
-    case proto::Ending::QUICK_EXIT:
-      return "quick_exit";
-    case proto::Ending::SIGNAL: {
-      const char* name = sigabbrev_np(code);
-      return absl::StrCat("signal ", code, name != nullptr ? absl::StrCat(" (SIG", name, ")") : "");
-    }
-    case proto::Ending::EXEC:
-      return "exec";
-    case proto::Ending::DUMP:
-      return "dump";
-    case proto::Ending::RUNNING:
-      return "still running";
-    case proto::Ending::KILLED:
-      return "killed";
-    default:
-      return "unknown ending";
-  }
 }
 
 }  // namespace pathprof

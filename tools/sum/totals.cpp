@@ -2,18 +2,12 @@
 #include "tools/sum/totals.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "tools/base/saturating.h"
 #include "tools/sum/summary_sum.h"
 
 namespace pathprof {
-namespace {
-
-// About how much more room a run takes once it is parsed.
-constexpr size_t kArenaBytesPerRunByte = 6;
-constexpr size_t kMaxArenaBlock = size_t{32} << 20;
 
 void addUnknownPacket(Extras& extras, const RawPacket& packet) {
   std::string encoded;
@@ -52,8 +46,6 @@ void addDialect(Totals& totals, const Origin& origin) {
                               std::string(origin.schema)});
 }
 
-}  // namespace
-
 void Extras::add(const Extras& other) {
   for (const auto& [text, count] : other.notes) addTo(notes[text], count);
   for (const auto& [packet, count] : other.unknown_packets) unknown_packets[packet] += count;
@@ -71,67 +63,6 @@ void Totals::add(Totals other) {
   for (auto& [ids, part] : other.parts) parts[ids].add(std::move(part));
   extras.add(other.extras);
   dialect = std::max(dialect, other.dialect);
-}
-
-absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& totals,
-                                 Findings& findings) {
-  const uint64_t numbers = std::max<uint64_t>(run.parts, 1);
-  if (only_run_ && (*only_run_ < run.number || *only_run_ >= run.number + numbers)) {
-    return absl::OkStatus();
-  }
-
-  const size_t wanted = std::min(run.size * kArenaBytesPerRunByte, kMaxArenaBlock);
-  // A power of two, because the arena does not align the end of a block.
-  if (wanted > arena_block_.size()) arena_block_ = std::vector<char>(std::bit_ceil(wanted));
-  google::protobuf::ArenaOptions options;
-  options.initial_block = arena_block_.data();
-  options.initial_block_size = arena_block_.size();
-  options.max_block_size = kMaxArenaBlock;
-  google::protobuf::Arena arena(options);
-  const absl::StatusOr<DecodedRun> decoded = decodeRun(run, cache_, arena, findings);
-  if (!decoded.ok()) return decoded.status();
-
-  if (!std::ranges::all_of(run.packets, &RawPacket::known)) addDialect(totals, run.origin);
-  addExtras(totals.extras, decoded->extras);
-  for (uint64_t number = run.number; number < run.number + numbers; ++number) {
-    if (only_run_ && number != *only_run_) continue;
-    const DecodedPart& part = decoded->parts[number - run.number];
-    PartSum& sum = addPart(totals, part, weight);
-    if (on_added) on_added(number, run, *decoded, part, sum);
-    if (run.parts > 0) continue;
-    OpenRun& open = open_runs_[number];
-    open.part = &sum;
-    open.ending = decoded->ending;
-    open.began_process |= run.header().sequence() == 0;
-  }
-  return absl::OkStatus();
-}
-
-absl::Status SourceAdder::add(const Source& source, Totals& totals, Findings& findings) {
-  SourceVisitor visitor;
-  visitor.run = [&](const WholeRun& run) {
-    return addRun(run, source.input->weight, totals, findings);
-  };
-  visitor.stretch = [&](const Origin& origin, const Stretch& stretch) {
-    if (on_stretch) on_stretch(origin, stretch);
-    if (stretch.kind != Stretch::Kind::kStray) return;
-    addUnknownPacket(totals.extras, stretch.packets.front());
-    addDialect(totals, origin);
-  };
-  absl::Status status = readSource(source, visitor, runs_numbered_, findings);
-  for (const auto& [number, run] : std::exchange(open_runs_, {})) {
-    addEnding(run.part->summary, run.ending, run.began_process);
-  }
-  return status;
-}
-
-absl::Status SourceAdder::addAll(const std::vector<Input>& inputs, bool strict, Totals& totals,
-                                 Findings& findings) {
-  if (inputs.empty()) return absl::InvalidArgumentError("no profile was named");
-  for (const Source& source : findSources(inputs)) {
-    if (absl::Status status = add(source, totals, findings); !status.ok()) return status;
-  }
-  return strict ? findings.strictStatus() : absl::OkStatus();
 }
 
 }  // namespace pathprof

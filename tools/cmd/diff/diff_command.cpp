@@ -18,6 +18,8 @@
 #include "tools/compare/diff_report.h"
 #include "tools/load/load.h"
 #include "tools/report/html/diff_page.h"
+#include "tools/report/json/diff_json.h"
+#include "tools/report/text/diff_text.h"
 
 namespace pathprof {
 namespace {

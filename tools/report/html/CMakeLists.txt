@@ -6,7 +6,7 @@ find_path(PATHPROF_PRISM_PARENT prismjs/components/prism-core.js REQUIRED
 find_file(PATHPROF_PRISM_LICENCE NAMES copyright LICENSE REQUIRED NO_DEFAULT_PATH
           PATHS /usr/share/doc/node-prismjs ${PATHPROF_PRISM_PARENT}/prismjs)
 set(PATHPROF_NODE_MODULES "" CACHE PATH
-    "For a build with no network: the node_modules that `npm ci` made in tools/html/page")
+    "For a build with no network: the node_modules that `npm ci` made in tools/report/html/page")
 
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/page)
 set(built ${CMAKE_CURRENT_BINARY_DIR})
@@ -31,6 +31,8 @@ add_custom_command(
   DEPENDS bundle.cmake ${page_sources} ${modules}/.package-lock.json
   COMMENT "Bundling the HTML report's page" VERBATIM)
 
-add_library(pathprof-page STATIC page/embedded.cpp)
-set_source_files_properties(page/embedded.cpp PROPERTIES OBJECT_DEPENDS ${built}/page.html
-                            COMPILE_DEFINITIONS PATHPROF_PAGE="${built}/page.html")
+pathprof_tools_folder(tools-report-html USES tools-compare)
+target_link_libraries(tools-report-html PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(
+  embedded_page.cpp PROPERTIES OBJECT_DEPENDS ${built}/page.html SKIP_PRECOMPILE_HEADERS ON
+                               COMPILE_DEFINITIONS PATHPROF_PAGE="${built}/page.html")

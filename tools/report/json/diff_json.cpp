@@ -1,4 +1,6 @@
 // pathprof-diff's JSON. Functions are written one at a time, since there can be very many.
+#include "tools/report/json/diff_json.h"
+
 #include <algorithm>
 #include <cmath>
 #include <ostream>
@@ -7,7 +9,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tools/compare/diff_report.h"
 #include "tools/model/names.h"
 
 namespace pathprof {

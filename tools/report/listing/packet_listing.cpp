@@ -9,7 +9,10 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/base/text.h"
+#include "tools/format/ending.h"
 #include "tools/format/schema.h"
+#include "tools/format/whole_run.h"
+#include "tools/load/source_adder.h"
 #include "tools/report/listing/listings.h"
 #include "tools/sum/totals.h"
 

@@ -11,6 +11,8 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/base/text.h"
+#include "tools/format/ending.h"
+#include "tools/load/source_adder.h"
 #include "tools/report/listing/listings.h"
 #include "tools/sum/builds.h"
 #include "tools/sum/summary_sum.h"

@@ -1,4 +1,6 @@
 // pathprof-diff's text: the totals, a ranking for each kind of change, and the gate's verdict.
+#include "tools/report/text/diff_text.h"
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -10,7 +12,6 @@
 #include <absl/time/time.h>
 
 #include "tools/base/text.h"
-#include "tools/compare/diff_report.h"
 #include "tools/model/names.h"
 #include "tools/report/text/report.h"
 

@@ -15,12 +15,6 @@ namespace {
 
 constexpr size_t kDefaultLines = 30;
 
-uint64_t ownNs(const LineFigures& line, Clock clock) {
-  return clock == Clock::kWall ? line.own_wall_ns : line.own_cpu_ns;
-}
-
-bool ran(const LineFigures& line) { return line.count.value > 0 || line.inclusive_wall_ns > 0; }
-
 // It is a measurement only if nearly all of it is in calls.
 Span inclusiveTime(Report& report, const LineFigures& line) {
   const uint64_t ns = line.inclusiveNs(report.options().clock);
@@ -132,7 +126,7 @@ class Annotator {
     const uint64_t ns = line.inclusiveNs(report_.options().clock);
     table_.add({ns > 0 ? report_.percent(ns) : "", inclusiveTime(report_, line),
                 line.count.known() ? report_.count(line.count) : "", label},
-               {{text, ran(line) ? Style::kPlain : Style::kFaint}});
+               {{text, line.ran() ? Style::kPlain : Style::kFaint}});
     const std::string indent(std::min(text.find_first_not_of(' '), text.size()), ' ');
     for (const Branch& branch : line.branches) {
       if (branch.count() > 0)
@@ -153,33 +147,12 @@ bool isSystemHeader(const std::string& path) {
 
 }  // namespace
 
-std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOptions& options,
-                                          size_t top) {
-  std::vector<const LineFigures*> lines;
-  for (const std::vector<LineFigures>& file : table) {
-    for (const LineFigures& line : file) {
-      if (options.selects(line.function)) lines.push_back(&line);
-    }
-  }
-  const SortKey key = options.sort.value_or(SortKey::kTotal);
-  const auto rank = [&](const LineFigures& line) {
-    const uint64_t ns =
-        key == SortKey::kSelf ? ownNs(line, options.clock) : line.inclusiveNs(options.clock);
-    return std::tuple(ran(line), key == SortKey::kCalls ? 0 : ns, line.count.value, ~line.at.file,
-                      ~line.at.line);
-  };
-  std::ranges::partial_sort(
-      lines, lines.begin() + std::min(top, lines.size()),
-      [&](const LineFigures* a, const LineFigures* b) { return rank(*a) > rank(*b); });
-  return lines;
-}
-
 void printLines(Report& report) {
   const ViewOptions& options = report.options();
   const size_t top = options.top.value_or(kDefaultLines);
   const LineTable all = lineTable(report.profile());
   std::vector<const LineFigures*> lines = rankLines(all, options, top);
-  std::erase_if(lines, [](const LineFigures* line) { return !ran(*line); });
+  std::erase_if(lines, [](const LineFigures* line) { return !line->ran(); });
   const size_t shown = std::min(lines.size(), top);
   const bool timed = report.profile().summary.has_times;
 
@@ -193,7 +166,7 @@ void printLines(Report& report) {
     const std::string excerpt = report.excerpt(line.at);
     table.add({timed ? report.percent(line.inclusiveNs(options.clock)) : "",
                inclusiveTime(report, line), line.calls.wall_ns > 0 ? report.time(line.calls) : "",
-               report.estimate(ownNs(line, options.clock)),
+               report.estimate(line.ownNs(options.clock)),
                line.count.known() ? report.count(line.count) : "", report.place(line.at)},
               {excerpt.empty() ? report.name(line.function) : excerpt});
   }
@@ -224,7 +197,8 @@ void printAnnotatedSource(Report& report) {
     if (done[file]) continue;
     done[file] = true;
     const Ranges ranges = whole_files ? Ranges{{1, UINT32_MAX}} : rangesOf(table[file], chosen);
-    if (ranges.empty() || (whole_files && std::ranges::none_of(table[file], ran))) continue;
+    if (ranges.empty() || (whole_files && std::ranges::none_of(table[file], &LineFigures::ran)))
+      continue;
     if (whole_files && isSystemHeader(profile.files[file].path)) {
       ++system_headers;
     } else {

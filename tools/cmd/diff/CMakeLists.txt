@@ -1,0 +1,1 @@
+pathprof_command(diff tools-report-text tools-report-json tools-report-html)

@@ -1,0 +1,1 @@
+pathprof_command(merge tools-merge)

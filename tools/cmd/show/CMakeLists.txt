@@ -1,0 +1,1 @@
+pathprof_command(show tools-report-listing tools-report-text tools-report-json tools-report-html)

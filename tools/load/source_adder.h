@@ -1,0 +1,57 @@
+// Reads sources, decodes each of their runs, and adds it to totals.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include <absl/status/status.h>
+
+#include "tools/format/run_decoder.h"
+#include "tools/load/sources.h"
+#include "tools/sum/totals.h"
+
+namespace pathprof {
+
+// One adder serves one thread. Several can share a cache, which must outlive the totals.
+class SourceAdder {
+ public:
+  // With `only_run`, other runs are numbered but not added.
+  explicit SourceAdder(ModuleCache& cache, std::optional<uint64_t> only_run = std::nullopt)
+      : cache_(cache), only_run_(only_run) {}
+
+  // After a failure other than DataLoss, `totals` may hold some of the source's runs.
+  absl::Status add(const Source& source, Totals& totals, Findings& findings);
+
+  // Adds each input, up to the first that fails. With `strict`, findings are a failure.
+  absl::Status addAll(const std::vector<Input>& inputs, bool strict, Totals& totals,
+                      Findings& findings);
+
+  // Is told of each run and Part once it has been added, with its number.
+  std::function<void(uint64_t, const WholeRun&, const DecodedRun&, const DecodedPart&,
+                     const PartSum&)>
+      on_added;
+
+  // As SourceVisitor::stretch.
+  std::function<void(const Origin&, const Stretch&)> on_stretch;
+
+ private:
+  // A process's ending is known only at the end of the source.
+  struct OpenRun {
+    PartSum* part = nullptr;
+    proto::Ending ending;
+    bool began_process = false;
+  };
+
+  absl::Status addRun(const WholeRun& run, uint64_t weight, Totals& totals, Findings& findings);
+
+  ModuleCache& cache_;
+  std::optional<uint64_t> only_run_;
+  uint64_t runs_numbered_ = 0;
+  std::map<uint64_t, OpenRun> open_runs_;
+  std::vector<char> arena_block_;  // Kept between runs, to spare the page faults.
+};
+
+}  // namespace pathprof
