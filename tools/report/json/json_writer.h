@@ -1,12 +1,10 @@
-// Named fields over RapidJSON's writer. It streams, because a document with a million paths would
-// not fit the memory that the rest of a report needs.
+// Writes JSON as it goes. A profile can have a million paths, and a document of them that was built
+// first, as the JSON library would have it, would take more memory than all the rest of a report.
 #pragma once
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
-
 #include <cstdint>
-#include <ostream>
+#include <iosfwd>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -14,57 +12,52 @@ namespace pathprof {
 
 class JsonWriter {
  public:
-  explicit JsonWriter(std::ostream& out) : out_(out), writer_(buffer_) {}
+  explicit JsonWriter(std::ostream& out) : out_(out) {}
 
   template <typename Value>
   void value(const Value& value) {
     if constexpr (std::is_same_v<Value, bool>) {
-      writer_.Bool(value);
+      token(value ? "true" : "false");
     } else if constexpr (std::is_unsigned_v<Value>) {
-      writer_.Uint64(value);
+      number(uint64_t{value});
     } else if constexpr (std::is_integral_v<Value>) {
-      writer_.Int64(value);
+      number(int64_t{value});
     } else {
-      const std::string_view text = value;
-      writer_.String(text.data(), text.size());
+      string(value);
     }
   }
 
   template <typename Value>
   void field(const char* key, const Value& content) {
-    writer_.Key(key);
+    name(key);
     value(content);
   }
 
   template <typename Value>
   void fieldOrNull(const char* key, bool known, const Value& content) {
-    writer_.Key(key);
-    known ? value(content) : void(writer_.Null());
+    name(key);
+    known ? value(content) : token("null");
   }
 
   template <typename Fill>
   void object(Fill fill) {
-    writer_.StartObject();
+    open('{');
     fill();
-    writer_.EndObject();
-    if (buffer_.GetSize() > kFlushBytes || writer_.IsComplete()) {
-      out_.write(buffer_.GetString(), buffer_.GetSize());
-      buffer_.Clear();
-    }
+    close('}');
   }
 
   template <typename Fill>
   void object(const char* key, Fill fill) {
-    writer_.Key(key);
+    name(key);
     object(fill);
   }
 
   template <typename Fill>
   void array(const char* key, Fill fill) {
-    writer_.Key(key);
-    writer_.StartArray();
+    name(key);
+    open('[');
     fill();
-    writer_.EndArray();
+    close(']');
   }
 
   template <typename Range>
@@ -83,11 +76,18 @@ class JsonWriter {
   }
 
  private:
-  static constexpr size_t kFlushBytes = 1 << 16;
+  void token(std::string_view text);
+  void number(uint64_t value);
+  void number(int64_t value);
+  void string(std::string_view text);
+  void name(std::string_view key);
+  void open(char bracket);
+  void close(char bracket);
 
   std::ostream& out_;
-  rapidjson::StringBuffer buffer_;
-  rapidjson::Writer<rapidjson::StringBuffer> writer_;
+  std::string buffer_;  // It is flushed when it is large, and when the document ends.
+  size_t depth_ = 0;
+  bool needs_comma_ = false;
 };
 
 }  // namespace pathprof

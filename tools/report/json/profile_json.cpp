@@ -2,6 +2,7 @@
 #include "tools/report/json/profile_json.h"
 
 #include <algorithm>
+#include <ostream>
 
 #include "tools/model/call_graph.h"
 #include "tools/model/flow_graph.h"
