@@ -6,8 +6,6 @@
 #include <numeric>
 #include <tuple>
 
-#include "tools/base/saturating.h"
-
 namespace pathprof {
 
 uint32_t ContextSum::internTarget(const std::string& target) {
@@ -25,8 +23,7 @@ uint32_t ContextSum::addNode(const Node& node, uint32_t guess) {
     index = entry->second;
   }
   Node& sum = nodes_[index];
-  for (size_t i = 0; i < sum.sums.size(); ++i) addTo(sum.sums[i], node.sums[i]);
-  sum.longest_ns = std::max(sum.longest_ns, node.longest_ns);
+  sum.figures.add(node.figures);
   sum.recursive |= node.recursive;
   return index;
 }
@@ -37,15 +34,9 @@ void ContextSum::add(const proto::Thread& thread, uint64_t weight) {
   nodes_.reserve(thread.contexts_size());
   index_.reserve(thread.contexts_size());
   for (const proto::Context& context : thread.contexts()) {
-    Node node{.key = {},
-              .sums = {context.calls(), context.clocked_calls(), context.clocked_ns(),
-                       context.own_ticks(), context.lent_ticks(), context.ticks(),
-                       context.stalled_ns(), context.off_cpu_ns()},
-              .longest_ns = context.longest_ns(),
-              .recursive = context.recursive()};
-    if (weight != 1) {
-      for (uint64_t& sum : node.sums) sum = saturatingMultiply(sum, weight);
-    }
+    Node node{.key = {}, .recursive = context.recursive()};
+    node.figures.readFrom(context);
+    if (weight != 1) node.figures.scale(weight);
     if (!placed.empty()) {
       node.key = {context.module(), placed[context.parent()],       context.body(), context.slot(),
                   context.site(),   internTarget(context.target()), context.kind()};
@@ -103,16 +94,7 @@ void ContextSum::writeTo(proto::Thread& thread) const {
     if (node.key.target != 0) context.set_target(targets_[node.key.target]);
     context.set_kind(node.key.kind);
     context.set_recursive(node.recursive);
-    const auto [calls, clocked_calls, clocked, own, lent, ticks, stalled, off_cpu] = node.sums;
-    context.set_calls(calls);
-    context.set_clocked_calls(clocked_calls);
-    context.set_clocked_ns(clocked);
-    context.set_own_ticks(own);
-    context.set_lent_ticks(lent);
-    context.set_ticks(ticks);
-    context.set_stalled_ns(stalled);
-    context.set_off_cpu_ns(off_cpu);
-    context.set_longest_ns(node.longest_ns);
+    node.figures.writeTo(context);
   });
 }
 
@@ -122,24 +104,9 @@ std::vector<RecordedContext> ContextSum::record(
   contexts.reserve(nodes_.size());
   inOrder([&](const Node& node, uint32_t parent) {
     const Key& key = node.key;
-    const auto [calls, clocked_calls, clocked, own, lent, ticks, stalled, off_cpu] = node.sums;
-    contexts.push_back({.parent = parent,
-                        .module = key.kind == proto::Context::FRAME ? index_of.at(key.module) : 0,
-                        .body = key.body,
-                        .slot = key.slot,
-                        .site = key.site,
-                        .target = targets_[key.target],
-                        .kind = key.kind,
-                        .recursive = node.recursive,
-                        .calls = calls,
-                        .clocked_calls = clocked_calls,
-                        .clocked_ns = clocked,
-                        .own_ticks = own,
-                        .lent_ticks = lent,
-                        .ticks = ticks,
-                        .stalled_ns = stalled,
-                        .off_cpu_ns = off_cpu,
-                        .longest_ns = node.longest_ns});
+    const uint32_t module = key.kind == proto::Context::FRAME ? index_of.at(key.module) : 0;
+    contexts.push_back({node.figures, parent, module, key.body, key.slot, key.site,
+                        targets_[key.target], key.kind, node.recursive});
   });
   return contexts;
 }

@@ -2,7 +2,6 @@
 // agree in the fields that name a frame.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,6 +9,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "proto/profile.pb.h"
+#include "tools/format/context_figures.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
@@ -46,8 +46,7 @@ class ContextSum {
 
   struct Node {
     Key key;
-    std::array<uint64_t, 8> sums = {};  // From `calls` to `off_cpu_ns`, in the format's order.
-    uint64_t longest_ns = 0;
+    ContextFigures figures = {};
     bool recursive = false;
   };
 

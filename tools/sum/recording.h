@@ -20,6 +20,7 @@
 
 #include "proto/module.pb.h"
 #include "proto/profile.pb.h"
+#include "tools/format/context_figures.h"
 #include "tools/format/notice.h"
 
 namespace pathprof {
@@ -40,7 +41,7 @@ struct RecordedModule {
 };
 
 // A proto::Context. No two siblings agree in all the fields up to `kind`.
-struct RecordedContext {
+struct RecordedContext : ContextFigures {
   uint32_t parent = 0;
   uint32_t module = 0;  // An index into Recording::modules. With `body` and `slot`, only for FRAME.
   uint32_t body = 0;
@@ -49,16 +50,6 @@ struct RecordedContext {
   std::string target;
   proto::Context::Kind kind = proto::Context::FRAME;  // ROOT for context 0 and no other.
   bool recursive = false;
-
-  uint64_t calls = 0;
-  uint64_t clocked_calls = 0;
-  uint64_t clocked_ns = 0;
-  uint64_t own_ticks = 0;
-  uint64_t lent_ticks = 0;
-  uint64_t ticks = 0;
-  uint64_t stalled_ns = 0;
-  uint64_t off_cpu_ns = 0;
-  uint64_t longest_ns = 0;
 };
 
 // One thread over all of its runs or, where many have one name, all of those.
