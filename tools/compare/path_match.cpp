@@ -26,13 +26,13 @@ namespace {
 // Past this many pairs of branches, only those that have not moved are aligned.
 constexpr size_t kMaxAlignmentCells = size_t{1} << 22;
 
-struct Site {
+struct BranchSite {
   std::string file;  // Without its folder, and empty for the function's own.
   int64_t line = 0;  // Without lines, the index of the block.
   uint32_t column = 0;
   bool is_switch = false;
 
-  auto operator<=>(const Site&) const = default;
+  auto operator<=>(const BranchSite&) const = default;
 };
 
 std::string fileName(const Profile& profile, FileId file) {
@@ -44,31 +44,32 @@ struct Side {
   const Profile& profile;
   const Function& function;
   std::vector<FlowGraph> graphs = {};
-  std::vector<Site> sites = {};        // Sorted.
+  std::vector<BranchSite> sites = {};  // Sorted.
   std::vector<uint32_t> aligned = {};  // For each site, a number that both sides share, or kNone.
 
   bool hasLines() const { return function.definition.known(); }
 
-  std::optional<Site> siteOf(const FlowGraph& graph, uint32_t index) const {
+  std::optional<BranchSite> siteOf(const FlowGraph& graph, uint32_t index) const {
     const FlowBlock& block = graph.blocks[index];
     if (block.edges.size() < 2) return std::nullopt;
     const bool is_switch = block.edges[0].kind == FlowEdge::Kind::kCase ||
                            block.edges[0].kind == FlowEdge::Kind::kDefault;
-    if (!hasLines()) return Site{"", index, 0, is_switch};
+    if (!hasLines()) return BranchSite{"", index, 0, is_switch};
     if (!block.branch.known()) return std::nullopt;
     if (block.branch.file != function.definition.file) {
-      return Site{fileName(profile, block.branch.file), block.branch.line, block.branch_column,
-                  is_switch};
+      return BranchSite{fileName(profile, block.branch.file), block.branch.line,
+                        block.branch_column, is_switch};
     }
-    return Site{"", int64_t{block.branch.line} - function.definition.line, block.branch_column,
-                is_switch};
+    return BranchSite{"", int64_t{block.branch.line} - function.definition.line,
+                      block.branch_column, is_switch};
   }
 
   void findSites() {
     for (const Variant& variant : function.variants) {
       const FlowGraph& graph = graphs.emplace_back(flowGraph(profile, variant));
       for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
-        if (std::optional<Site> site = siteOf(graph, block)) sites.push_back(*std::move(site));
+        if (std::optional<BranchSite> site = siteOf(graph, block))
+          sites.push_back(*std::move(site));
       }
     }
     std::sort(sites.begin(), sites.end());
@@ -77,14 +78,14 @@ struct Side {
   }
 
   uint32_t alignedSite(const FlowGraph& graph, uint32_t block) const {
-    const std::optional<Site> site = siteOf(graph, block);
+    const std::optional<BranchSite> site = siteOf(graph, block);
     if (!site) return kNone;
     return aligned[std::lower_bound(sites.begin(), sites.end(), *site) - sites.begin()];
   }
 };
 
 // 0 if they cannot be one branch.
-uint32_t likeness(const Site& a, const Site& b) {
+uint32_t likeness(const BranchSite& a, const BranchSite& b) {
   if (a.file != b.file || a.is_switch != b.is_switch) return 0;
   return (a.column == b.column ? 4 : 0) + (a.line == b.line ? 1 : 0);
 }
@@ -175,13 +176,13 @@ struct Tally {
   std::string decisions;  // Of the most frequent path that has this signature.
 };
 
-struct Mix {
+struct PathMix {
   std::map<std::string, Tally> paths;
   double total = 0;
 };
 
-Mix mixOf(const Side& side) {
-  Mix mix;
+PathMix mixOf(const Side& side) {
+  PathMix mix;
   for (size_t i = 0; i < side.graphs.size(); ++i) {
     const Variant& variant = side.function.variants[i];
     for (const Path& path : decodePaths(side.profile, variant, variant.counts.paths)) {
@@ -212,8 +213,8 @@ void comparePaths(const Profile& before, const Profile& after, const Comparison&
   if (!(older.hasLines() && newer.hasLines()) && older.sites != newer.sites) return;
   align(older, newer);
 
-  Mix old_mix = mixOf(older);
-  Mix new_mix = mixOf(newer);
+  PathMix old_mix = mixOf(older);
+  PathMix new_mix = mixOf(newer);
   if (old_mix.total == 0 || new_mix.total == 0) return;
   for (const auto& [signature, tally] : old_mix.paths) {
     new_mix.paths.try_emplace(signature, Tally{0, tally.decisions + " (old lines)"});

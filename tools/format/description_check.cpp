@@ -15,16 +15,16 @@ constexpr uint64_t kCountersPerSizeSite = 22;
 
 class DescriptionCheck {
  public:
-  DescriptionCheck(proto::Description& description, Novelties& novelties)
-      : description_(description), novelties_(novelties) {}
+  DescriptionCheck(proto::Description& description, UnknownItems& unknowns)
+      : description_(description), unknowns_(unknowns) {}
 
   absl::Status run() {
-    novelties_.checkFields(description_);
-    if (!novelties_.checkValue(description_.mode(), proto::Description::Mode_IsValid)) {
+    unknowns_.checkFields(description_);
+    if (!unknowns_.checkValue(description_.mode(), proto::Description::Mode_IsValid)) {
       description_.set_mode(proto::Description::MODE_UNSPECIFIED);
     }
     if (description_.counters() > kMaxCounters) return pastLimit(kMaxCounters, "counters");
-    for (const proto::File& file : description_.files()) novelties_.checkFields(file);
+    for (const proto::File& file : description_.files()) unknowns_.checkFields(file);
 
     checkEach("location", *description_.mutable_locations(), &DescriptionCheck::checkLocation);
     checkEach("function", *description_.mutable_functions(), &DescriptionCheck::checkFunction);
@@ -39,7 +39,7 @@ class DescriptionCheck {
   void checkEach(const char* noun, google::protobuf::RepeatedPtrField<Item>& items,
                  void (DescriptionCheck::*check)(Item&)) {
     for (int i = 0; i < items.size() && status_.ok(); ++i) {
-      novelties_.checkFields(items[i]);
+      unknowns_.checkFields(items[i]);
       (this->*check)(items[i]);
       if (fault_ != nullptr) {
         status_ = absl::DataLossError(absl::StrCat("the ", noun, " at index ", i, " has ", fault_));
@@ -82,7 +82,7 @@ class DescriptionCheck {
 
   void checkFunction(proto::Function& function) {
     requireLocation(function.location());
-    if (!novelties_.checkValue(function.entries(), proto::Function::Entries_IsValid)) {
+    if (!unknowns_.checkValue(function.entries(), proto::Function::Entries_IsValid)) {
       function.set_entries(proto::Function::ENTRIES_UNKNOWN);
     }
     if (function.entries() != proto::Function::ENTRIES_UNKNOWN) {
@@ -98,7 +98,7 @@ class DescriptionCheck {
   }
 
   void checkGraph(proto::Graph& graph) {
-    novelties_.checkFields(graph);
+    unknowns_.checkFields(graph);
     require(!graph.blocks().empty(), "a graph with no blocks");
     require(graph.array_paths() <= graph.paths(), "counters for more paths than there are");
     if (graph.array_paths() > 0) requireCounters(graph.array_counter(), graph.array_paths());
@@ -107,17 +107,17 @@ class DescriptionCheck {
   }
 
   void checkBlock(proto::Block& block, int blocks) {
-    novelties_.checkFields(block);
+    unknowns_.checkFields(block);
     for (const uint32_t location : block.locations()) requireLocation(location);
     requireLocation(block.branch());
     require(block.weights_size() == block.locations_size(), "lines and weights that differ");
     if (block.has_counter()) requireCounters(block.counter(), 1);
     if (block.has_restarts_counter()) requireCounters(block.restarts_counter(), 1);
     for (proto::Edge& edge : *block.mutable_edges()) {
-      novelties_.checkFields(edge);
+      unknowns_.checkFields(edge);
       requireIndex(edge.to(), blocks, "an edge to no block");
       if (edge.has_counter()) requireCounters(edge.counter(), 1);
-      if (!novelties_.checkValue(edge.kind(), proto::Edge::Kind_IsValid)) {
+      if (!unknowns_.checkValue(edge.kind(), proto::Edge::Kind_IsValid)) {
         edge.set_kind(proto::Edge::JUMP);
       }
     }
@@ -161,9 +161,9 @@ class DescriptionCheck {
   }
 
   void checkPgo(const proto::Pgo& pgo, int blocks) {
-    novelties_.checkFields(pgo);
+    unknowns_.checkFields(pgo);
     for (const proto::Pgo::Source& source : pgo.counters()) {
-      novelties_.checkFields(source);
+      unknowns_.checkFields(source);
       if (source.has_block()) requireIndex(source.block(), blocks, "a PGO counter in no block");
       if (source.has_counter()) requireCounters(source.counter(), 1);
     }
@@ -189,12 +189,12 @@ class DescriptionCheck {
   }
 
   void checkSlot(proto::Slot& slot) {
-    novelties_.checkFields(slot);
-    if (!novelties_.checkValue(slot.kind(), proto::Slot::Kind_IsValid)) {
+    unknowns_.checkFields(slot);
+    if (!unknowns_.checkValue(slot.kind(), proto::Slot::Kind_IsValid)) {
       slot.set_kind(proto::Slot::EXTERNAL);
       slot.set_callee("[unknown kind of frame]");
     }
-    if (!novelties_.checkValue(slot.tally(), proto::Slot::Tally_IsValid)) {
+    if (!unknowns_.checkValue(slot.tally(), proto::Slot::Tally_IsValid)) {
       slot.set_tally(proto::Slot::CONTINUATION);
     }
     if (hasFunction(slot)) requireFunction(slot.function());
@@ -207,7 +207,7 @@ class DescriptionCheck {
   enum class Mark : uint8_t { kUnseen, kOpen, kDone };
 
   proto::Description& description_;
-  Novelties& novelties_;
+  UnknownItems& unknowns_;
   absl::Status status_;
   const char* fault_ = nullptr;
   std::vector<uint32_t> inline_depths_ = {0};  // The length of each location's chain.
@@ -218,8 +218,8 @@ class DescriptionCheck {
 
 }  // namespace
 
-absl::Status checkDescription(proto::Description& description, Novelties& novelties) {
-  return DescriptionCheck(description, novelties).run();
+absl::Status checkDescription(proto::Description& description, UnknownItems& unknowns) {
+  return DescriptionCheck(description, unknowns).run();
 }
 
 }  // namespace pathprof

@@ -10,6 +10,6 @@ namespace pathprof {
 
 // Fails with DataLoss if the description contradicts itself, and with ResourceExhausted past a
 // limit. Each unknown enum value is noted, and replaced by the known one that claims the least.
-absl::Status checkDescription(proto::Description& description, Novelties& novelties);
+absl::Status checkDescription(proto::Description& description, UnknownItems& unknowns);
 
 }  // namespace pathprof

@@ -16,7 +16,7 @@ namespace {
 constexpr uint64_t kMaxNoticesOfAKind = 20;
 
 // Naming one means loading the schema, and a file can have millions.
-constexpr size_t kMaxNamedNovelties = 256;
+constexpr size_t kMaxNamedItems = 256;
 
 }  // namespace
 
@@ -30,34 +30,35 @@ std::string describeReader() {
                          kMinorVersion);
 }
 
-Findings::Sighting& Findings::sighting(const Novelty& novelty, const Origin& origin,
+Findings::Sighting& Findings::sighting(const UnknownItem& item, const Origin& origin,
                                        uint64_t offset) {
-  const auto [entry, is_new] = unknown_.try_emplace(novelty);
+  const auto [entry, is_new] = unknown_.try_emplace(item);
   Sighting& seen = entry->second;
   if (!is_new) return seen;
   seen.file = origin.file;
   seen.offset = offset;
   seen.writer = describeWriter(*origin.header);
-  if (unknown_.size() <= kMaxNamedNovelties) {
+  if (unknown_.size() <= kMaxNamedItems) {
     const CarriedSchema schema(origin.schema);
-    seen.name = novelty.kind == Novelty::Kind::kValue
-                    ? schema.valueName(novelty.scope, novelty.number)
-                    : schema.fieldName(novelty.scope, novelty.number);
+    seen.name = item.kind == UnknownItem::Kind::kValue ? schema.valueName(item.scope, item.number)
+                                                       : schema.fieldName(item.scope, item.number);
   }
   return seen;
 }
 
 void Findings::addUnknownPacket(const Origin& origin, const RawPacket& packet) {
-  const Novelty novelty{packet.beside_packets ? Novelty::Kind::kField : Novelty::Kind::kPacket,
-                        containerOf(packet).full_name(), static_cast<int>(packet.type())};
-  Sighting& seen = sighting(novelty, origin, packet.offset);
+  const UnknownItem item{
+      packet.beside_packets ? UnknownItem::Kind::kField : UnknownItem::Kind::kPacket,
+      containerOf(packet).full_name(), static_cast<int>(packet.type())};
+  Sighting& seen = sighting(item, origin, packet.offset);
   ++seen.count;
   seen.bytes += packet.size;
 }
 
-void Findings::addNovelties(const Origin& origin, uint64_t offset, const Novelties& novelties) {
-  for (const auto& [novelty, count] : novelties.counts()) {
-    sighting(novelty, origin, offset).count += count;
+void Findings::addUnknownItems(const Origin& origin, uint64_t offset,
+                               const UnknownItems& unknowns) {
+  for (const auto& [item, count] : unknowns.counts()) {
+    sighting(item, origin, offset).count += count;
   }
 }
 
@@ -67,9 +68,9 @@ void Findings::add(Notice::Kind kind, std::string text) {
 
 void Findings::absorb(Findings later) {
   unknown_.merge(later.unknown_);
-  for (const auto& [novelty, seen] : later.unknown_) {
-    unknown_[novelty].count += seen.count;
-    unknown_[novelty].bytes += seen.bytes;
+  for (const auto& [item, seen] : later.unknown_) {
+    unknown_[item].count += seen.count;
+    unknown_[item].bytes += seen.bytes;
   }
   std::ranges::move(later.others_, std::back_inserter(others_));
 }
@@ -81,33 +82,33 @@ bool Findings::any(Notice::Kind kind) const {
 
 bool Findings::anyUnknownField() const {
   return std::ranges::any_of(
-      unknown_, [](const auto& entry) { return entry.first.kind != Novelty::Kind::kPacket; });
+      unknown_, [](const auto& entry) { return entry.first.kind != UnknownItem::Kind::kPacket; });
 }
 
-std::string Findings::describe(const Novelty& novelty, const Sighting& seen) {
+std::string Findings::describe(const UnknownItem& item, const Sighting& seen) {
   const std::string name = seen.name.empty() ? "" : absl::StrCat(" (", seen.name, ")");
   const std::string versions =
       absl::StrCat("The writer was ", seen.writer, " and this is ", describeReader(), ".");
-  if (novelty.kind == Novelty::Kind::kPacket) {
+  if (item.kind == UnknownItem::Kind::kPacket) {
     return absl::StrFormat(
         "%s: unknown packet type %d%s: %s, %s, the first at offset %d. %s The rest was read; "
         "`pathprof-show --packets` prints what they hold.",
-        seen.file, novelty.number, name, counted(seen.count, "packet"), counted(seen.bytes, "byte"),
+        seen.file, item.number, name, counted(seen.count, "packet"), counted(seen.bytes, "byte"),
         seen.offset, versions);
   }
   return absl::StrFormat(
       "%s: unknown %s %d%s of %s: met %s, first in the packet at offset %d. %s The rest was read.",
-      seen.file, novelty.kind == Novelty::Kind::kField ? "field" : "value", novelty.number, name,
-      absl::StripPrefix(novelty.scope, "pathprof.proto."), counted(seen.count, "time"), seen.offset,
+      seen.file, item.kind == UnknownItem::Kind::kField ? "field" : "value", item.number, name,
+      absl::StripPrefix(item.scope, "pathprof.proto."), counted(seen.count, "time"), seen.offset,
       versions);
 }
 
 std::vector<Notice> Findings::notices() const {
   std::vector<Notice> notices;
   std::map<Notice::Kind, uint64_t> counts;
-  for (const auto& [novelty, seen] : unknown_) {
+  for (const auto& [item, seen] : unknown_) {
     if (++counts[Notice::Kind::kUnknown] > kMaxNoticesOfAKind) continue;
-    notices.push_back({Notice::Kind::kUnknown, describe(novelty, seen)});
+    notices.push_back({Notice::Kind::kUnknown, describe(item, seen)});
   }
   for (const Notice& notice : others_) {
     if (++counts[notice.kind] <= kMaxNoticesOfAKind) notices.push_back(notice);

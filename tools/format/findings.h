@@ -27,7 +27,7 @@ struct Origin {
 class Findings {
  public:
   void addUnknownPacket(const Origin& origin, const RawPacket& packet);
-  void addNovelties(const Origin& origin, uint64_t offset, const Novelties& novelties);
+  void addUnknownItems(const Origin& origin, uint64_t offset, const UnknownItems& unknowns);
   void add(Notice::Kind kind, std::string text);
 
   // Takes in what was found in later files.
@@ -52,10 +52,10 @@ class Findings {
     std::string writer;
   };
 
-  Sighting& sighting(const Novelty& novelty, const Origin& origin, uint64_t offset);
-  static std::string describe(const Novelty& novelty, const Sighting& seen);
+  Sighting& sighting(const UnknownItem& item, const Origin& origin, uint64_t offset);
+  static std::string describe(const UnknownItem& item, const Sighting& seen);
 
-  std::map<Novelty, Sighting> unknown_;
+  std::map<UnknownItem, Sighting> unknown_;
   std::vector<Notice> others_;
 };
 

@@ -65,7 +65,7 @@ bool RawPacket::known() const {
          proto::Packet::descriptor()->FindFieldByNumber(static_cast<int>(type())) != nullptr;
 }
 
-// Up to `size` bytes, `from` bytes into the next stretch. It invalidates earlier views.
+// Up to `size` bytes, `from` bytes into the next segment. It invalidates earlier views.
 std::string_view RunScanner::peek(uint64_t from, uint64_t size) {
   while (buffer_.size() - start_ < from + size) {
     if (start_ > buffer_.size() / 2) {
@@ -104,20 +104,20 @@ absl::StatusOr<RunScanner::Walk> RunScanner::walkRun() {
   return pastLimit(kMaxPacketsPerRun, "packets in a run");
 }
 
-absl::StatusOr<Stretch> RunScanner::takeRun() {
+absl::StatusOr<Segment> RunScanner::takeRun() {
   absl::StatusOr<Walk> walk = walkRun();
   if (!walk.ok()) return walk.status();
 
-  Stretch stretch;
-  if (walk->problem == nullptr && splitPackets(peek(0, walk->size), offset_, stretch.packets)) {
-    if (stretch.packets.size() > kMaxPacketsPerRun) {
+  Segment segment;
+  if (walk->problem == nullptr && splitPackets(peek(0, walk->size), offset_, segment.packets)) {
+    if (segment.packets.size() > kMaxPacketsPerRun) {
       return pastLimit(kMaxPacketsPerRun, "packets in a run");
     }
-    stretch.offset = offset_;
-    stretch.size = walk->size;
+    segment.offset = offset_;
+    segment.size = walk->size;
     consume(walk->size);
-    in_step_ = true;
-    return stretch;
+    after_whole_run_ = true;
+    return segment;
   }
 
   // Damaged runs can overlap, so that each is walked to the end of the file.
@@ -125,39 +125,40 @@ absl::StatusOr<Stretch> RunScanner::takeRun() {
   if (wasted_work_ > 8 * (offset_ + buffer_.size() - start_) + (uint64_t{1} << 24)) {
     return absl::ResourceExhaustedError("its damaged runs overlap too much to be searched");
   }
-  stretch.packets.clear();
-  stretch.was_run = true;
-  stretch.problem = walk->problem != nullptr ? walk->problem : "a run with a malformed packet";
-  stretch.header =
+  segment.packets.clear();
+  segment.was_run = true;
+  segment.problem = walk->problem != nullptr ? walk->problem : "a run with a malformed packet";
+  segment.header =
       payloadOf(peek(kMagicPacket.size(), kSearchWindow), proto::Packet::kHeaderFieldNumber)
           .value_or("");
-  return skipDamage(std::move(stretch));
+  return skipDamage(std::move(segment));
 }
 
-std::optional<Stretch> RunScanner::takeStray() {
+std::optional<Segment> RunScanner::takePacketBetweenRuns() {
   const std::optional<FieldHead> head = readFieldHead(peek(0, kMaxFieldHeadSize));
-  if (!in_step_ || !head || head->number != kPacketField || head->size() > kMaxRunBytes) return {};
+  if (!after_whole_run_ || !head || head->number != kPacketField || head->size() > kMaxRunBytes)
+    return {};
 
   // A run that was torn within its magic can look like a packet that covers the next run's start.
   const std::string_view ahead = peek(0, head->size() + kMagicPacket.size() - 1);
   if (ahead.size() < head->size() || ahead.find(kMagicPacket) != std::string_view::npos) return {};
 
-  Stretch stray;
+  Segment stray;
   if (!splitPackets(ahead.substr(0, head->size()), offset_, stray.packets) ||
       stray.packets.size() != 1 || stray.packets[0].known() || stray.packets[0].type() == 0) {
     return {};
   }
-  stray.kind = Stretch::Kind::kStray;
+  stray.kind = Segment::Kind::kPacketBetweenRuns;
   stray.offset = offset_;
   stray.size = head->size();
   consume(stray.size);
   return stray;
 }
 
-absl::StatusOr<Stretch> RunScanner::skipDamage(Stretch damage) {
+absl::StatusOr<Segment> RunScanner::skipDamage(Segment damage) {
   if (++damaged_places_ > kMaxDamagedPlaces) return pastLimit(kMaxDamagedPlaces, "damaged places");
-  in_step_ = false;
-  damage.kind = Stretch::Kind::kDamage;
+  after_whole_run_ = false;
+  damage.kind = Segment::Kind::kDamage;
   damage.offset = offset_;
   consume(1);
   while (offset_ - damage.offset <= kMaxRunBytes) {
@@ -173,23 +174,23 @@ absl::StatusOr<Stretch> RunScanner::skipDamage(Stretch damage) {
   return pastLimit(kMaxRunBytes, "bytes in a row that are no whole run");
 }
 
-absl::StatusOr<std::optional<Stretch>> RunScanner::finish() {
+absl::StatusOr<std::optional<Segment>> RunScanner::finish() {
   const absl::Status& status = stream_.status();
   if (std::exchange(finished_, true) || status.ok()) return std::nullopt;
   if (!absl::IsDataLoss(status)) return status;
-  Stretch damage;
-  damage.kind = Stretch::Kind::kDamage;
+  Segment damage;
+  damage.kind = Segment::Kind::kDamage;
   damage.offset = offset_;
   damage.problem = absl::StrCat("the gzip data is damaged (", status.message(), ")");
   return damage;
 }
 
-absl::StatusOr<std::optional<Stretch>> RunScanner::next() {
+absl::StatusOr<std::optional<Segment>> RunScanner::next() {
   const std::string_view first = peek(0, kMagicPacket.size());
   if (first.empty()) return finish();
   if (first == kMagicPacket) return takeRun();
 
-  Stretch damage;
+  Segment damage;
   damage.was_run = kMagicPacket.starts_with(first);
   damage.problem = damage.was_run ? kCutShort : "data that belongs to no run";
   if (offset_ == 0) {
@@ -197,7 +198,7 @@ absl::StatusOr<std::optional<Stretch>> RunScanner::next() {
       return absl::InvalidArgumentError(*foreign);
     }
   }
-  if (std::optional<Stretch> stray = takeStray()) return stray;
+  if (std::optional<Segment> stray = takePacketBetweenRuns()) return stray;
   return skipDamage(std::move(damage));
 }
 

@@ -36,10 +36,10 @@ struct RawPacket {
   bool known() const;
 };
 
-struct Stretch {
+struct Segment {
   enum class Kind {
     kRun,
-    kStray,  // A well-formed packet of an unknown type, after a whole run.
+    kPacketBetweenRuns,  // A well-formed packet of an unknown type, after a whole run.
     kDamage,
   };
 
@@ -58,9 +58,9 @@ class RunScanner {
  public:
   explicit RunScanner(ByteStream& stream) : stream_(stream) {}
 
-  // The next stretch, whose packets are valid until the next call, or nothing at the end. It fails
+  // The next segment, whose packets are valid until the next call, or nothing at the end. It fails
   // on a foreign file, on an error of the system, and past a limit.
-  absl::StatusOr<std::optional<Stretch>> next();
+  absl::StatusOr<std::optional<Segment>> next();
 
  private:
   struct Walk {
@@ -71,16 +71,16 @@ class RunScanner {
   std::string_view peek(uint64_t from, uint64_t size);
   void consume(uint64_t size);
   absl::StatusOr<Walk> walkRun();
-  std::optional<Stretch> takeStray();
-  absl::StatusOr<Stretch> takeRun();
-  absl::StatusOr<Stretch> skipDamage(Stretch damage);
-  absl::StatusOr<std::optional<Stretch>> finish();
+  std::optional<Segment> takePacketBetweenRuns();
+  absl::StatusOr<Segment> takeRun();
+  absl::StatusOr<Segment> skipDamage(Segment damage);
+  absl::StatusOr<std::optional<Segment>> finish();
 
   ByteStream& stream_;
   std::string buffer_;
-  size_t start_ = 0;     // Where in the buffer the next stretch begins,
+  size_t start_ = 0;     // Where in the buffer the next segment begins,
   uint64_t offset_ = 0;  // and where in the input.
-  bool in_step_ = false;
+  bool after_whole_run_ = false;
   bool finished_ = false;
   uint64_t damaged_places_ = 0;
   uint64_t wasted_work_ = 0;  // Bytes checksummed and packets walked for runs that were not whole.

@@ -31,7 +31,7 @@ absl::StatusOr<std::string> unpack(const std::string& packed) {
 }
 
 absl::StatusOr<std::unique_ptr<KnownModule>> decode(const proto::Module& module,
-                                                    Novelties& novelties) {
+                                                    UnknownItems& unknowns) {
   const absl::StatusOr<std::string> bytes = unpack(module.description());
   if (!bytes.ok()) return bytes.status();
 
@@ -44,7 +44,7 @@ absl::StatusOr<std::unique_ptr<KnownModule>> decode(const proto::Module& module,
   if (!description->ParseFromString(*bytes)) {
     return absl::DataLossError("the description is malformed");
   }
-  if (absl::Status status = checkDescription(*description, novelties); !status.ok()) return status;
+  if (absl::Status status = checkDescription(*description, unknowns); !status.ok()) return status;
 
   auto known = std::make_unique<KnownModule>();
   known->id = module.id();
@@ -67,11 +67,11 @@ bool sameDescription(const std::string& packed, const std::string& other) {
 }  // namespace
 
 absl::StatusOr<const KnownModule*> ModuleCache::intern(const proto::Module& module,
-                                                       Novelties& novelties) {
+                                                       UnknownItems& unknowns) {
   std::unique_lock lock(mutex_);
   std::unique_ptr<KnownModule>& entry = modules_[module.id()];
   if (entry == nullptr) {
-    absl::StatusOr<std::unique_ptr<KnownModule>> decoded = decode(module, novelties);
+    absl::StatusOr<std::unique_ptr<KnownModule>> decoded = decode(module, unknowns);
     if (!decoded.ok()) return decoded.status();
     entry = *std::move(decoded);
   }

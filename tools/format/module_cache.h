@@ -24,8 +24,8 @@ struct KnownModule {
 
 class ModuleCache {
  public:
-  // The result lives as long as the cache. `novelties` gains those of a module not met before.
-  absl::StatusOr<const KnownModule*> intern(const proto::Module& module, Novelties& novelties);
+  // The result lives as long as the cache. `unknowns` gains those of a module not met before.
+  absl::StatusOr<const KnownModule*> intern(const proto::Module& module, UnknownItems& unknowns);
 
  private:
   std::mutex mutex_;

@@ -18,7 +18,7 @@ absl::Status unknownModule(uint64_t id) {
 }
 
 absl::Status checkCounts(const proto::Counts& counts, const KnownModule& module,
-                         Novelties& novelties) {
+                         UnknownItems& unknowns) {
   if (counts.gaps_size() != counts.values_size()) {
     return absl::DataLossError("counters and values differ in number");
   }
@@ -28,7 +28,7 @@ absl::Status checkCounts(const proto::Counts& counts, const KnownModule& module,
     return absl::DataLossError("a counter is out of range");
   }
   for (const proto::Counts::Keyed& keyed : counts.keyed()) {
-    novelties.checkFields(keyed);
+    unknowns.checkFields(keyed);
     const auto table = module.paths_of_table.find(keyed.table());
     if (table != module.paths_of_table.end() && (keyed.key() == 0 || keyed.key() > table->second)) {
       return absl::DataLossError("a path number is out of range");
@@ -39,11 +39,11 @@ absl::Status checkCounts(const proto::Counts& counts, const KnownModule& module,
 
 class ThreadCheck {
  public:
-  ThreadCheck(const ModuleSet& modules, Novelties& novelties)
-      : modules_(modules), novelties_(novelties) {}
+  ThreadCheck(const ModuleSet& modules, UnknownItems& unknowns)
+      : modules_(modules), unknowns_(unknowns) {}
 
   absl::Status run(proto::Thread& thread) {
-    if (!novelties_.checkValue(thread.folding(), proto::Thread::Folding_IsValid)) {
+    if (!unknowns_.checkValue(thread.folding(), proto::Thread::Folding_IsValid)) {
       thread.set_folding(proto::Thread::BY_NAME);
     }
     checked_.reserve(thread.contexts_size());
@@ -63,7 +63,7 @@ class ThreadCheck {
   };
 
   const char* check(Context& context) {
-    novelties_.checkFields(context);
+    unknowns_.checkFields(context);
     if (checked_.empty()) {
       checked_.emplace_back();
       return context.kind() == Context::ROOT ? nullptr : "is missing its root";
@@ -76,7 +76,7 @@ class ThreadCheck {
     if (context.site() >= parent.slots) context.clear_site();
     if (context.kind() == Context::FRAME) return checkFrame(context, parent);
 
-    if (!novelties_.checkValue(context.kind(), Context::Kind_IsValid)) {
+    if (!unknowns_.checkValue(context.kind(), Context::Kind_IsValid)) {
       context.set_target(absl::StrCat("[unknown kind of frame ", context.kind(), "]"));
       context.set_kind(Context::LIBRARY_TARGET);
     }
@@ -105,7 +105,7 @@ class ThreadCheck {
   }
 
   const ModuleSet& modules_;
-  Novelties& novelties_;
+  UnknownItems& unknowns_;
   const KnownModule* module_ = nullptr;  // The latest that was looked up.
   std::vector<Checked> checked_;
 };
@@ -138,11 +138,11 @@ class RunDecoder {
       decoded_.parts.emplace_back().summary = summary;
     }
     for (const RawPacket& packet : run_.packets) {
-      novelties_ = {};
+      unknowns_ = {};
       if (absl::Status status = take(packet); !status.ok()) {
         return within(absl::StrCat("in the packet at offset ", packet.offset), status);
       }
-      findings.addNovelties(run_.origin, packet.offset, novelties_);
+      findings.addUnknownItems(run_.origin, packet.offset, unknowns_);
     }
     return std::move(decoded_);
   }
@@ -179,7 +179,7 @@ class RunDecoder {
   absl::Status parse(const RawPacket& packet, absl::Status (RunDecoder::*use)(Message&)) {
     auto* message = google::protobuf::Arena::CreateMessage<Message>(&arena_);
     if (absl::Status status = parsePacket(packet, *message); !status.ok()) return status;
-    novelties_.checkFields(*message);
+    unknowns_.checkFields(*message);
     return use != nullptr ? (this->*use)(*message) : absl::OkStatus();
   }
 
@@ -188,7 +188,7 @@ class RunDecoder {
   }
 
   absl::Status takeModule(proto::Module& module) {
-    const absl::StatusOr<const KnownModule*> known = cache_.intern(module, novelties_);
+    const absl::StatusOr<const KnownModule*> known = cache_.intern(module, unknowns_);
     if (!known.ok()) return known.status();
     (run_.parts == 0 ? decoded_.parts.back().modules : merged_modules_)[module.id()] = *known;
     return absl::OkStatus();
@@ -200,18 +200,18 @@ class RunDecoder {
     const auto module = part.modules.find(counts.module());
     if (module == part.modules.end()) return unknownModule(counts.module());
     part.counts.push_back(&counts);
-    return checkCounts(counts, *module->second, novelties_);
+    return checkCounts(counts, *module->second, unknowns_);
   }
 
   absl::Status takeThread(proto::Thread& thread) {
     if (decoded_.parts.empty()) return absl::DataLossError("a thread comes before any part");
     if (run_.parts == 0) thread.set_process_id(run_.header().process_id());
     decoded_.parts.back().threads.push_back(&thread);
-    return ThreadCheck(decoded_.parts.back().modules, novelties_).run(thread);
+    return ThreadCheck(decoded_.parts.back().modules, unknowns_).run(thread);
   }
 
   absl::Status takeEnding(proto::Ending& ending) {
-    novelties_.checkValue(ending.kind(), proto::Ending::Kind_IsValid);
+    unknowns_.checkValue(ending.kind(), proto::Ending::Kind_IsValid);
     decoded_.ending = ending;
     return absl::OkStatus();
   }
@@ -222,12 +222,12 @@ class RunDecoder {
   }
 
   absl::Status takePart(proto::Part& summary) {
-    novelties_.checkFields(summary.programs());
-    novelties_.checkFields(summary.hosts());
+    unknowns_.checkFields(summary.programs());
+    unknowns_.checkFields(summary.hosts());
     for (const proto::Part::Endings& endings : summary.endings()) {
-      novelties_.checkFields(endings);
-      novelties_.checkFields(endings.ending());
-      novelties_.checkValue(endings.ending().kind(), proto::Ending::Kind_IsValid);
+      unknowns_.checkFields(endings);
+      unknowns_.checkFields(endings.ending());
+      unknowns_.checkValue(endings.ending().kind(), proto::Ending::Kind_IsValid);
     }
     DecodedPart& part = decoded_.parts.emplace_back();
     part.summary = &summary;
@@ -243,7 +243,7 @@ class RunDecoder {
   ModuleCache& cache_;
   google::protobuf::Arena& arena_;
   ModuleSet merged_modules_;
-  Novelties novelties_;  // Of the current packet.
+  UnknownItems unknowns_;  // Of the current packet.
   DecodedRun decoded_;
 };
 

@@ -10,17 +10,17 @@
 
 namespace pathprof {
 
-struct Novelty {
+struct UnknownItem {
   enum class Kind { kPacket, kField, kValue };
 
   Kind kind = Kind::kPacket;
   std::string scope;  // The full name of the message or enum that has gained it.
   int number = 0;
 
-  auto operator<=>(const Novelty&) const = default;
+  auto operator<=>(const UnknownItem&) const = default;
 };
 
-class Novelties {
+class UnknownItems {
  public:
   // Notes the unknown fields of `message`, though not of the messages within it.
   template <typename Message>
@@ -28,7 +28,7 @@ class Novelties {
     static const google::protobuf::Reflection* const reflection = Message::GetReflection();
     const google::protobuf::UnknownFieldSet& fields = reflection->GetUnknownFields(message);
     for (int i = 0; i < fields.field_count(); ++i) {
-      ++counts_[{Novelty::Kind::kField, Message::descriptor()->full_name(),
+      ++counts_[{UnknownItem::Kind::kField, Message::descriptor()->full_name(),
                  fields.field(i).number()}];
     }
   }
@@ -37,15 +37,15 @@ class Novelties {
   template <typename Enum>
   bool checkValue(Enum value, bool (*is_valid)(int)) {
     if (is_valid(value)) return true;
-    ++counts_[{Novelty::Kind::kValue, google::protobuf::GetEnumDescriptor<Enum>()->full_name(),
+    ++counts_[{UnknownItem::Kind::kValue, google::protobuf::GetEnumDescriptor<Enum>()->full_name(),
                value}];
     return false;
   }
 
-  const std::map<Novelty, uint64_t>& counts() const { return counts_; }
+  const std::map<UnknownItem, uint64_t>& counts() const { return counts_; }
 
  private:
-  std::map<Novelty, uint64_t> counts_;
+  std::map<UnknownItem, uint64_t> counts_;
 };
 
 }  // namespace pathprof

@@ -51,13 +51,13 @@ absl::Status holdPipesInMemory(std::vector<Input>& inputs) {
   return absl::OkStatus();
 }
 
-struct RunCensus {
+struct RunCount {
   uint64_t numbers = 0;
   uint64_t runs = 0;  // A merged Part has one number and many runs.
 };
 
-absl::StatusOr<RunCensus> takeCensus(const std::vector<Input>& inputs) {
-  RunCensus census;
+absl::StatusOr<RunCount> countRunsIn(const std::vector<Input>& inputs) {
+  RunCount found;
   uint64_t parts = 0;
   SourceVisitor visitor;
   visitor.run = [&](const WholeRun& run) {
@@ -66,18 +66,18 @@ absl::StatusOr<RunCensus> takeCensus(const std::vector<Input>& inputs) {
       proto::Part part;
       if (packet.known() && packet.type() == proto::Packet::kPartFieldNumber &&
           parsePacket(packet, part).ok()) {
-        addTo(census.runs, part.runs());
+        addTo(found.runs, part.runs());
       }
     }
     return absl::OkStatus();
   };
   Findings ignored;
   for (const Source& source : findSources(inputs)) {
-    absl::Status status = readSource(source, visitor, census.numbers, ignored);
+    absl::Status status = readSource(source, visitor, found.numbers, ignored);
     if (!status.ok()) return status;
   }
-  addTo(census.runs, census.numbers - parts);
-  return census;
+  addTo(found.runs, found.numbers - parts);
+  return found;
 }
 
 void addNotes(const Extras& extras, Findings& findings) {
@@ -161,13 +161,13 @@ absl::StatusOr<Recording> loadBuilds(const std::vector<Input>& inputs, const Rea
 
 absl::StatusOr<Recording> loadOneRun(std::vector<Input> inputs, int64_t run, bool strict) {
   if (absl::Status status = holdPipesInMemory(inputs); !status.ok()) return status;
-  const absl::StatusOr<RunCensus> census = takeCensus(inputs);
-  if (!census.ok()) return census.status();
-  const uint64_t number = static_cast<uint64_t>(run) + (run < 0 ? census->numbers + 1 : 0);
-  if (number == 0 || number > census->numbers) {
+  const absl::StatusOr<RunCount> found = countRunsIn(inputs);
+  if (!found.ok()) return found.status();
+  const uint64_t number = static_cast<uint64_t>(run) + (run < 0 ? found->numbers + 1 : 0);
+  if (number == 0 || number > found->numbers) {
     return absl::NotFoundError(absl::StrFormat(
         "there is no run %d: they are numbered from 1 to %d, and pathprof-show --runs lists them",
-        run, census->numbers));
+        run, found->numbers));
   }
 
   Reading reading;
@@ -178,7 +178,7 @@ absl::StatusOr<Recording> loadOneRun(std::vector<Input> inputs, int64_t run, boo
   }
   absl::StatusOr<Recording> recording = record(findBuilds(reading.totals), reading.findings);
   if (!recording.ok()) return recording;
-  recording->runs_left_out = census->runs - std::min(census->runs, recording->runs_used);
+  recording->runs_left_out = found->runs - std::min(found->runs, recording->runs_used);
   recording->notices = reading.findings.notices();
   return recording;
 }

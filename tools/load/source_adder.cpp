@@ -34,7 +34,7 @@ absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& t
   const absl::StatusOr<DecodedRun> decoded = decodeRun(run, cache_, arena, findings);
   if (!decoded.ok()) return decoded.status();
 
-  if (!std::ranges::all_of(run.packets, &RawPacket::known)) addDialect(totals, run.origin);
+  if (!std::ranges::all_of(run.packets, &RawPacket::known)) addWriterSchema(totals, run.origin);
   addExtras(totals.extras, decoded->extras);
   for (uint64_t number = run.number; number < run.number + numbers; ++number) {
     if (only_run_ && number != *only_run_) continue;
@@ -55,11 +55,11 @@ absl::Status SourceAdder::add(const Source& source, Totals& totals, Findings& fi
   visitor.run = [&](const WholeRun& run) {
     return addRun(run, source.input->weight, totals, findings);
   };
-  visitor.stretch = [&](const Origin& origin, const Stretch& stretch) {
-    if (on_stretch) on_stretch(origin, stretch);
-    if (stretch.kind != Stretch::Kind::kStray) return;
-    addUnknownPacket(totals.extras, stretch.packets.front());
-    addDialect(totals, origin);
+  visitor.segment = [&](const Origin& origin, const Segment& segment) {
+    if (on_segment) on_segment(origin, segment);
+    if (segment.kind != Segment::Kind::kPacketBetweenRuns) return;
+    addUnknownPacket(totals.extras, segment.packets.front());
+    addWriterSchema(totals, origin);
   };
   absl::Status status = readSource(source, visitor, runs_numbered_, findings);
   for (const auto& [number, run] : std::exchange(open_runs_, {})) {

@@ -34,8 +34,8 @@ class SourceAdder {
                      const PartSum&)>
       on_added;
 
-  // As SourceVisitor::stretch.
-  std::function<void(const Origin&, const Stretch&)> on_stretch;
+  // As SourceVisitor::segment.
+  std::function<void(const Origin&, const Segment&)> on_segment;
 
  private:
   // A process's ending is known only at the end of the source.

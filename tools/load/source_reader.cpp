@@ -60,7 +60,7 @@ class SourceReader {
       const absl::StatusOr<std::string> run = readLiveState(source.input->path);
       if (!run.ok()) return within(source.name, run.status());
       if (absl::Status status = scanLive(source.name, *run); !status.ok()) return status;
-      return within(source.name, verdict());
+      return within(source.name, checkSomeRunWasRead());
     }
 
     const std::vector<LiveRun> live = readLiveFiles(source);
@@ -70,7 +70,7 @@ class SourceReader {
     for (const LiveRun& run : live) {
       if (status.ok()) status = scanLive(run.name, run.bytes);
     }
-    return status.ok() ? within(source.name, verdict()) : status;
+    return status.ok() ? within(source.name, checkSomeRunWasRead()) : status;
   }
 
  private:
@@ -114,49 +114,49 @@ class SourceReader {
   absl::Status scan(const std::string& name, ByteStream& stream) {
     RunScanner scanner(stream);
     while (true) {
-      const absl::StatusOr<std::optional<Stretch>> next = scanner.next();
+      const absl::StatusOr<std::optional<Segment>> next = scanner.next();
       if (!next.ok() || !next->has_value()) return next.status();
-      const Stretch& stretch = **next;
-      bytes_ += stretch.size;
-      if (stretch.kind == Stretch::Kind::kDamage) {
-        takeDamage(name, stretch);
-      } else if (stretch.kind == Stretch::Kind::kStray) {
-        takeStray({name, &header_, schema_}, stretch);
-      } else if (absl::Status status = takeRun(name, stretch); absl::IsDataLoss(status)) {
+      const Segment& segment = **next;
+      bytes_ += segment.size;
+      if (segment.kind == Segment::Kind::kDamage) {
+        takeDamage(name, segment);
+      } else if (segment.kind == Segment::Kind::kPacketBetweenRuns) {
+        takePacketBetweenRuns({name, &header_, schema_}, segment);
+      } else if (absl::Status status = takeRun(name, segment); absl::IsDataLoss(status)) {
         addLoss(
-            name, stretch,
+            name, segment,
             absl::StrCat("an inconsistent run", describeOwner(header_), ": ", status.message()));
       } else if (!status.ok()) {
-        return within(absl::StrCat("the run at offset ", stretch.offset), status);
+        return within(absl::StrCat("the run at offset ", segment.offset), status);
       }
     }
   }
 
-  void takeStray(const Origin& origin, const Stretch& stretch) {
-    if (visitor_.stretch) visitor_.stretch(origin, stretch);
-    findings_.addUnknownPacket(origin, stretch.packets.front());
+  void takePacketBetweenRuns(const Origin& origin, const Segment& segment) {
+    if (visitor_.segment) visitor_.segment(origin, segment);
+    findings_.addUnknownPacket(origin, segment.packets.front());
   }
 
-  void takeDamage(const std::string& name, const Stretch& stretch) {
+  void takeDamage(const std::string& name, const Segment& segment) {
     proto::Header header;
-    if (!header.ParseFromString(stretch.header)) header.Clear();
-    if (visitor_.stretch) visitor_.stretch({name, nullptr, ""}, stretch);
+    if (!header.ParseFromString(segment.header)) header.Clear();
+    if (visitor_.segment) visitor_.segment({name, nullptr, ""}, segment);
 
     // A newer major version may end its runs differently, and so look damaged.
     if (header.major_version() > kMajorVersion) newer_format_ = newerFormat(header);
-    if (stretch.size == 0) {
+    if (segment.size == 0) {
       looks_like_profile_ = true;
       addDamage(name, absl::StrFormat("%s, so whatever came after offset %d is lost",
-                                      stretch.problem, stretch.offset));
+                                      segment.problem, segment.offset));
       return;
     }
-    looks_like_profile_ |= stretch.was_run;
-    addLoss(name, stretch, stretch.problem + describeOwner(header));
+    looks_like_profile_ |= segment.was_run;
+    addLoss(name, segment, segment.problem + describeOwner(header));
   }
 
-  void addLoss(const std::string& name, const Stretch& stretch, const std::string& what) {
-    addDamage(name, absl::StrFormat("left out %s at offset %d: %s", counted(stretch.size, "byte"),
-                                    stretch.offset, what));
+  void addLoss(const std::string& name, const Segment& segment, const std::string& what) {
+    addDamage(name, absl::StrFormat("left out %s at offset %d: %s", counted(segment.size, "byte"),
+                                    segment.offset, what));
   }
 
   void addDamage(const std::string& name, const std::string& text) {
@@ -164,10 +164,10 @@ class SourceReader {
     findings_.add(Notice::Kind::kDamage, absl::StrCat(name, ": ", text, "."));
   }
 
-  absl::Status takeRun(const std::string& name, const Stretch& stretch) {
+  absl::Status takeRun(const std::string& name, const Segment& segment) {
     looks_like_profile_ = true;
     WholeRun run{
-        .origin = {}, .offset = stretch.offset, .size = stretch.size, .packets = stretch.packets};
+        .origin = {}, .offset = segment.offset, .size = segment.size, .packets = segment.packets};
     header_.Clear();
     schema_.clear();
     for (const RawPacket& packet : run.packets) {
@@ -176,7 +176,7 @@ class SourceReader {
       if (packet.type() == proto::Packet::kPartFieldNumber) ++run.parts;
     }
     run.origin = {name, &header_, schema_};
-    if (visitor_.stretch) visitor_.stretch(run.origin, stretch);
+    if (visitor_.segment) visitor_.segment(run.origin, segment);
 
     const RawPacket& second = run.packets[1];
     if (second.beside_packets || second.type() != proto::Packet::kHeaderFieldNumber) {
@@ -221,7 +221,7 @@ class SourceReader {
                                   source.name, bytes_ >> 20));
   }
 
-  absl::Status verdict() const {
+  absl::Status checkSomeRunWasRead() const {
     if (usable_runs_ > 0) return absl::OkStatus();
     if (!newer_format_.ok()) return newer_format_;
     if (first_damage_.empty()) {

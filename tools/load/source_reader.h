@@ -19,7 +19,7 @@ struct SourceVisitor {
   std::function<absl::Status(const WholeRun&)> run = nullptr;
 
   // Sees everything first, even a run that is then refused. Damage has an empty origin.header.
-  std::function<void(const Origin&, const Stretch&)> stretch = nullptr;
+  std::function<void(const Origin&, const Segment&)> segment = nullptr;
 };
 
 // `runs_numbered` is how many numbers earlier sources took, and is advanced. It fails with DataLoss

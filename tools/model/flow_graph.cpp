@@ -59,21 +59,21 @@ void appendLine(std::vector<SourceLine>& lines, SourceLine at) {
 }
 
 // Paths rank by time, and where there is none by instructions.
-struct Heat {
+struct PathCost {
   double ns = 0;
   double instructions = 0;
 
-  auto operator<=>(const Heat&) const = default;
+  auto operator<=>(const PathCost&) const = default;
 };
 
 struct Candidate {
-  Heat heat;
+  PathCost cost;
   HotPath path;
 };
 
 bool hotter(const Candidate& a, const Candidate& b) {
-  return std::tie(b.heat, a.path.function, a.path.variant, a.path.path) <
-         std::tie(a.heat, b.path.function, b.path.variant, b.path.path);
+  return std::tie(b.cost, a.path.function, a.path.variant, a.path.path) <
+         std::tie(a.cost, b.path.function, b.path.variant, b.path.path);
 }
 
 double instructionsRun(const Variant& variant) {
@@ -82,18 +82,18 @@ double instructionsRun(const Variant& variant) {
   return sum;
 }
 
-// One candidate for each variant, with the heat of all of its blocks, which no path can exceed.
+// One candidate for each variant, with the cost of all of its blocks, which no path can exceed.
 std::vector<Candidate> rankVariants(const Profile& profile, const CodeCosts& costs, Clock clock) {
   std::vector<Candidate> ranked;
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
     const std::vector<Variant>& variants = profile.functions[id].variants;
     for (uint32_t i = 0; i < variants.size(); ++i) {
       if (variants[i].counts.paths.empty()) continue;
-      Heat heat{0, instructionsRun(variants[i])};
+      PathCost cost{0, instructionsRun(variants[i])};
       const std::vector<double> ns = costs.blockNs(variants[i], clock);
       for (size_t block = 0; block < ns.size(); ++block)
-        heat.ns += ns[block] * variants[i].counts.blocks[block];
-      ranked.push_back({heat, {id, i}});
+        cost.ns += ns[block] * variants[i].counts.blocks[block];
+      ranked.push_back({cost, {id, i}});
     }
   }
   std::ranges::sort(ranked, hotter);
@@ -214,10 +214,10 @@ std::vector<HotPath> hottestPaths(const Profile& profile, size_t limit, Clock cl
                                   const FunctionFilter& keep) {
   if (limit == 0) return {};
   const CodeCosts costs(profile);
-  std::vector<Candidate> best;  // A heap, with the coolest on top.
+  std::vector<Candidate> best;  // A heap, with the cheapest on top.
   std::vector<PathStep> steps;
   for (const Candidate& whole : rankVariants(profile, costs, clock)) {
-    if (best.size() == limit && whole.heat < best.front().heat) break;
+    if (best.size() == limit && whole.cost < best.front().cost) break;
     const Function& function = profile.functions[whole.path.function];
     const Variant& variant = function.variants[whole.path.variant];
     const std::vector<bool> kept = blocksOf(profile, variant, keep);
@@ -228,14 +228,14 @@ std::vector<HotPath> hottestPaths(const Profile& profile, size_t limit, Clock cl
     const PathDecoder decoder(profile.graph(variant));
     for (uint32_t i = 0; i < variant.counts.paths.size(); ++i) {
       const PathCount& path = variant.counts.paths[i];
-      Heat heat{0, 1.0 * path.count * path.instructions};
+      PathCost cost{0, 1.0 * path.count * path.instructions};
       decoder.decode(path.number, steps);
       if (std::ranges::none_of(steps, [&](PathStep step) { return kept[step.block]; })) continue;
-      for (const PathStep& step : steps) heat.ns += block_ns[step.block] * path.count;
+      for (const PathStep& step : steps) cost.ns += block_ns[step.block] * path.count;
       best.push_back(
-          {heat,
+          {cost,
            {whole.path.function, whole.path.variant, i,
-            fraction(heat.instructions, function_instructions), wholeNumber(heat.ns + 0.5)}});
+            fraction(cost.instructions, function_instructions), wholeNumber(cost.ns + 0.5)}});
       std::ranges::push_heap(best, hotter);
       if (best.size() <= limit) continue;
       std::ranges::pop_heap(best, hotter);

@@ -41,34 +41,36 @@ struct Evidence {
 enum : uint8_t { kTicks, kPrior, kKinds };
 
 // Time on its way down. It can come from several pools, so their traits are weighted by amount.
-struct Grant {
+struct TimeShare {
   uint64_t ns = 0;
-  double grain = 0;  // The time that one sample stands for.
+  double ns_per_sample = 0;  // The time that one sample stands for.
   double pool = 0;
 
-  Grant& operator+=(const Grant& other) {
+  TimeShare& operator+=(const TimeShare& other) {
     const double share = fraction(other.ns, static_cast<double>(ns) + other.ns);
-    grain += share * (other.grain - grain);
+    ns_per_sample += share * (other.ns_per_sample - ns_per_sample);
     pool += share * (other.pool - pool);
     addTo(ns, other.ns);
     return *this;
   }
 
   // Moves up to `wanted` nanoseconds into the result.
-  Grant take(double wanted) {
-    const Grant part{wholeNumber(wanted, ns), grain, pool};
+  TimeShare take(double wanted) {
+    const TimeShare part{wholeNumber(wanted, ns), ns_per_sample, pool};
     ns -= part.ns;
     return part;
   }
 
   // That of a binomial share of the pool, which is never taken to be certain of all of it.
-  double variance() const { return ns * grain * fraction(std::max(pool - ns, grain), pool); }
+  double variance() const {
+    return ns * ns_per_sample * fraction(std::max(pool - ns, ns_per_sample), pool);
+  }
 };
 
 struct Frame {
   std::array<Evidence, kKinds> evidence;
   double clocked_child_calls = 0;
-  std::array<Grant, kKinds> for_children;
+  std::array<TimeShare, kKinds> for_children;
   std::array<double, kKinds> rate{};  // Nanoseconds for each unit of the children's evidence.
 };
 
@@ -105,15 +107,15 @@ std::vector<Frame> gatherEvidence(std::span<const RecordedContext> contexts, dou
 }
 
 // Moves the descendants' share of the context's pool to `frame.for_children`, and returns it.
-Grant lendPool(const RecordedContext& context, Frame& frame) {
+TimeShare lendPool(const RecordedContext& context, Frame& frame) {
   const double size = context.clocked_ns;
   const double weight = kPriorTicks + context.own_ticks + context.lent_ticks;
   const double prior_share =
       std::min(kGreatestPriorShare, fraction(frame.evidence[kPrior].absorbed, size));
-  Grant pool{context.clocked_ns, size / (weight + 1), size};
+  TimeShare pool{context.clocked_ns, size / (weight + 1), size};
   frame.for_children[kTicks] = pool.take(size * frame.evidence[kTicks].absorbed / weight);
   frame.for_children[kPrior] = pool.take(size * kPriorTicks * prior_share / weight);
-  Grant lent = frame.for_children[kTicks];
+  TimeShare lent = frame.for_children[kTicks];
   return lent += frame.for_children[kPrior];
 }
 
@@ -122,18 +124,19 @@ void handDown(std::span<const RecordedContext> contexts, std::vector<Frame>& fra
   for (size_t i = 0; i < contexts.size(); ++i) {
     const RecordedContext& context = contexts[i];
     Frame& frame = frames[i];
-    const Grant lent = lendPool(context, frame);
-    Grant handed;
-    Grant kept;
+    const TimeShare lent = lendPool(context, frame);
+    TimeShare handed;
+    TimeShare kept;
     for (int kind = 0; kind < kKinds; ++kind) {
       const Evidence& evidence = frame.evidence[kind];
       if (i > 0) {
         Frame& parent = frames[context.parent];
-        Grant grant = parent.for_children[kind].take(parent.rate[kind] * evidence.passedUp());
-        handed += grant;
+        TimeShare received =
+            parent.for_children[kind].take(parent.rate[kind] * evidence.passedUp());
+        handed += received;
         const double onward = fraction(evidence.below - evidence.absorbed, evidence.passedUp());
-        frame.for_children[kind] += grant.take(grant.ns * onward);
-        kept += grant;
+        frame.for_children[kind] += received.take(received.ns * onward);
+        kept += received;
       }
       frame.rate[kind] = fraction(frame.for_children[kind].ns, evidence.below);
     }
@@ -146,7 +149,7 @@ void handDown(std::span<const RecordedContext> contexts, std::vector<Frame>& fra
     time.self.variance = kept.variance() + lent.variance();
   }
   for (size_t i = 0; i < contexts.size(); ++i) {
-    for (const Grant& rounded_off : frames[i].for_children) {
+    for (const TimeShare& rounded_off : frames[i].for_children) {
       addTo(times[i].self.wall_ns, rounded_off.ns);
     }
   }

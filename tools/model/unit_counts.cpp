@@ -16,14 +16,14 @@ namespace {
 using proto::Slot;
 
 // What the call trees saw of one unit.
-struct Sightings {
+struct SeenInTrees {
   std::vector<uint64_t> entries;  // By function.
   std::vector<uint64_t> preinlined_entries;
   absl::flat_hash_set<uint32_t> sites;  // The locations of calls that were made.
 };
 
-std::vector<Sightings> gatherSightings(const Recording& recording) {
-  std::vector<Sightings> all(recording.modules.size());
+std::vector<SeenInTrees> gatherFromTrees(const Recording& recording) {
+  std::vector<SeenInTrees> all(recording.modules.size());
   for (size_t i = 0; i < all.size(); ++i) {
     all[i].entries.resize(recording.modules[i].description->functions_size());
     all[i].preinlined_entries = all[i].entries;
@@ -39,7 +39,7 @@ std::vector<Sightings> gatherSightings(const Recording& recording) {
         all[parent.module].sites.insert(slot_of(parent, context.site).location());
       }
       if (context.kind != proto::Context::FRAME) continue;
-      Sightings& seen = all[context.module];
+      SeenInTrees& seen = all[context.module];
       const Slot& slot = slot_of(context, context.slot);
       if (context.slot != 0) seen.sites.insert(slot.location());
       if (slot.kind() != Slot::OWN && slot.kind() != Slot::INLINED) continue;
@@ -62,7 +62,7 @@ std::vector<PathCount> keyedPaths(const RecordedModule& module, const proto::Gra
   return paths;
 }
 
-CopyCounts countCopy(const RecordedModule& module, const Sightings& seen, uint32_t index) {
+CopyCounts countCopy(const RecordedModule& module, const SeenInTrees& seen, uint32_t index) {
   const proto::Function& function = module.description->functions(index);
   const bool counted = function.entries() == proto::Function::ENTRIES_COUNTED;
   CopyCounts copy;
@@ -130,7 +130,7 @@ std::vector<uint32_t> blocksAt(const proto::Description& description, const prot
   return blocks;
 }
 
-void markSeenSites(const proto::Description& description, const Sightings& seen,
+void markSeenSites(const proto::Description& description, const SeenInTrees& seen,
                    std::vector<CopyCounts>& copies) {
   // A site in a pre-inlined copy says nothing about the function's own graph.
   const auto needs_marks = [&](uint32_t index) {
@@ -153,15 +153,15 @@ void markSeenSites(const proto::Description& description, const Sightings& seen,
 }  // namespace
 
 std::vector<std::vector<CopyCounts>> countUnits(const Recording& recording) {
-  const std::vector<Sightings> sightings = gatherSightings(recording);
+  const std::vector<SeenInTrees> seen = gatherFromTrees(recording);
   std::vector<std::vector<CopyCounts>> units(recording.modules.size());
   for (size_t i = 0; i < units.size(); ++i) {
     const RecordedModule& module = recording.modules[i];
     units[i].reserve(module.description->functions_size());
     for (int index = 0; index < module.description->functions_size(); ++index) {
-      units[i].push_back(countCopy(module, sightings[i], index));
+      units[i].push_back(countCopy(module, seen[i], index));
     }
-    markSeenSites(*module.description, sightings[i], units[i]);
+    markSeenSites(*module.description, seen[i], units[i]);
   }
   return units;
 }

@@ -27,7 +27,7 @@ std::string nameSome(const Sources& sources) {
 }
 
 // Why the unit is of no use, or nothing.
-std::string obstacle(const proto::Description& unit) {
+std::string whyUnusable(const proto::Description& unit) {
   if (unit.mode() == proto::Description::TIME) {
     return "mode time counts no blocks; build with PATHPROF_MODE=all, paths or edges";
   }
@@ -44,7 +44,7 @@ bool namesStaticsByBasename(const proto::Description& unit) {
 }
 
 // The units' sources, by what sets them apart.
-struct Survey {
+struct UnitSurvey {
   std::map<std::string, Sources> left_out;  // By the reason.
   std::map<std::string, Sources> compilers;
   std::set<std::string> levels;
@@ -56,7 +56,7 @@ struct Survey {
   // Returns whether the unit is of use.
   bool add(const proto::Description& unit) {
     const std::string source = printable(unit.source());
-    if (std::string reason = obstacle(unit); !reason.empty()) {
+    if (std::string reason = whyUnusable(unit); !reason.empty()) {
       left_out[reason].insert(source);
       return false;
     }
@@ -72,7 +72,7 @@ struct Survey {
   }
 };
 
-void addMismatchWarnings(const Survey& survey, std::vector<std::string>& warnings) {
+void addMismatchWarnings(const UnitSurvey& survey, std::vector<std::string>& warnings) {
   if (!survey.unoptimised.empty()) {
     warnings.push_back(
         absl::StrCat("Code that is profiled at -O0 does not match an optimised build: ",
@@ -98,7 +98,7 @@ void addMismatchWarnings(const Survey& survey, std::vector<std::string>& warning
 
 absl::StatusOr<ReleaseBuild> planReleaseBuild(const Profile& profile, bool static_basenames) {
   ReleaseBuild build;
-  Survey survey;
+  UnitSurvey survey;
   for (uint32_t unit = 0; unit < profile.units.size(); ++unit) {
     if (survey.add(*profile.units[unit].description)) build.units.push_back(unit);
   }

@@ -12,41 +12,41 @@ namespace {
 
 // For each source file, by a number that stands for it, the sorted ids of its modules. A file has
 // several where it is compiled several times with different flags.
-using Makeup = absl::flat_hash_map<size_t, std::vector<uint64_t>>;
+using ModulesBySource = absl::flat_hash_map<size_t, std::vector<uint64_t>>;
 
-class MakeupFinder {
+class SourceNumbering {
  public:
-  Makeup of(const PartSum& part) {
-    Makeup makeup;
+  ModulesBySource of(const PartSum& part) {
+    ModulesBySource modules;
     for (const auto& [id, module] : part.modules) {
-      const auto [entry, is_new] = roles_.try_emplace(id);
-      if (is_new) entry->second = rolesOf(*module->description);
-      for (const size_t role : entry->second) makeup[role].push_back(id);
+      const auto [entry, is_new] = sources_of_module_.try_emplace(id);
+      if (is_new) entry->second = sourcesOf(*module->description);
+      for (const size_t source : entry->second) modules[source].push_back(id);
     }
-    return makeup;
+    return modules;
   }
 
  private:
-  static constexpr size_t kMainRole = 0;
+  static constexpr size_t kSourceOfMain = 0;
 
-  std::vector<size_t> rolesOf(const proto::Description& description) {
+  std::vector<size_t> sourcesOf(const proto::Description& description) {
     const std::string source =
         (std::filesystem::path(description.directory()) / description.source()).lexically_normal();
-    std::vector<size_t> roles = {sources_.try_emplace(source, sources_.size() + 1).first->second};
+    std::vector<size_t> sources = {sources_.try_emplace(source, sources_.size() + 1).first->second};
     const auto is_main = [](const proto::Function& function) {
       return function.symbol() == "main" && !function.local();
     };
     if (std::any_of(description.functions().begin(), description.functions().end(), is_main)) {
-      roles.push_back(kMainRole);
+      sources.push_back(kSourceOfMain);
     }
-    return roles;
+    return sources;
   }
 
   absl::flat_hash_map<std::string, size_t> sources_;
-  absl::flat_hash_map<uint64_t, std::vector<size_t>> roles_;
+  absl::flat_hash_map<uint64_t, std::vector<size_t>> sources_of_module_;
 };
 
-bool fits(const Makeup& part, const Makeup& build) {
+bool fits(const ModulesBySource& part, const ModulesBySource& build) {
   return std::ranges::all_of(part, [&](const auto& entry) {
     const auto other = build.find(entry.first);
     return other == build.end() || std::ranges::includes(other->second, entry.second) ||
@@ -90,23 +90,23 @@ std::vector<Build> findBuilds(Totals& totals) {
   });
   const std::vector<size_t> programs = findPrograms(parts);
 
-  MakeupFinder finder;
+  SourceNumbering numbering;
   std::vector<Build> builds;
-  std::vector<Makeup> makeups;
+  std::vector<ModulesBySource> modules_of_build;
   std::vector<std::vector<size_t>> builds_of_program(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) {
-    const Makeup makeup = finder.of(*parts[i]);
+    const ModulesBySource modules = numbering.of(*parts[i]);
     std::vector<size_t>& candidates = builds_of_program[programs[i]];
-    auto build = std::ranges::find_if(candidates,
-                                      [&](size_t index) { return fits(makeup, makeups[index]); });
+    auto build = std::ranges::find_if(
+        candidates, [&](size_t index) { return fits(modules, modules_of_build[index]); });
     if (build == candidates.end()) {
       builds.push_back({.parts = {}, .program = programs[i], .age = candidates.size()});
-      makeups.emplace_back();
+      modules_of_build.emplace_back();
       build = candidates.insert(build, builds.size() - 1);
     }
     builds[*build].parts.push_back(parts[i]);
-    for (const auto& [role, ids] : makeup) {
-      std::vector<uint64_t>& known = makeups[*build][role];
+    for (const auto& [source, ids] : modules) {
+      std::vector<uint64_t>& known = modules_of_build[*build][source];
       if (ids.size() > known.size()) known = ids;
     }
   }

@@ -63,14 +63,15 @@ uint64_t writePart(const PartSum& part, RunWriter& writer) {
 
 absl::StatusOr<std::string> writeMergedRun(const Totals& totals) {
   // Unknown packets are explained by their own writer's version and schema.
-  const Dialect dialect = totals.dialect.value_or(Dialect{kMinorVersion, "", ownSchema()});
+  const WriterSchema writer_schema =
+      totals.writer_schema.value_or(WriterSchema{kMinorVersion, "", ownSchema()});
   proto::Header header;
-  header.set_minor_version(dialect.minor_version);
-  header.set_writer_version(dialect.writer_version);
+  header.set_minor_version(writer_schema.minor_version);
+  header.set_writer_version(writer_schema.writer_version);
   header.add_required_packets(Packet::kPartFieldNumber);
 
   RunWriter writer(header);
-  writer.add(Packet::kSchemaFieldNumber, dialect.schema);
+  writer.add(Packet::kSchemaFieldNumber, writer_schema.schema);
   writeModules(totals, writer);
   writeExtras(totals.extras, writer);
   uint64_t contexts = 0;

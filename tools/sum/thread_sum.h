@@ -42,7 +42,7 @@ class ThreadSum {
     void add(Sum other);
   };
 
-  struct Namesakes {
+  struct SameNameThreads {
     bool folded = false;
     std::map<Identity, Sum> threads;
 
@@ -50,16 +50,16 @@ class ThreadSum {
     void fold();
   };
 
-  struct Role {
+  struct ThreadGroup {
     bool folded = false;
-    std::map<std::string, Namesakes> names;
+    std::map<std::string, SameNameThreads> names;
 
     void fold();
     Sum& find(const std::string& name, Identity identity, Folding folding);
-    Folding foldingOf(const Namesakes& namesakes) const;
+    Folding foldingOf(const SameNameThreads& same_name) const;
   };
 
-  std::array<Role, 2> roles_;  // Main threads, and others.
+  std::array<ThreadGroup, 2> groups_;  // Main threads, and others.
 };
 
 }  // namespace pathprof

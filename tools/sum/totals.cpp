@@ -40,10 +40,11 @@ PartSum& addPart(Totals& totals, const DecodedPart& part, uint64_t weight) {
   return sum;
 }
 
-void addDialect(Totals& totals, const Origin& origin) {
-  totals.dialect = std::max<std::optional<Dialect>>(
-      totals.dialect, Dialect{origin.header->minor_version(), origin.header->writer_version(),
-                              std::string(origin.schema)});
+void addWriterSchema(Totals& totals, const Origin& origin) {
+  totals.writer_schema = std::max<std::optional<WriterSchema>>(
+      totals.writer_schema,
+      WriterSchema{origin.header->minor_version(), origin.header->writer_version(),
+                   std::string(origin.schema)});
 }
 
 void Extras::add(const Extras& other) {
@@ -62,7 +63,7 @@ void PartSum::add(PartSum other) {
 void Totals::add(Totals other) {
   for (auto& [ids, part] : other.parts) parts[ids].add(std::move(part));
   extras.add(other.extras);
-  dialect = std::max(dialect, other.dialect);
+  writer_schema = std::max(writer_schema, other.writer_schema);
 }
 
 }  // namespace pathprof

@@ -32,18 +32,18 @@ struct PartSum {
 };
 
 // What describes the unknown packets best: the greatest of these, over the runs that have any.
-struct Dialect {
+struct WriterSchema {
   uint32_t minor_version = 0;
   std::string writer_version;
   std::string schema;
 
-  auto operator<=>(const Dialect&) const = default;
+  auto operator<=>(const WriterSchema&) const = default;
 };
 
 struct Totals {
   std::map<std::vector<uint64_t>, PartSum> parts;  // By the ids of their modules.
   Extras extras;
-  std::optional<Dialect> dialect;
+  std::optional<WriterSchema> writer_schema;
 
   void add(Totals other);
 };
@@ -55,6 +55,6 @@ void addExtras(Extras& extras, const DecodedExtras& decoded);
 void addUnknownPacket(Extras& extras, const RawPacket& packet);
 
 // To be called for each run that has unknown packets.
-void addDialect(Totals& totals, const Origin& origin);
+void addWriterSchema(Totals& totals, const Origin& origin);
 
 }  // namespace pathprof

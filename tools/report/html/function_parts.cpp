@@ -41,7 +41,7 @@ std::vector<bool> chooseGraphs(const Profile& profile, std::span<const HotPath> 
 }
 
 // The busiest block that holds a function's code, in the graph of another that it was inlined into.
-struct Host {
+struct InlinedCopy {
   uint64_t count = 0;
   FunctionId function = kNone;
   uint32_t variant = 0;
@@ -50,8 +50,9 @@ struct Host {
   Json json() const { return count > 0 ? Json::array({function, variant, block}) : Json(); }
 };
 
-std::vector<Host> findHosts(const Profile& profile, const std::vector<bool>& has_graph) {
-  std::vector<Host> hosts(profile.functions.size());
+std::vector<InlinedCopy> findInlinedCopies(const Profile& profile,
+                                           const std::vector<bool>& has_graph) {
+  std::vector<InlinedCopy> hosts(profile.functions.size());
   for (FunctionId id = 0; id < hosts.size(); ++id) {
     if (!has_graph[id]) continue;
     const std::vector<Variant>& variants = profile.functions[id].variants;
@@ -72,7 +73,7 @@ Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
   Columns table{"name",  "short",          "namesake", "file",      "line",  "ran",
                 "calls", "callsCertainty", "self",     "selfError", "total", "totalError",
                 "cpu",   "paths",          "hasGraph", "host"};
-  const std::vector<Host> hosts = findHosts(profile, has_graph);
+  const std::vector<InlinedCopy> hosts = findInlinedCopies(profile, has_graph);
   // They tell links to static functions apart.
   absl::flat_hash_map<std::string, uint32_t> namesakes;
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {

@@ -42,7 +42,7 @@ class JsonReport {
         for (const std::string& note : profile_.summary.notes) json_.value(note);
       });
       json_.objects("functions",
-                    limited(rankFunctions(profile_, options_, SortKey::kSelf, Idle::kKeep)),
+                    limited(rankFunctions(profile_, options_, SortKey::kSelf, NeverRan::kKeep)),
                     [&](FunctionId id) { writeFunction(id); });
       json_.objects("threads", profile_.threads,
                     [&](const ThreadProfile& thread) { writeThread(thread); });

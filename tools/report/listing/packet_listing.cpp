@@ -102,15 +102,15 @@ class PacketLister {
  public:
   PacketLister(ListingFormat format, std::ostream& out) : format_(format), out_(out) {}
 
-  void list(const Origin& origin, const Stretch& stretch) {
+  void list(const Origin& origin, const Segment& segment) {
     if (format_ == ListingFormat::kText && origin.file != file_) {
       out_ << (file_.empty() ? "" : "\n") << origin.file << "\n    offset     bytes  type\n";
     }
     file_ = origin.file;
-    if (stretch.kind == Stretch::Kind::kDamage) {
-      write({stretch.offset, stretch.size, std::nullopt, "damage", false, stretch.problem});
+    if (segment.kind == Segment::Kind::kDamage) {
+      write({segment.offset, segment.size, std::nullopt, "damage", false, segment.problem});
     }
-    for (const RawPacket& packet : stretch.packets) write(describe(origin, packet));
+    for (const RawPacket& packet : segment.packets) write(describe(origin, packet));
   }
 
   void finish() {
@@ -177,8 +177,8 @@ absl::StatusOr<std::vector<Notice>> listPackets(const std::vector<Input>& inputs
   PacketLister lister(format, out);
   ModuleCache modules;
   SourceAdder adder(modules);
-  adder.on_stretch = [&](const Origin& origin, const Stretch& stretch) {
-    lister.list(origin, stretch);
+  adder.on_segment = [&](const Origin& origin, const Segment& segment) {
+    lister.list(origin, segment);
   };
 
   Totals totals;

@@ -20,12 +20,12 @@ double instructionsRun(const Function& function, const Profile& profile) {
 }
 
 std::vector<FunctionId> rankFunctions(const Profile& profile, const ViewOptions& options,
-                                      SortKey default_key, Idle idle) {
+                                      SortKey default_key, NeverRan never_ran) {
   const SortKey key = options.sort.value_or(default_key);
   std::vector<std::tuple<uint64_t, uint64_t, double, uint64_t, FunctionId>> ranks;
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
     const Function& function = profile.functions[id];
-    if (!options.selects(id) || (idle == Idle::kLeaveOut && !function.ran())) continue;
+    if (!options.selects(id) || (never_ran == NeverRan::kLeaveOut && !function.ran())) continue;
     const uint64_t total = function.total.ns(options.clock);
     const uint64_t self = function.self.ns(options.clock);
     const uint64_t first = key == SortKey::kCalls   ? function.calls.value

@@ -44,12 +44,13 @@ struct ViewOptions {
   bool selects(FunctionId id) const { return !filtered() || (id != kNone && matches[id]); }
 };
 
-enum class Idle : uint8_t { kLeaveOut, kKeep };
+enum class NeverRan : uint8_t { kLeaveOut, kKeep };
 
 // The selected functions, greatest first. Where times tie or are absent, the instructions that they
-// ran decide. `idle` is what to do with those that never ran.
+// ran decide. `never_ran` is what to do with those that never ran.
 std::vector<FunctionId> rankFunctions(const Profile& profile, const ViewOptions& options,
-                                      SortKey default_key, Idle idle = Idle::kLeaveOut);
+                                      SortKey default_key,
+                                      NeverRan never_ran = NeverRan::kLeaveOut);
 
 // The instructions that the function's graphs ran, as the compiler saw them before optimising.
 double instructionsRun(const Function& function, const Profile& profile);

@@ -79,8 +79,9 @@ std::string describeOrder(const Report& report) {
 // Returns how many the limit left out.
 size_t printFunctions(Report& report, size_t limit, Detail detail) {
   const ViewOptions& options = report.options();
-  std::vector<FunctionId> ids = rankFunctions(report.profile(), options, SortKey::kSelf,
-                                              options.filtered() ? Idle::kKeep : Idle::kLeaveOut);
+  std::vector<FunctionId> ids =
+      rankFunctions(report.profile(), options, SortKey::kSelf,
+                    options.filtered() ? NeverRan::kKeep : NeverRan::kLeaveOut);
   const size_t all = ids.size();
   if (detail == Detail::kBrief && !options.filtered()) {
     std::erase_if(ids, [&](FunctionId id) {

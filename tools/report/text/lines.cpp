@@ -178,7 +178,7 @@ void printAnnotatedSource(Report& report) {
   const Profile& profile = report.profile();
   const ViewOptions& options = report.options();
   const bool whole_files = !options.filtered() && !options.top;
-  std::vector<FunctionId> ids = rankFunctions(profile, options, SortKey::kSelf, Idle::kKeep);
+  std::vector<FunctionId> ids = rankFunctions(profile, options, SortKey::kSelf, NeverRan::kKeep);
   std::erase_if(ids, [&](FunctionId id) { return !profile.functions[id].definition.known(); });
   ids.resize(std::min(ids.size(), options.top.value_or(kNoLimit)));
   std::vector<bool> chosen(profile.functions.size());
