@@ -1,4 +1,3 @@
-// See terminal.h.
 #include "tools/base/terminal.h"
 
 #include <sys/ioctl.h>

@@ -1,4 +1,3 @@
-// See text.h.
 #include "tools/base/text.h"
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// See diagnostics.h.
 #include "tools/cli/diagnostics.h"
 
 #include <cerrno>

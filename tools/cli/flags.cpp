@@ -1,4 +1,3 @@
-// See flags.h.
 #include "tools/cli/flags.h"
 
 #include <csignal>

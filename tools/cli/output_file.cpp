@@ -1,4 +1,3 @@
-// See output_file.h.
 #include "tools/cli/output_file.h"
 
 #include <sys/stat.h>
@@ -60,7 +59,8 @@ absl::Status writeOutput(const std::string& path,
   std::error_code error;
   std::string target = std::filesystem::canonical(path, error);
   if (error) target = path;
-  // Hidden, so that neither a glob nor a merge of the folder takes in a file that is left behind.
+  // A command that is killed leaves its temporary file behind. The name is hidden, so that neither
+  // a glob nor a merge of the folder takes it for a profile.
   std::string temporary = std::filesystem::path(target).replace_filename(".pathprof.XXXXXX");
   const int descriptor = mkstemp(temporary.data());
   if (descriptor < 0) return cannotWrite(path);

@@ -1,6 +1,11 @@
-// Static functions share names, builds are made in different folders, and parameters change. So
-// functions are paired in rounds, by ever less of what is known of them, and a round pairs only
-// those that it can tell from all others that are left.
+// Two builds must be compared function by function, but a symbol does not identify one: static
+// functions share names, builds are made in different folders, and parameters change. So functions
+// are paired in rounds, each of which looks at less than the one before.
+//
+// If both builds have a static `init` in net/util.c and another in db/util.c, under /old and /new,
+// neither the symbol nor the whole path pairs them. The round that looks at the last two parts of
+// the path does. A round pairs only functions that it can tell from all others that are left,
+// except that those with one symbol and one whole path are paired in order.
 #include "tools/compare/function_match.h"
 
 #include <functional>

@@ -1,6 +1,6 @@
-// A gate that cries wolf gets removed. So it passes over growth that sampling or an inexact count
-// could explain, and over functions that only one side has, which may just have been renamed: their
-// cost is in the whole profile's.
+// A gate that fails on noise is soon turned off. So this one passes over growth that sampling or an
+// inexact count could explain. It also passes over a function that only one side has, which may
+// just have been renamed: its cost still counts in the whole profile's.
 #include "tools/compare/gate.h"
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 namespace pathprof {
 namespace {
 
-// Starting a process varies by this much.
+// The time to start a process varies by about this much, so less growth is noise.
 constexpr double kMinGrowthNs = 1e6;
 
 bool exceeds(const Change& change, const Gate& gate) {

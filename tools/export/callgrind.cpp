@@ -75,7 +75,8 @@ class Writer {
   }
 
   void call(const Arc& arc) {
-    // Readers take the cost after "calls=0" for the caller's own.
+    // Viewers take the cost after "calls=0" for the caller's own, so a call is never given the
+    // count 0.
     absl::StrAppend(&out_, "cfi=", fileName(arc.callee), "\ncfn=", functionName(arc.callee),
                     "\ncalls=", std::max<uint64_t>(arc.calls.value, 1), " ",
                     definition(arc.callee).line, "\n",

@@ -37,7 +37,7 @@ void addSites(llvm::InstrProfRecord& record, llvm::InstrProfValueKind kind,
 
 llvm::NamedInstrProfRecord toLlvm(const PgoRecord& from) {
   llvm::NamedInstrProfRecord record(from.name, from.hash, from.counters);
-  // To LLVM, the two greatest values are marks and not counts.
+  // LLVM reserves the two greatest values as marks, so a saturated count must stay below them.
   for (uint64_t& count : record.Counts) count = std::min(count, llvm::getInstrMaxCountValue());
   addSites(record, llvm::IPVK_IndirectCallTarget, from.call_sites);
   addSites(record, llvm::IPVK_MemOPSize, from.size_sites);

@@ -1,5 +1,5 @@
-// Reads an input in chunks. It calls inflate and not gzread, which would silently drop whatever
-// follows the compressed data.
+// Reads an input in chunks. zlib's gzread would silently drop whatever follows the compressed data,
+// so this calls inflate itself.
 #include "tools/format/byte_stream.h"
 
 #include <zlib.h>

@@ -123,8 +123,9 @@ class DescriptionCheck {
     }
   }
 
-  // Decoding always finds a start and an edge if the least of each is 0, and it ends if every cycle
-  // that it can reach passes through a start.
+  // Decoding a path number in a corrupt graph could find no way on, or go round for ever. It always
+  // finds a start and an edge if the least of each is 0, and it ends if every cycle that it can
+  // reach passes through a start.
   void checkPathsEnd(const proto::Graph& graph) {
     require(graph.blocks(0).has_start(), "no path from its entry");
     marks_.assign(graph.blocks_size(), Mark::kUnseen);

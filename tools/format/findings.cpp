@@ -15,7 +15,8 @@ namespace {
 
 constexpr uint64_t kMaxNoticesOfAKind = 20;
 
-// Naming one means loading the schema, and a file can have millions.
+// A damaged file can have millions of unknown items, and to name one the schema must be loaded. So
+// only the first few are named.
 constexpr size_t kMaxNamedItems = 256;
 
 }  // namespace

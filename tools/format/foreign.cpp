@@ -57,10 +57,13 @@ bool isLlvmProfOut(std::string_view head) {
 
 // Whether `payload` is a pprof ValueType, which is two indices into the string table.
 bool isPprofValueType(std::string_view payload) {
+  constexpr uint32_t kTypeField = 1;
+  constexpr uint32_t kUnitField = 2;
   const std::optional<WireField> type = takeField(payload);
   const std::optional<WireField> unit = takeField(payload);
-  return type && unit && payload.empty() && type->number == 1 && unit->number == 2 &&
-         type->type == WireType::kVarint && unit->type == WireType::kVarint;
+  return type && unit && payload.empty() && type->number == kTypeField &&
+         unit->number == kUnitField && type->type == WireType::kVarint &&
+         unit->type == WireType::kVarint;
 }
 
 bool isPprof(std::string_view head) {

@@ -15,6 +15,9 @@
 namespace pathprof {
 namespace {
 
+// kMagicPacket is compared as bytes, and each of its two tags is that of field 1.
+static_assert(proto::Profile::kPacketFieldNumber == 1 && proto::Packet::kMagicFieldNumber == 1);
+
 constexpr uint32_t kPacketField = proto::Profile::kPacketFieldNumber;
 constexpr size_t kSearchWindow = size_t{1} << 16;
 constexpr const char* kCutShort = "a run that is cut short";
@@ -120,7 +123,8 @@ absl::StatusOr<Segment> RunScanner::takeRun() {
     return segment;
   }
 
-  // Damaged runs can overlap, so that each is walked to the end of the file.
+  // A file can have many damaged runs that overlap, and walking each to the end of the file would
+  // take quadratic time. So the work that is wasted on them has a limit.
   wasted_work_ += walk->size;
   if (wasted_work_ > 8 * (offset_ + buffer_.size() - start_) + (uint64_t{1} << 24)) {
     return absl::ResourceExhaustedError("its damaged runs overlap too much to be searched");

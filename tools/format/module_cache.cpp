@@ -36,7 +36,8 @@ absl::StatusOr<std::unique_ptr<KnownModule>> decode(const proto::Module& module,
   if (!bytes.ok()) return bytes.status();
 
   google::protobuf::ArenaOptions options;
-  // The arena does not align the end of a block, where it keeps its destructors.
+  // Protobuf's arena keeps its destructors at the end of a block, and does not align that end. So a
+  // block's size must be aligned already.
   options.max_block_size =
       std::clamp<size_t>(std::bit_floor(bytes->size()), options.max_block_size, 1 << 22);
   const auto arena = std::make_shared<google::protobuf::Arena>(options);
@@ -59,7 +60,8 @@ absl::StatusOr<std::unique_ptr<KnownModule>> decode(const proto::Module& module,
   return known;
 }
 
-// Two releases of zstd can pack one description differently.
+// Two releases of zstd can pack one description differently, so packed bytes that differ prove
+// nothing.
 bool sameDescription(const std::string& packed, const std::string& other) {
   return packed == other || unpack(packed) == unpack(other);
 }

@@ -72,7 +72,8 @@ class ThreadCheck {
     if (context.parent() >= checked_.size()) return "has a parent that is not earlier";
     const Checked parent = checked_[context.parent()];
 
-    // A signal can leave the site of another function's call, which tells nothing.
+    // A signal handler's context has the site of the last call before the signal, which can be in
+    // another function. Such a site means nothing here, and is dropped.
     if (context.site() >= parent.slots) context.clear_site();
     if (context.kind() == Context::FRAME) return checkFrame(context, parent);
 
@@ -110,7 +111,8 @@ class ThreadCheck {
   std::vector<Checked> checked_;
 };
 
-// An empty context is two bytes in the file and a hundred in memory, so they are counted first.
+// An empty context is two bytes in the file and a hundred in memory, so parsing a run could exhaust
+// memory. Its contexts are therefore counted before it is parsed.
 absl::Status checkContextCount(const WholeRun& run) {
   if (run.size <= 2 * kMaxContextsPerRun) return absl::OkStatus();
   uint64_t contexts = 0;

@@ -17,8 +17,8 @@ namespace {
 
 constexpr size_t kMaxSchemaBytes = size_t{1} << 20;
 
-// Keeps only what gives names and types. The library trusts options and defaults more than a file
-// that may be corrupt deserves.
+// A carried schema may be corrupt, and the library does not check options and defaults well enough
+// for that. So this keeps only what gives names and types.
 void keepNamesAndTypes(pb::DescriptorProto& message) {
   message.clear_options();
   message.clear_extension();

@@ -33,7 +33,7 @@ absl::Status readAll(const std::vector<Input>& inputs, bool strict,
       .addAll(inputs, strict, reading.totals, reading.findings);
 }
 
-// Choosing a run reads the inputs twice, which a pipe does not allow.
+// Choosing a run reads the inputs twice, and a pipe can be read only once. So its bytes are kept.
 absl::Status holdPipesInMemory(std::vector<Input>& inputs) {
   for (Input& input : inputs) {
     std::error_code ignored;

@@ -24,7 +24,8 @@ absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& t
   }
 
   const size_t wanted = std::min(run.size * kArenaBytesPerRunByte, kMaxArenaBlock);
-  // A power of two, because the arena does not align the end of a block.
+  // Protobuf's arena keeps data at the end of a block, and does not align that end. So the block's
+  // size is a power of two.
   if (wanted > arena_block_.size()) arena_block_ = std::vector<char>(std::bit_ceil(wanted));
   google::protobuf::ArenaOptions options;
   options.initial_block = arena_block_.data();

@@ -38,7 +38,8 @@ class SourceAdder {
   std::function<void(const Origin&, const Segment&)> on_segment;
 
  private:
-  // A process's ending is known only at the end of the source.
+  // A process can write many times, and only its last write says how it ended. So its ending is
+  // added at the end of the source.
   struct OpenRun {
     PartSum* part = nullptr;
     proto::Ending ending;

@@ -1,5 +1,7 @@
-// Live files are read before their profile and used after it. If a process writes in between, the
-// profile then has its run, and the live state is dropped: nothing is missed or counted twice.
+// A live process can move its counts from its live file to the profile while the two are being
+// read, and they could then be missed or counted twice. So live files are read before their profile
+// and used after it. If the process wrote in between, the profile has its run, and the live state
+// is dropped.
 #include "tools/load/source_reader.h"
 
 #include <algorithm>
@@ -18,7 +20,7 @@
 namespace pathprof {
 namespace {
 
-// Both must be passed before the reader suggests a merge.
+// A file with at least this many runs, and this many bytes, gets the advice to merge it.
 constexpr uint64_t kRunsWorthMerging = 20;
 constexpr uint64_t kBytesWorthMerging = uint64_t{32} << 20;
 
@@ -206,7 +208,8 @@ class SourceReader {
     const bool seen_before = !is_new && header_.sequence() <= process.last_sequence;
     if (seen_before && live_) return false;
 
-    // Otherwise a file that was concatenated with itself has every process twice.
+    // A file that was concatenated with itself has every process twice. A write that was seen
+    // before therefore starts a new run.
     if (is_new || seen_before) process.number = ++runs_numbered_;
     process.last_sequence = header_.sequence();
     run.number = process.number;

@@ -1,4 +1,4 @@
-// Lists each folder once, since a merge can have thousands of inputs in one.
+// A merge can have thousands of inputs in one folder, so each folder is listed only once.
 #include "tools/load/sources.h"
 
 #include <algorithm>

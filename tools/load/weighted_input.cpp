@@ -1,4 +1,4 @@
-// Splits at the first comma, so that the path can hold others.
+// A path can hold commas, so the text is split at its first.
 #include "tools/load/weighted_input.h"
 
 #include <absl/strings/numbers.h>

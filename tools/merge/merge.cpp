@@ -73,7 +73,8 @@ class Merger {
     totals_.add(std::move(totals));
   }
 
-  // What was lost becomes a note, for reports on the merged file to repeat.
+  // A report on the merged file cannot see that an input was damaged. So the loss is written into
+  // the file as a note.
   Outcome read(const Source& source, SourceAdder& adder, Totals& totals) const {
     Outcome outcome;
     outcome.status = adder.add(source, totals, outcome.findings);

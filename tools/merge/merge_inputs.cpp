@@ -27,7 +27,8 @@ bool isProfile(const fs::path& path) {
   const std::string name = path.filename();
   if (name.ends_with(".profpb") || name.ends_with(".profpb.gz")) return true;
 
-  // A hidden file may be another merge's output, not yet renamed.
+  // Another merge writes its output to a hidden file and then renames it, so hidden files are not
+  // searched.
   return !name.starts_with('.') && fileBeginsWith(path, kMagicPacket);
 }
 

@@ -1,4 +1,3 @@
-// See call_graph.h.
 #include "tools/model/call_graph.h"
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// See call_tree.h.
 #include "tools/model/call_tree.h"
 
 #include <map>

@@ -1,4 +1,3 @@
-// See code_costs.h.
 #include "tools/model/code_costs.h"
 
 #include "proto/module.pb.h"

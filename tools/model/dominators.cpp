@@ -1,5 +1,10 @@
-// The iterative algorithm of Cooper, Harvey and Kennedy: a block's dominator is the nearest common
-// ancestor of its predecessors in the tree so far, repeated until nothing changes.
+// When a block is known to have run, so did each block that all ways to it pass through: its
+// dominators. With the edges A->B, A->C, B->D and C->D, the nearest dominator of D is A, since
+// either of B and C can be avoided.
+//
+// This is the iterative algorithm of Cooper, Harvey and Kennedy. A block's dominator is the nearest
+// common ancestor of its predecessors in the tree so far, repeated until nothing changes. A guess
+// only ever moves up that tree, so the loop ends.
 #include "tools/model/dominators.h"
 
 #include <ranges>

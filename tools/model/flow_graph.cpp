@@ -1,4 +1,3 @@
-// See flow_graph.h.
 #include "tools/model/flow_graph.h"
 
 #include <algorithm>
@@ -33,8 +32,9 @@ uint32_t columnOf(const Unit& unit, uint32_t location) {
   return location == 0 ? 0 : unit.description->locations(location - 1).column();
 }
 
-// A line below the branch is preferred to one above it, whose code the optimiser may have sunk into
-// the block, and that to the branch's own line.
+// An edge is shown by a line that it leads to, but the optimiser can sink code from above the
+// branch into the target block. So a line below the branch is preferred to one above it, and that
+// to the branch's own line.
 uint32_t targetOf(const Unit& unit, const proto::Graph& graph, uint32_t branch, uint32_t to) {
   constexpr int kMostEmptyBlocks = 8;
   const SourceLine from = unit.line(branch);

@@ -1,4 +1,3 @@
-// See function_index.h.
 #include "tools/model/function_index.h"
 
 #include <filesystem>

@@ -1,4 +1,15 @@
-// See graph_counts.h, and Graph in proto/module.proto for what the counters mean.
+// The program counts as little as it can: whole paths, or only some of the edges (Graph in
+// proto/module.proto). Reports need the count of every block and edge, which this file works out.
+//
+//       A         From paths: if ABD ran 7 times and ACD 3 times, each path adds its count to the
+//      / \        blocks and edges on it. So A = 10, B = 7, C = 3 and D = 10.
+//     B   C
+//      \ /        From edges: if only BD = 7 and D's return = 10 were counted, then CD = 3, as it
+//      is
+//       D         D's one unknown edge. That leaves one unknown at B and one at C, and so on.
+//
+// Both rest on one invariant: what enters a block leaves it. A call that never returns breaks that,
+// and the counts are then marked as lower bounds or as approximate.
 #include "tools/model/graph_counts.h"
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// See names.h.
 #include "tools/model/names.h"
 
 #include <cstdlib>

@@ -77,7 +77,8 @@ void mergeThreads(Profile& profile) {
   if (timed) profile.tree = std::move(builder).finish();
 }
 
-// The counters are summed over all threads, so only the trees know the calls of some of them.
+// The counters are summed over all threads, so they cannot give the calls of only the chosen
+// threads. Those are taken from the threads' trees.
 void takeCallsFromTree(Profile& profile, const FunctionIndex& index) {
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
     Count& calls = profile.functions[id].calls;

@@ -84,7 +84,7 @@ struct Function {
   // Units can compile one inline function to different graphs. The most entered comes first.
   std::vector<Variant> variants;
 
-  std::string name() const;  // Demangled, anew on each call. See names.h for short names.
+  std::string name() const;  // Demangled, anew on each call.
   bool ran() const;
   uint64_t unfinishedPaths() const;
 };

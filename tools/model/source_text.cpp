@@ -1,4 +1,3 @@
-// See source_text.h.
 #include "tools/model/source_text.h"
 
 #include <md5.h>
@@ -61,7 +60,8 @@ bool hasDigest(const std::string& bytes, const std::string& md5) {
 SourceText toSource(const std::string& path, const std::string& bytes, const std::string& md5) {
   const std::string with_lf = absl::StrReplaceAll(bytes, {{"\r\n", "\n"}, {"\r", "\n"}});
   SourceText source{toUtf8(path), {}, false};
-  // A checkout that only converts the line ends moves no line.
+  // A checkout can convert line ends, which changes the digest but moves no line. Such a file
+  // counts as unchanged.
   source.changed = !md5.empty() && !hasDigest(bytes, md5) && !hasDigest(with_lf, md5) &&
                    !hasDigest(absl::StrReplaceAll(with_lf, {{"\n", "\r\n"}}), md5);
   for (const absl::string_view line : absl::StrSplit(absl::StripPrefix(with_lf, "\uFEFF"), '\n')) {

@@ -1,4 +1,3 @@
-// See summary.h.
 #include "tools/model/summary.h"
 
 #include <algorithm>
@@ -83,7 +82,8 @@ void describeTimes(const Profile& profile, Summary& summary) {
   for (const Node& node : profile.tree.nodes) addTo(summary.sampled_ns, node.self.sampled_ns);
 }
 
-// The ticks in a clocked frame with no callees, such as a sleep, divide no time.
+// Samples matter only where they divide time among frames. So the ticks in a clocked frame with no
+// callees, such as a sleep, are not counted.
 uint64_t samplesIn(const RecordedThread& thread) {
   uint64_t samples = 0;
   std::vector<bool> has_callees(thread.contexts.size());
@@ -126,7 +126,8 @@ void noteSamples(Summary& summary) {
       summary.samples, 100 * share));
 }
 
-// A function's own code makes no system call, so the kernel took it off the CPU.
+// Waiting in a profiled function's own code needs explaining, since that code makes no system call.
+// It means that the kernel took the thread off the CPU.
 void noteInterruptions(const Profile& profile, Summary& summary) {
   uint64_t waiting_ns = 0;
   for (const Function& function : profile.functions) {

@@ -1,4 +1,3 @@
-// See tree_builder.h.
 #include "tools/model/tree_builder.h"
 
 #include <algorithm>

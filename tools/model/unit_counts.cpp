@@ -1,4 +1,10 @@
-// See unit_counts.h, and Function in proto/module.proto for how calls are counted.
+// No one counter holds a function's calls (Function in proto/module.proto). Those that were timed
+// are in the call trees, and others are in the unit's counters. This file adds them up, and then
+// solves the function's graph with the number of times that it was entered.
+//
+// The trees also repair a graph whose last path never ended. If `main` calls `serve`, which calls
+// exit, then no path of `main` is counted. But the tree has the call of `serve`, so the block with
+// that call ran. A block that is known to have run never has the count 0.
 #include "tools/model/unit_counts.h"
 
 #include <algorithm>

@@ -1,4 +1,7 @@
-// See variants.h.
+// Each unit that uses an inline function compiles and counts a copy of it, and different flags or
+// macros can give the copies different graphs. If a.cpp and b.cpp have one graph for `max` and
+// c.cpp has another, the result is two variants, the first with the sums of two copies. Counts are
+// summed only where each block, edge and path number means the same in both copies.
 #include "tools/model/variants.h"
 
 #include <algorithm>

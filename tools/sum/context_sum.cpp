@@ -1,5 +1,11 @@
-// Sums context trees through a hash table on (parent, frame). Runs of one program mostly list their
-// contexts in the same order, so the node after the last one found is tried first.
+// Each run numbers its contexts in the order that it met them, so trees cannot be added index by
+// index. A context is found by its parent in the sum and its frame, through a hash table:
+//
+//   main(1) > f(2)   +   main(1) > {g(5), f(3)}   =   main(2) > {f(5), g(5)}
+//
+// A parent always comes before its children, in the inputs and in the sum, so one pass is enough.
+// Runs of one program mostly list their contexts in the same order, so the node after the last one
+// found is tried before the table.
 #include "tools/sum/context_sum.h"
 
 #include <algorithm>

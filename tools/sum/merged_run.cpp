@@ -1,5 +1,5 @@
-// Everything is written in sorted order, and nothing about the merge itself is, so equal totals
-// give equal bytes.
+// Equal totals must give equal bytes, however they were merged. So everything is written in sorted
+// order, and nothing is written about the merge itself.
 #include "tools/sum/merged_run.h"
 
 #include "tools/base/status.h"

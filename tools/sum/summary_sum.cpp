@@ -1,4 +1,5 @@
-// Each field is combined by a sum, a minimum, a maximum or a union, so that order cannot matter.
+// A merge must give the same bytes whatever the order of its inputs. So each field is combined by a
+// sum, a minimum, a maximum or a union.
 #include "tools/sum/summary_sum.h"
 
 #include <algorithm>

@@ -31,7 +31,8 @@ struct PartSum {
   void add(PartSum other);
 };
 
-// What describes the unknown packets best: the greatest of these, over the runs that have any.
+// A merge copies the packets that it does not know, and a later reader needs a schema to name them.
+// The greatest of these is kept, over the runs that have such packets.
 struct WriterSchema {
   uint32_t minor_version = 0;
   std::string writer_version;

@@ -89,8 +89,9 @@ void showProgress(size_t done, size_t inputs) {
   std::cerr << absl::StrFormat("\r%s: read %d of %d", kCommand, done, inputs) << std::flush;
 }
 
-// Returns whether the output is one of the sources. Its live state then stays beside it, and so
-// must not be merged into it as well.
+// When a profile is merged in place, its live files stay beside it, and would count twice if they
+// were merged into it as well. So they are left out. Returns whether the output is one of the
+// sources.
 bool leaveLiveStateOfOutput(const std::string& output, std::vector<Source>& sources) {
   bool in_place = false;
   const std::string identity = identityOf(output);

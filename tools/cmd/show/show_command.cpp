@@ -158,7 +158,8 @@ absl::Status refreshScreen(const ShowRequest& request) {
   return status;
 }
 
-// It outlasts errors, since the program may not have started yet. The result is the last refresh's.
+// The program may not have started yet, so an error does not end the watch. The result is the last
+// refresh's.
 absl::Status watch(ShowRequest& request) {
   for (uint64_t done = 1;; ++done) {
     request.view.terminal = terminalFor(request);

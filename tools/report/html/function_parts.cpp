@@ -74,7 +74,7 @@ Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
                 "calls", "callsCertainty", "self",     "selfError", "total", "totalError",
                 "cpu",   "paths",          "hasGraph", "host"};
   const std::vector<InlinedCopy> hosts = findInlinedCopies(profile, has_graph);
-  // They tell links to static functions apart.
+  // Static functions can share a name, so a link to one also says which of the namesakes it is.
   absl::flat_hash_map<std::string, uint32_t> namesakes;
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
     const Function& function = profile.functions[id];

@@ -16,7 +16,8 @@ constexpr size_t kMostCorrelations = 8;
 // A file and a line as one number, which the page can keep in sets.
 uint64_t placeOf(SourceLine at) { return at.known() ? uint64_t{at.file} << 32 | at.line : 0; }
 
-// Objects are filled by key throughout, because an initializer list makes an array of each pair.
+// An initializer list first makes an array of each pair, which is slow for this many objects. So
+// they are filled by key.
 Json blockJson(const FlowBlock& block) {
   Json json;
   json["count"] = block.count;

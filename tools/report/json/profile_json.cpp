@@ -1,4 +1,3 @@
-// See json.h.
 #include "tools/report/json/profile_json.h"
 
 #include <algorithm>

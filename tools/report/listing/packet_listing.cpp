@@ -55,7 +55,8 @@ std::string summarizeAs(const RawPacket& packet) {
   return parsePacket(packet, message).ok() ? summarize(message) : "malformed";
 }
 
-// It is not parsed, since its size is not yet known to be within the limits.
+// A thread can be too large to parse, and the limits have not been checked yet. So its fields are
+// only scanned.
 std::string summarizeThread(std::string_view thread) {
   std::string name;
   uint64_t contexts = 0;

@@ -1,4 +1,3 @@
-// See view_options.h.
 #include "tools/report/selection/view_options.h"
 
 #include <algorithm>

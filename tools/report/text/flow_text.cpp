@@ -1,4 +1,3 @@
-// See flow_text.h.
 #include "tools/report/text/flow_text.h"
 
 #include <absl/strings/str_cat.h>

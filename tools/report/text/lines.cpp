@@ -15,7 +15,8 @@ namespace {
 
 constexpr size_t kDefaultLines = 30;
 
-// It is a measurement only if nearly all of it is in calls.
+// The time in a line's calls is measured, but that in its own code is estimated. So the sum is
+// shown as a measurement only if nearly all of it is in calls.
 Span inclusiveTime(Report& report, const LineFigures& line) {
   const uint64_t ns = line.inclusiveNs(report.options().clock);
   if (ns == 0) return "";

@@ -1,4 +1,3 @@
-// See printer.h.
 #include "tools/report/text/printer.h"
 
 #include <algorithm>

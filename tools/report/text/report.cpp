@@ -1,4 +1,3 @@
-// See report.h.
 #include "tools/report/text/report.h"
 
 #include <algorithm>
