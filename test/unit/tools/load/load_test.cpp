@@ -1,5 +1,6 @@
 // Which runs are chosen, and how they are summed.
 #include "test/unit/tools/load/loading.h"
+#include "tools/format/ending.h"
 
 namespace pathprof {
 namespace {

@@ -10,6 +10,7 @@
 #include <rapidcheck.h>
 
 #include "test/unit/support/text_profile.h"
+#include "tools/load/load.h"
 
 namespace pathprof {
 namespace {
