@@ -18,7 +18,7 @@ std::string readFile(const std::filesystem::path& path) {
 }
 
 TEST(Fuzz, MutantsOfARealProfileReachTheViews) {
-  const std::string sample = readFile(PATHPROF_TEST_DIR "/lit/read/Inputs/sample-1.0.profpb");
+  const std::string sample = readFile(PATHPROF_TEST_DIR "/lit/tools/load/Inputs/sample-1.0.profpb");
   ASSERT_TRUE(exerciseTools(sample));
   constexpr int kMutants = 200;
   int shown = 0;
