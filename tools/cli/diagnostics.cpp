@@ -1,4 +1,3 @@
-// See diagnostics.h.
 #include "tools/cli/diagnostics.h"
 
 #include <cerrno>
@@ -6,8 +5,8 @@
 #include <iostream>
 #include <string>
 
-#include "tools/model/text.h"
-#include "tools/read/recording.h"
+#include "tools/base/text.h"
+#include "tools/format/notice.h"
 
 namespace pathprof {
 

@@ -1,4 +1,3 @@
-// See flags.h.
 #include "tools/cli/flags.h"
 
 #include <csignal>
@@ -8,8 +7,8 @@
 #include <CLI/CLI.hpp>
 
 #include "tools/cli/diagnostics.h"
+#include "tools/load/load.h"
 #include "tools/model/source_text.h"
-#include "tools/read/load.h"
 
 namespace pathprof {
 namespace {

@@ -6,10 +6,10 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_cat.h>
 
+#include "tools/base/text.h"
 #include "tools/export/line_within.h"
 #include "tools/model/call_graph.h"
 #include "tools/model/line_table.h"
-#include "tools/model/text.h"
 
 namespace pathprof {
 namespace {
@@ -75,7 +75,8 @@ class Writer {
   }
 
   void call(const Arc& arc) {
-    // Readers take the cost after "calls=0" for the caller's own.
+    // Viewers take the cost after "calls=0" for the caller's own, so a call is never given the
+    // count 0.
     absl::StrAppend(&out_, "cfi=", fileName(arc.callee), "\ncfn=", functionName(arc.callee),
                     "\ncalls=", std::max<uint64_t>(arc.calls.value, 1), " ",
                     definition(arc.callee).line, "\n",

@@ -9,10 +9,11 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "tools/merge/merged_run.h"
-#include "tools/model/text.h"
-#include "tools/read/builds.h"
-#include "tools/read/saturating.h"
+#include "tools/base/saturating.h"
+#include "tools/base/text.h"
+#include "tools/load/source_adder.h"
+#include "tools/sum/builds.h"
+#include "tools/sum/merged_run.h"
 
 namespace pathprof {
 namespace {
@@ -72,7 +73,8 @@ class Merger {
     totals_.add(std::move(totals));
   }
 
-  // What was lost becomes a note, for reports on the merged file to repeat.
+  // A report on the merged file cannot see that an input was damaged. So the loss is written into
+  // the file as a note.
   Outcome read(const Source& source, SourceAdder& adder, Totals& totals) const {
     Outcome outcome;
     outcome.status = adder.add(source, totals, outcome.findings);

@@ -9,7 +9,8 @@
 
 #include <absl/status/statusor.h>
 
-#include "tools/read/sources.h"
+#include "tools/format/notice.h"
+#include "tools/load/sources.h"
 
 namespace pathprof {
 

@@ -10,10 +10,11 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "tools/model/text.h"
-#include "tools/read/framing.h"
-#include "tools/read/source_reader.h"
-#include "tools/read/weighted_input.h"
+#include "tools/base/status.h"
+#include "tools/base/text.h"
+#include "tools/format/framing.h"
+#include "tools/load/sources.h"
+#include "tools/load/weighted_input.h"
 
 namespace pathprof {
 namespace {
@@ -26,7 +27,8 @@ bool isProfile(const fs::path& path) {
   const std::string name = path.filename();
   if (name.ends_with(".profpb") || name.ends_with(".profpb.gz")) return true;
 
-  // A hidden file may be another merge's output, not yet renamed.
+  // Another merge writes its output to a hidden file and then renames it, so hidden files are not
+  // searched.
   return !name.starts_with('.') && fileBeginsWith(path, kMagicPacket);
 }
 

@@ -1,11 +1,10 @@
-// See function_index.h.
 #include "tools/model/function_index.h"
 
 #include <filesystem>
 
+#include "tools/base/text.h"
 #include "tools/model/names.h"
-#include "tools/model/text.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 

@@ -5,15 +5,15 @@
 #include <tuple>
 #include <utility>
 
+#include "tools/base/text.h"
 #include "tools/model/function_index.h"
 #include "tools/model/names.h"
 #include "tools/model/summary.h"
-#include "tools/model/text.h"
 #include "tools/model/thread_tree.h"
 #include "tools/model/tree_builder.h"
 #include "tools/model/unit_counts.h"
 #include "tools/model/variants.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {
@@ -77,7 +77,8 @@ void mergeThreads(Profile& profile) {
   if (timed) profile.tree = std::move(builder).finish();
 }
 
-// The counters are summed over all threads, so only the trees know the calls of some of them.
+// The counters are summed over all threads, so they cannot give the calls of only the chosen
+// threads. Those are taken from the threads' trees.
 void takeCallsFromTree(Profile& profile, const FunctionIndex& index) {
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
     Count& calls = profile.functions[id].calls;

@@ -1,4 +1,3 @@
-// See summary.h.
 #include "tools/model/summary.h"
 
 #include <algorithm>
@@ -10,9 +9,10 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include "tools/base/text.h"
+#include "tools/format/ending.h"
 #include "tools/model/function_index.h"
-#include "tools/model/text.h"
-#include "tools/read/recording.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {
@@ -82,7 +82,8 @@ void describeTimes(const Profile& profile, Summary& summary) {
   for (const Node& node : profile.tree.nodes) addTo(summary.sampled_ns, node.self.sampled_ns);
 }
 
-// The ticks in a clocked frame with no callees, such as a sleep, divide no time.
+// Samples matter only where they divide time among frames. So the ticks in a clocked frame with no
+// callees, such as a sleep, are not counted.
 uint64_t samplesIn(const RecordedThread& thread) {
   uint64_t samples = 0;
   std::vector<bool> has_callees(thread.contexts.size());
@@ -125,7 +126,8 @@ void noteSamples(Summary& summary) {
       summary.samples, 100 * share));
 }
 
-// A function's own code makes no system call, so the kernel took it off the CPU.
+// Waiting in a profiled function's own code needs explaining, since that code makes no system call.
+// It means that the kernel took the thread off the CPU.
 void noteInterruptions(const Profile& profile, Summary& summary) {
   uint64_t waiting_ns = 0;
   for (const Function& function : profile.functions) {

@@ -1,0 +1,1 @@
+pathprof_tools_folder(tools-load USES tools-sum runtime-encode)

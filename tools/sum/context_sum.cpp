@@ -1,0 +1,120 @@
+// Each run numbers its contexts in the order that it met them, so trees cannot be added index by
+// index. A context is found by its parent in the sum and its frame, through a hash table:
+//
+//   main(1) > f(2)   +   main(1) > {g(5), f(3)}   =   main(2) > {f(5), g(5)}
+//
+// A parent always comes before its children, in the inputs and in the sum, so one pass is enough.
+// Runs of one program mostly list their contexts in the same order, so the node after the last one
+// found is tried before the table.
+#include "tools/sum/context_sum.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace pathprof {
+
+uint32_t ContextSum::internTarget(const std::string& target) {
+  if (target.empty()) return 0;
+  const auto [entry, is_new] = target_index_.try_emplace(target, targets_.size());
+  if (is_new) targets_.push_back(target);
+  return entry->second;
+}
+
+uint32_t ContextSum::addNode(const Node& node, uint32_t guess) {
+  uint32_t index = guess;
+  if (guess >= nodes_.size() || nodes_[guess].key != node.key) {
+    const auto [entry, is_new] = index_.try_emplace(node.key, nodes_.size());
+    if (is_new) nodes_.push_back({.key = node.key});
+    index = entry->second;
+  }
+  Node& sum = nodes_[index];
+  sum.figures.add(node.figures);
+  sum.recursive |= node.recursive;
+  return index;
+}
+
+void ContextSum::add(const proto::Thread& thread, uint64_t weight) {
+  std::vector<uint32_t> placed;
+  placed.reserve(thread.contexts_size());
+  nodes_.reserve(thread.contexts_size());
+  index_.reserve(thread.contexts_size());
+  for (const proto::Context& context : thread.contexts()) {
+    Node node{.key = {}, .recursive = context.recursive()};
+    node.figures.readFrom(context);
+    if (weight != 1) node.figures.scale(weight);
+    if (!placed.empty()) {
+      node.key = {context.module(), placed[context.parent()],       context.body(), context.slot(),
+                  context.site(),   internTarget(context.target()), context.kind()};
+    }
+    placed.push_back(addNode(node, placed.empty() ? 0 : placed.back() + 1));
+  }
+}
+
+void ContextSum::add(ContextSum other) {
+  if (other.nodes_.size() > nodes_.size()) std::swap(*this, other);
+  std::vector<uint32_t> placed;
+  placed.reserve(other.nodes_.size());
+  for (Node& node : other.nodes_) {
+    if (!placed.empty()) node.key.parent = placed[node.key.parent];
+    node.key.target = internTarget(other.targets_[node.key.target]);
+    placed.push_back(addNode(node, placed.empty() ? 0 : placed.back() + 1));
+  }
+}
+
+template <typename Visit>
+void ContextSum::inOrder(Visit visit) const {
+  if (nodes_.empty()) return;
+
+  // The children of node n are children[first[n]] up to children[first[n + 1]].
+  std::vector<uint32_t> first(nodes_.size() + 1);
+  for (size_t i = 1; i < nodes_.size(); ++i) ++first[nodes_[i].key.parent];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  std::vector<uint32_t> children(nodes_.size() - 1);
+  for (uint32_t i = 1; i < nodes_.size(); ++i) children[--first[nodes_[i].key.parent]] = i;
+
+  const auto frame = [&](uint32_t index) {
+    const Key& key = nodes_[index].key;
+    return std::tie(key.kind, key.module, key.body, key.slot, key.site, targets_[key.target]);
+  };
+  std::vector<std::pair<uint32_t, uint32_t>> stack = {{0, 0}};
+  for (uint32_t position = 0; !stack.empty(); ++position) {
+    const auto [index, parent_position] = stack.back();
+    stack.pop_back();
+    visit(nodes_[index], parent_position);
+    const auto begin = children.begin() + first[index];
+    const auto end = children.begin() + first[index + 1];
+    std::sort(begin, end, [&](uint32_t a, uint32_t b) { return frame(b) < frame(a); });
+    for (auto child = begin; child != end; ++child) stack.emplace_back(*child, position);
+  }
+}
+
+void ContextSum::writeTo(proto::Thread& thread) const {
+  inOrder([&](const Node& node, uint32_t parent) {
+    proto::Context& context = *thread.add_contexts();
+    context.set_parent(parent);
+    context.set_module(node.key.module);
+    context.set_body(node.key.body);
+    context.set_slot(node.key.slot);
+    context.set_site(node.key.site);
+    if (node.key.target != 0) context.set_target(targets_[node.key.target]);
+    context.set_kind(node.key.kind);
+    context.set_recursive(node.recursive);
+    node.figures.writeTo(context);
+  });
+}
+
+std::vector<RecordedContext> ContextSum::record(
+    const absl::flat_hash_map<uint64_t, uint32_t>& index_of) const {
+  std::vector<RecordedContext> contexts;
+  contexts.reserve(nodes_.size());
+  inOrder([&](const Node& node, uint32_t parent) {
+    const Key& key = node.key;
+    const uint32_t module = key.kind == proto::Context::FRAME ? index_of.at(key.module) : 0;
+    contexts.push_back({node.figures, parent, module, key.body, key.slot, key.site,
+                        targets_[key.target], key.kind, node.recursive});
+  });
+  return contexts;
+}
+
+}  // namespace pathprof
