@@ -1,21 +1,27 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 
-include_directories(${PROJECT_SOURCE_DIR})
 add_subdirectory(browser)
 add_subdirectory(unit)
 add_subdirectory(fuzz)
 
-# Each folder of lit tests runs once for each LLVM.
-file(GLOB suites LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lit CONFIGURE_DEPENDS
-     lit/*)
-list(FILTER suites EXCLUDE REGEX "\\.|^Inputs$|^__")
-foreach(version IN LISTS PATHPROF_LLVM_VERSIONS)
-  find_program(LLVM_${version}_LIT NAMES lit lit.py REQUIRED NO_DEFAULT_PATH
-               PATHS ${LLVM_${version}_BIN_DIR} ${LLVM_${version}_BIN_DIR}/../build/utils/lit)
-  foreach(suite IN LISTS suites)
+# Runs the lit tests in lit/${suite} with each of the LLVM versions that follow. lit keeps every core
+# busy by itself, so CTest runs nothing beside it.
+function(pathprof_lit_suite suite)
+  foreach(version IN LISTS ARGN)
+    find_program(LLVM_${version}_LIT NAMES lit lit.py REQUIRED NO_DEFAULT_PATH
+                 PATHS ${LLVM_${version}_BIN_DIR} ${LLVM_${version}_BIN_DIR}/../build/utils/lit)
     add_test(NAME lit-${suite}-llvm${version}
              COMMAND Python3::Interpreter ${LLVM_${version}_LIT} -sv
                      -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${version}
                      ${CMAKE_CURRENT_SOURCE_DIR}/lit/${suite})
+    set_tests_properties(lit-${suite}-llvm${version} PROPERTIES PROCESSORS ${cores})
   endforeach()
-endforeach()
+endfunction()
+
+# What the compiler makes can differ between versions. So can the flags that it takes, which the
+# build systems pass. The readers are the same for all.
+pathprof_lit_suite(pass ${PATHPROF_LLVM_VERSIONS})
+pathprof_lit_suite(runtime ${PATHPROF_LLVM_VERSIONS})
+pathprof_lit_suite(install ${PATHPROF_LLVM_VERSIONS})
+pathprof_lit_suite(tools ${PATHPROF_OLDEST_LLVM})

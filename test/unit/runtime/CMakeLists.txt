@@ -4,8 +4,7 @@ find_package(ZLIB REQUIRED)
 pathprof_unit_tests(runtime-tests protobuf::libprotobuf ZLIB::ZLIB)
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 target_sources(runtime-tests PRIVATE ${tests} ${PROJECT_SOURCE_DIR}/runtime/memory/arena.cpp)
-pathprof_include_directory(own_folder)
-target_include_directories(runtime-tests PRIVATE ${own_folder}
+target_include_directories(runtime-tests PRIVATE
                            $<TARGET_PROPERTY:runtime-record,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(runtime-tests pathprof-constants-header)
 target_compile_options(runtime-tests PRIVATE -fsanitize=thread)
