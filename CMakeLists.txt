@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pathprof VERSION 1.0.0 LANGUAGES C CXX
+project(pathprof VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Exact paths, exact stacks and true times for C and C++")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -13,6 +13,7 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral kRangeKind = "pathprof.counters";
 constexpr StringLiteral kPrefix = "llvm.pathprof.";
 constexpr StringLiteral kNames[] = {"count", "path", "target", "size", "enter", "leave"};
 
@@ -66,6 +67,19 @@ Value* tableOperand(IRBuilderBase& builder, abi::KeyedTable table) {
 
 abi::KeyedTable tableOf(const CallInst& marker) {
   return std::bit_cast<abi::KeyedTable>(constantArgument(marker, 0));
+}
+
+void setCounterRange(CallInst& marker, CounterRange range) {
+  LLVMContext& context = marker.getContext();
+  Constant* packed = ConstantInt::get(Type::getInt64Ty(context), std::bit_cast<uint64_t>(range));
+  marker.setMetadata(kRangeKind, MDNode::get(context, ConstantAsMetadata::get(packed)));
+}
+
+std::optional<CounterRange> counterRangeOf(const CallInst& marker) {
+  const MDNode* node = marker.getMetadata(kRangeKind);
+  if (node == nullptr) return std::nullopt;
+  return std::bit_cast<CounterRange>(
+      mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue());
 }
 
 void removeMarkerDeclarations(Module& module) {

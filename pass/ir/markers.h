@@ -42,6 +42,14 @@ inline uint64_t constantArgument(const llvm::CallInst& marker, unsigned index) {
 llvm::Value* tableOperand(llvm::IRBuilderBase& builder, abi::KeyedTable table);
 abi::KeyedTable tableOf(const llvm::CallInst& marker);
 
+// The counters among which a kCount marker chooses, where they are too many to follow its operand.
+struct CounterRange {
+  uint32_t first;
+  uint32_t count;
+};
+void setCounterRange(llvm::CallInst& marker, CounterRange range);
+std::optional<CounterRange> counterRangeOf(const llvm::CallInst& marker);
+
 void removeMarkerDeclarations(llvm::Module& module);
 
 // Whether control can leave the function's own code here.

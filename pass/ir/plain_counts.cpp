@@ -33,12 +33,6 @@ std::vector<CallInst*> frameMarkers(Function& function) {
   return markers;
 }
 
-void countPlainlyIfNoFrame(Unit& unit, CallInst& marker) {
-  if (markerOf(marker) != Marker::kEnter) return;
-  const bool may_be_frame = unit.isSubstantial(constantArgument(marker, 0)) || !copyOf(marker);
-  if (!unit.settings().hasTimers() || !may_be_frame) countPlainly(unit, marker);
-}
-
 void countFramesPlainly(Unit& unit, Function& function) {
   for (CallInst* marker : frameMarkers(function)) countPlainly(unit, *marker);
 }

@@ -22,9 +22,6 @@ void addToCalls(Unit& unit, llvm::Instruction* before, uint32_t function, uint64
 // Turns a kEnter marker into a plain count, or removes a kLeave marker.
 void countPlainly(Unit& unit, llvm::CallInst& marker);
 
-// Turns the marker of an inlined function that gets no frame into a plain count.
-void countPlainlyIfNoFrame(Unit& unit, llvm::CallInst& marker);
-
 // For a function without timers: turns all its frame markers into plain counts.
 void countFramesPlainly(Unit& unit, llvm::Function& function);
 

@@ -18,21 +18,15 @@ namespace {
 
 // A function's index, as metadata, which survives cloning and changes of signature.
 constexpr StringLiteral kIndexKind = "pathprof.function";
+
+// In instructions, before inlining.
 constexpr int kSubstantialSize = 60;
+const int kLargeSize = getenv("XLARGE") ? atoi(getenv("XLARGE")) : 200;
 
 void setIndex(Function& function, uint32_t index) {
   LLVMContext& context = function.getContext();
   Constant* value = ConstantInt::get(Type::getInt32Ty(context), index);
   function.setMetadata(kIndexKind, MDNode::get(context, ConstantAsMetadata::get(value)));
-}
-
-bool hasLoopOrIsLarge(const Function& function) {
-  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
-  FindFunctionBackedges(function, back_edges);
-  return !back_edges.empty() ||
-         count_if(instructions(function), [](const Instruction& each) {
-           return !each.isDebugOrPseudoInst() && !each.isLifetimeStartOrEnd();
-         }) >= kSubstantialSize;
 }
 
 // Whether it calls a function that switches stacks.
@@ -58,6 +52,17 @@ Unit::Unit(Module& module, Settings settings) : module_(module), settings_(std::
   description_.set_llvm_version(LLVM_VERSION_STRING);
 }
 
+Unit::Traits Unit::traitsOf(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  const auto size = count_if(instructions(function), [](const Instruction& each) {
+    return !each.isDebugOrPseudoInst() && !each.isLifetimeStartOrEnd();
+  });
+  return {.is_substantial = !back_edges.empty() || size >= kSubstantialSize,
+          .has_loop = !back_edges.empty(),
+          .is_large = size >= kLargeSize};
+}
+
 void Unit::addFunctions() {
   for (Function& each : module_) {
     if (each.isDeclaration()) continue;
@@ -65,7 +70,7 @@ void Unit::addFunctions() {
                                        each.hasLocalLinkage(), each.getSubprogram());
     setIndex(each, index);
     function(index).set_skipped(reasonToSkip(each));
-    substantial_[index] = isInstrumented(each) && hasLoopOrIsLarge(each);
+    if (isInstrumented(each)) traits_[index] = traitsOf(each);
   }
 }
 
@@ -81,7 +86,7 @@ void Unit::addClones() {
     const uint32_t index = addFunction(model.symbol(), model.local(), each.getSubprogram());
     function(index).set_skipped(model.skipped());
     function(index).set_partial(model.partial());
-    substantial_[index] = substantial_[*original];
+    traits_[index] = traits_[*original];
     setIndex(each, index);
   }
 }
@@ -91,7 +96,7 @@ uint32_t Unit::addFunction(StringRef symbol, bool local, const DISubprogram* sub
   proto::Function& added = *description_.add_functions();
   added.set_symbol(symbol.str());
   added.set_local(local);
-  substantial_.push_back(false);
+  traits_.emplace_back();
   if (subprogram == nullptr) return index;
   subprograms_[subprogram] = index;
   if (subprogram->getLine() != 0) {

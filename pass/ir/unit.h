@@ -40,9 +40,15 @@ class Unit {
 
   bool isInstrumented(const llvm::Function& function) const;
 
-  // A function with a loop, or of some size, keeps its count and its frame when it is inlined.
-  bool isSubstantial(uint32_t index) const { return substantial_[index]; }
-  void makeSubstantial(uint32_t index) { substantial_[index] = true; }
+  // A function with a loop, or of some size, keeps its count when it is inlined.
+  bool isSubstantial(uint32_t index) const { return traits_[index].is_substantial; }
+
+  // A frame costs more than a count, and pays only for code that can take long. So an inlined
+  // function keeps its frame only if it is large, or for as long as it has a loop.
+  bool isLarge(uint32_t index) const { return traits_[index].is_large; }
+  bool mayKeepFrame(uint32_t index) const {
+    return settings_.hasTimers() && (traits_[index].has_loop || traits_[index].is_large);
+  }
 
   // A coroutine gets a frame each time it is resumed, so its frames cannot count its calls, and it
   // counts those apart.
@@ -60,18 +66,25 @@ class Unit {
   uint32_t keyedEntries() const { return keyed_entries_; }
 
  private:
+  struct Traits {
+    bool is_substantial = false;
+    bool has_loop = false;
+    bool is_large = false;
+  };
+
   using LocationKey = std::tuple<uint32_t, uint32_t, uint32_t, uint32_t, uint32_t>;
 
   uint32_t addFunction(llvm::StringRef symbol, bool local, const llvm::DISubprogram* subprogram);
   uint32_t file(const llvm::DIFile* file);
   uint32_t addLocation(const LocationKey& key);
+  static Traits traitsOf(const llvm::Function& function);
   std::string reasonToSkip(const llvm::Function& function);
 
   llvm::Module& module_;
   Settings settings_;
   proto::Description description_;
   uint32_t keyed_entries_ = 0;
-  std::vector<bool> substantial_;
+  std::vector<Traits> traits_;
   llvm::DenseSet<uint32_t> coroutines_;
   llvm::DenseMap<const llvm::DISubprogram*, uint32_t> subprograms_;
   llvm::DenseMap<const llvm::DIFile*, uint32_t> files_;

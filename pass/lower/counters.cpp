@@ -63,8 +63,7 @@ class Counters {
                                    abi::kCountersTag);
     builder.beginRarely(builder.CreateIsNull(tag));
     Value* name_hash = builder.getInt64(isa<ConstantInt>(self) ? 0 : globals_.nameHash(function_));
-    Value* found = builder.CreateExtractValue(
-        builder.callStub(PATHPROF_STUB("find_counters"), {unit, name_hash, self}), 0);
+    Value* found = builder.callStub(PATHPROF_STUB("find_counters"), {unit, name_hash, self});
     builder.endRarely();
     return builder.merge(counters, found);
   }
@@ -124,12 +123,17 @@ class Counters {
     Value* entry = builder.CreatePtrAdd(
         counters, builder.CreateMul(place, builder.getInt64(sizeof(abi::KeyedEntry))));
     const int64_t offset = abi::offsetOf(table) - int64_t{abi::kCountersTag};
-    Value* held = builder.loadWord(entry, offset + offsetof(abi::KeyedEntry, key), true);
+    const auto call_stub = [&] {
+      builder.callStub(
+          PATHPROF_STUB("count_keyed"),
+          {builder.at(entry, offset), key, marker.getArgOperand(0), builder.getInt64(name_hash)});
+    };
+    // In unoptimised code, each value that lives across a new branch would enlarge the stack frame.
+    if (marker.getFunction()->hasOptNone()) return call_stub();
 
+    Value* held = builder.loadWord(entry, offset + offsetof(abi::KeyedEntry, key), true);
     builder.beginRarely(builder.CreateICmpNE(held, key));
-    builder.callStub(
-        PATHPROF_STUB("count_keyed"),
-        {builder.at(entry, offset), key, marker.getArgOperand(0), builder.getInt64(name_hash)});
+    call_stub();
     builder.otherwise();
     builder.add(builder.at(entry, offset + offsetof(abi::KeyedEntry, count)), builder.getInt64(1),
                 Repetition::kInLoop);

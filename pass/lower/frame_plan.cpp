@@ -1,12 +1,16 @@
 #include "pass/lower/frame_plan.h"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/xxhash.h>
 
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/plain_counts.h"
+#include "pass/lower/quiet_cycles.h"
 #include "pass/target/library_calls.h"
 
 namespace pathprof {
@@ -17,31 +21,39 @@ namespace {
 
 using Action = FramePlan::Action;
 
+// A block is seldom run if the static estimate has it run in fewer of the calls than 1 in this
+// many.
+const uint64_t kSeldom = getenv("XSELDOM") ? atoi(getenv("XSELDOM")) : 16;
+
 // The tree counts an indirect call's targets, so the marker that would count them again can go.
-uint32_t takeTargetMarker(CallBase& call) {
+abi::KeyedTable takeTargetMarker(CallBase& call) {
   for (Instruction* at = call.getPrevNode(); at != nullptr && !isRealCall(*at);
        at = at->getPrevNode()) {
     if (markerOf(*at) != Marker::kTarget || at->getOperand(1) != call.getCalledOperand()) continue;
-    const uint32_t table = tableOf(cast<CallInst>(*at)).first_entry;
+    const abi::KeyedTable table = tableOf(cast<CallInst>(*at));
     at->eraseFromParent();
     return table;
   }
-  return abi::kNoTable;
+  return {abi::kNoTable, 0, 0};
 }
 
 class Planner {
  public:
-  Planner(Unit& unit, Function& function, const TargetLibraryInfo& library)
-      : unit_(unit), function_(function), library_(library) {
+  Planner(Unit& unit, Function& function, FunctionAnalysisManager& analyses)
+      : unit_(unit),
+        function_(function),
+        analyses_(analyses),
+        library_(analyses.getResult<TargetLibraryAnalysis>(function)) {
     plan_.function = *unit.indexOf(function);
     plan_.body = unit.description().bodies_size();
+    plan_.node_size = sizeof(abi::Node);
     body_ = unit.description().add_bodies();
   }
 
-  FramePlan run(ArrayRef<CallInst*> tail_calls) {
+  FramePlan run(ArrayRef<CallInst*> tail_calls, bool has_unknown_callers) {
     const SmallPtrSet<const Instruction*, 8> is_tail_call(tail_calls.begin(), tail_calls.end());
     addOwnFrame();
-    sortMarkers();
+    addInlinedFrames();
     const DenseMap<const BasicBlock*, Repetition> repetitions = repetitionsOf(function_);
     for (Instruction& instruction : instructions(function_)) {
       const size_t before = plan_.events.size();
@@ -51,6 +63,10 @@ class Planner {
         plan_.events.back().is_tail_call = is_tail_call.contains(&instruction);
       }
     }
+    plan_.restores_cursor = has_unknown_callers && any_of(plan_.events, [](const auto& event) {
+                              return isRealCall(*event.instruction);
+                            });
+    findBusyFrames();
     return std::move(plan_);
   }
 
@@ -58,13 +74,13 @@ class Planner {
   struct Frame {
     uint32_t function;
     proto::Slot::Tally tally;
-    uint32_t slot = 0;  // Until it has one.
   };
 
   void addOwnFrame() {
     if (unit_.function(plan_.function).entries() == proto::Function::ENTRIES_UNKNOWN) {
       unit_.countCalls(plan_.function, proto::Function::ENTRIES_COUNTED);
     }
+    plan_.shapes.emplace_back();
     proto::Slot& own = *body_->add_slots();
     own.set_function(plan_.function);
     if (unit_.isCoroutine(plan_.function)) own.set_tally(proto::Slot::CONTINUATION);
@@ -78,17 +94,32 @@ class Planner {
   // A marker whose location does not lie directly in a copy of its function cannot make a frame.
   bool makesFrame(const CallInst& marker) {
     const uint32_t function = constantArgument(marker, 0);
-    return unit_.isSubstantial(function) && copyOf(marker) != nullptr &&
+    return unit_.mayKeepFrame(function) && copyOf(marker) != nullptr &&
+           (unit_.isLarge(function) || looping_.contains(copyOf(marker))) &&
            unit_.indexOf(*locationOf(marker)->getScope()->getSubprogram()) == function;
   }
 
-  void sortMarkers() {
+  // Optimisation may have unrolled a copy's loops, or replaced them by calls.
+  void findCopiesWithLoops() {
+    SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+    FindFunctionBackedges(function_, back_edges);
+    for (const auto& [from, to] : back_edges) {
+      for (const BasicBlock* block : {from, to, from->getUniquePredecessor()}) {
+        InlinedCopy copy = block != nullptr ? copyOf(block->back()) : nullptr;
+        while (copy != nullptr && looping_.insert(copy).second) copy = copy->getInlinedAt();
+      }
+    }
+  }
+
+  void addInlinedFrames() {
+    findCopiesWithLoops();
     std::vector<CallInst*> own_entries;
     for (CallInst* marker : frameMarkers(function_)) {
       const bool enters = markerOf(*marker) == Marker::kEnter;
       if (enters && isOwn(*marker)) {
         own_entries.push_back(marker);
-      } else if (!makesFrame(*marker)) {
+      } else if (!makesFrame(*marker) ||
+                 (frames_.size() + 1 == abi::kMaxFrames && !frames_.contains(copyOf(*marker)))) {
         countPlainly(unit_, *marker);
       } else {
         const auto tally = static_cast<proto::Slot::Tally>(constantArgument(*marker, 1));
@@ -102,59 +133,83 @@ class Planner {
       addToCalls(unit_, afterAllocas(function_), plan_.function, proto::Slot::ENTRY, -1);
       for (CallInst* marker : own_entries) countPlainly(unit_, *marker);
     }
+    for (const auto& [copy, frame] : frames_) slotOfFrame(copy);
   }
 
   // Adds a slot for something at `location`, within the nearest frame around it.
   uint32_t addSlot(proto::Slot::Kind kind, const DILocation* location) {
     uint32_t depth = 0;
-    const uint32_t parent = frameAround(location, depth);
+    InlinedCopy copy = location != nullptr ? location->getInlinedAt() : nullptr;
+    for (; copy != nullptr && !frames_.contains(copy); copy = copy->getInlinedAt()) depth++;
+    const uint32_t parent = copy != nullptr ? slotOfFrame(copy) : 0;
     proto::Slot& slot = *body_->add_slots();
     slot.set_kind(kind);
     slot.set_parent(parent);
     slot.set_location(unit_.location(location));
     slot.set_inlined_depth(depth);
+    abi::SlotShape& shape = plan_.shapes.emplace_back();
+    shape.parent = parent;
+    shape.kind = static_cast<abi::SlotKind>(kind);
     return body_->slots_size() - 1;
   }
 
-  uint32_t frameAround(const DILocation* location, uint32_t& depth) {
-    for (InlinedCopy copy = location != nullptr ? location->getInlinedAt() : nullptr;
-         copy != nullptr; copy = copy->getInlinedAt(), depth++) {
-      const auto found = frames_.find(copy);
-      if (found == frames_.end()) continue;
-      Frame& frame = found->second;
-      if (frame.slot == 0) {
-        frame.slot = addSlot(proto::Slot::INLINED, copy);
-        body_->mutable_slots(frame.slot)->set_function(frame.function);
-        body_->mutable_slots(frame.slot)->set_tally(frame.tally);
-      }
-      return frame.slot;
-    }
-    return 0;
+  uint32_t slotOfFrame(InlinedCopy copy) {
+    if (const uint32_t known = plan_.inlined_frames.lookup(copy)) return known;
+    const uint32_t slot = addSlot(proto::Slot::INLINED, copy);
+    body_->mutable_slots(slot)->set_function(frames_[copy].function);
+    body_->mutable_slots(slot)->set_tally(frames_[copy].tally);
+    return plan_.inlined_frames[copy] = slot;
   }
 
   void addInFrame(Action action, Instruction& instruction) {
-    uint32_t depth = 0;
-    plan_.events.push_back({action, &instruction, frameAround(locationOf(instruction), depth)});
+    plan_.events.push_back({action, &instruction, plan_.frameAround(locationOf(instruction))});
   }
 
-  void addCall(proto::Slot::Kind kind, Instruction& call, StringRef callee = {}) {
+  // Returns the offset of a new site of `size` bytes. The words that are left out are signposts.
+  uint32_t placeSite(uint32_t size) {
+    if (plan_.node_size - last_signpost_ > abi::kSignpostSpacing) {
+      last_signpost_ = std::exchange(plan_.node_size, plan_.node_size + sizeof(uintptr_t));
+    }
+    return std::exchange(plan_.node_size, plan_.node_size + size);
+  }
+
+  abi::SlotShape& addCall(proto::Slot::Kind kind, Instruction& call) {
     const uint32_t slot = addSlot(kind, locationOf(call));
-    body_->mutable_slots(slot)->set_callee(GlobalValue::dropLLVMManglingEscape(callee).str());
     plan_.events.push_back({Action::kCall, &call, slot});
+    plan_.shapes[slot].offset =
+        placeSite(kind == proto::Slot::CALL ? sizeof(abi::Site::callee) : sizeof(abi::Site));
+    return plan_.shapes[slot];
+  }
+
+  void addExternalCall(Instruction& call, StringRef callee, bool is_library) {
+    callee = GlobalValue::dropLLVMManglingEscape(callee);
+    addCall(proto::Slot::EXTERNAL, call).symbol = symbolHash(callee);
+    body_->mutable_slots()->rbegin()->set_callee(callee.str());
+    plan_.events.back().favours_size = is_library || function_.hasOptSize() || runsSeldom(call);
+  }
+
+  bool runsSeldom(const Instruction& instruction) {
+    if (function_.hasOptNone()) return false;
+    const auto& frequencies = analyses_.getResult<BlockFrequencyAnalysis>(function_);
+    return frequencies.getBlockFreq(instruction.getParent()).getFrequency() <
+           frequencies.getEntryFreq().getFrequency() / kSeldom;
   }
 
   void addRealCall(CallBase& call) {
     const auto* callee = dyn_cast<GlobalValue>(call.getCalledOperand()->stripPointerCasts());
     if (callee == nullptr) {
-      addCall(proto::Slot::INDIRECT, call);
-      plan_.events.back().table = takeTargetMarker(call);
+      const abi::KeyedTable table = takeTargetMarker(call);
+      abi::SlotShape& shape = addCall(proto::Slot::INDIRECT, call);
+      shape.table = table.first_entry;
+      shape.table_bits = table.bits;
       return;
     }
     const auto* target = dyn_cast_or_null<Function>(callee->getAliaseeObject());
     if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee)) {
-      return addCall(proto::Slot::CALL, call);
+      addCall(proto::Slot::CALL, call);
+    } else if (!isTooCheapToTime(call, library_)) {
+      addExternalCall(call, callee->getName(), callsStandardLibrary(call, library_));
     }
-    if (!isTooCheapToTime(call, library_)) addCall(proto::Slot::EXTERNAL, call, callee->getName());
   }
 
   void addEvent(Instruction& instruction) {
@@ -162,29 +217,56 @@ class Planner {
     if (marker == Marker::kEnter) return addInFrame(Action::kEnter, instruction);
     if (marker == Marker::kLeave) return addInFrame(Action::kLeave, instruction);
     if (isa<LandingPadInst>(instruction)) return addInFrame(Action::kLand, instruction);
-    if (isa<ResumeInst>(instruction))
-      return plan_.events.push_back({Action::kUnwind, &instruction, 0});
-    if (isa<ReturnInst>(instruction))
+    if (isa<ReturnInst, ResumeInst>(instruction)) {
       return plan_.events.push_back({Action::kReturn, &instruction, 0});
+    }
     if (isRealCall(instruction)) return addRealCall(cast<CallBase>(instruction));
     if (const std::string name = implicitLibraryCall(instruction); !name.empty()) {
-      addCall(proto::Slot::EXTERNAL, instruction, name);
+      addExternalCall(instruction, name, /*is_library=*/true);
+    }
+  }
+
+  // A frame that can loop with no event names itself, if a byte can hold that. Any other leaves the
+  // name of the frame around it.
+  void findBusyFrames() {
+    SmallPtrSet<const BasicBlock*, 32> eventful;
+    for (const FramePlan::Event& event : plan_.events) {
+      eventful.insert(event.instruction->getParent());
+    }
+    plan_.busy.resize(frames_.size() + 1);
+    for (const BasicBlock* block : blocksOnQuietCycles(function_, eventful)) {
+      const uint32_t frame = plan_.frameAround(locationOf(block->back()));
+      frame < UINT8_MAX ? plan_.busy[frame] = frame + 1 : plan_.busy[0] = 1;
+    }
+    for (uint32_t frame = 1; frame < plan_.busy.size(); frame++) {
+      if (plan_.busy[frame] == 0) plan_.busy[frame] = plan_.busy[plan_.shapes[frame].parent];
     }
   }
 
   Unit& unit_;
   Function& function_;
+  FunctionAnalysisManager& analyses_;
   const TargetLibraryInfo& library_;
   FramePlan plan_;
   proto::Body* body_;
-  DenseMap<InlinedCopy, Frame> frames_;
+  MapVector<InlinedCopy, Frame> frames_;
+  DenseSet<InlinedCopy> looping_;
+  uint32_t last_signpost_ = offsetof(abi::Node, signpost);
 };
 
 }  // namespace
 
+uint32_t FramePlan::frameAround(const DILocation* location) const {
+  InlinedCopy copy = location != nullptr ? location->getInlinedAt() : nullptr;
+  while (copy != nullptr && !inlined_frames.contains(copy)) copy = copy->getInlinedAt();
+  return inlined_frames.lookup(copy);
+}
+
+uint32_t symbolHash(StringRef name) { return static_cast<uint32_t>(xxh3_64bits(name)) | 1; }
+
 FramePlan planFrames(Unit& unit, Function& function, ArrayRef<CallInst*> tail_calls,
-                     const TargetLibraryInfo& library) {
-  return Planner(unit, function, library).run(tail_calls);
+                     bool has_unknown_callers, FunctionAnalysisManager& analyses) {
+  return Planner(unit, function, analyses).run(tail_calls, has_unknown_callers);
 }
 
 }  // namespace pathprof

@@ -40,6 +40,7 @@ class Hooks {
         {Hook::kSigaction, {"sigaction"}},
         {Hook::kSignal, {"signal", "bsd_signal", "sysv_signal", "__sysv_signal", "sigset"}},
         {Hook::kSigaltstack, {"sigaltstack"}},
+        {Hook::kUnloaded, {"dlclose"}},
     };
     for (const auto& [hook, functions] : all) {
       for (const char* name : functions) {
@@ -140,6 +141,7 @@ class Hooks {
       callHook(builder, hook, argument(call, 0), filled);
       return;
     }
+    if (hook == Hook::kUnloaded) builder.SetInsertPoint(placeAfter(call));
     // kill and pthread_kill take the signal last.
     callHook(builder, hook, argument(call, hook == Hook::kRaise ? call.arg_size() - 1 : 0));
     if (hook != Hook::kExec && hook != Hook::kDaemon) return;

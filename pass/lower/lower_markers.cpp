@@ -1,7 +1,5 @@
 #include "pass/lower/lower_markers.h"
 
-#include <llvm/Analysis/TargetLibraryInfo.h>
-
 #include "pass/ir/plain_counts.h"
 #include "pass/ir/tail_calls.h"
 #include "pass/lower/counters.h"
@@ -35,9 +33,9 @@ FramePlans planAllFrames(Unit& unit, FunctionAnalysisManager& analyses) {
     if (function.isDeclaration()) continue;
     const std::vector<CallInst*> tail_calls = isolateTailCalls(function);
     if (getsTimers(unit, function)) {
-      const TargetLibraryInfo& library = analyses.getResult<TargetLibraryAnalysis>(function);
-      FramePlan& plan = plans[&function] = planFrames(unit, function, tail_calls, library);
-      plan.has_unknown_callers = hasUnknownCallers(unit, function);
+      analyses.invalidate(function, PreservedAnalyses::none());
+      plans[&function] =
+          planFrames(unit, function, tail_calls, hasUnknownCallers(unit, function), analyses);
     } else {
       countFramesPlainly(unit, function);
     }

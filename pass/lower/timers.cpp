@@ -5,6 +5,7 @@
 #include "pass/ir/edges.h"
 #include "pass/ir/markers.h"
 #include "pass/lower/last_calls.h"
+#include "pass/lower/tail_jumps.h"
 #include "pass/target/machine.h"
 
 namespace pathprof {
@@ -15,81 +16,90 @@ namespace {
 
 using Event = FramePlan::Event;
 using Action = FramePlan::Action;
+using LibraryTest = MachineBuilder::LibraryTest;
 
-constexpr int64_t slotOffset(uint32_t slot) { return sizeof(abi::Node) + slot * sizeof(abi::Slot); }
-
-// A frame or a call site: a slot of this function's node, or the one slot of a target's.
-struct SlotRef {
-  Value* node;
-  int64_t offset;
-};
+// Where control is once the call has returned, or null if it does not.
+Instruction* placeAfter(Instruction& call) {
+  auto* invoke = dyn_cast<InvokeInst>(&call);
+  Instruction* next =
+      invoke != nullptr ? &*invoke->getNormalDest()->getFirstInsertionPt() : call.getNextNode();
+  const auto* plain = dyn_cast<CallInst>(&call);
+  if (isa<UnreachableInst>(next) || (plain != nullptr && plain->isMustTailCall())) return nullptr;
+  return invoke != nullptr ? placeOnEdge(*invoke->getParent(), *invoke->getNormalDest()) : next;
+}
 
 class Timers {
  public:
   Timers(Unit& unit, const UnitGlobals& globals, Function& function, const FramePlan& plan)
-      : unit_(unit),
-        globals_(globals),
-        function_(function),
-        plan_(plan),
-        body_(unit.description().bodies(plan.body)) {}
+      : unit_(unit), globals_(globals), function_(function), plan_(plan) {}
 
   Instruction* run() {
     emitEntry();
     for (const Event& event : plan_.events) {
-      if (event.is_tail_call) prepareJump(cast<CallInst>(*event.instruction));
+      if (!event.is_tail_call) continue;
+      jumps_[event.instruction] = splitOffJump(cast<CallInst>(*event.instruction));
     }
-    if (plan_.has_unknown_callers) restoreCursor();
+    if (plan_.restores_cursor) restoreCursorAfterLastCalls();
     // Backwards, so that splitting a block moves few instructions.
     for (const Event& event : reverse(plan_.events)) emit(event);
     return node_;
   }
 
  private:
-  SlotRef slot(uint32_t index) const { return {node_, slotOffset(index)}; }
+  static int64_t inFrame(uint32_t frame, size_t field) { return abi::offsetOfFrame(frame) + field; }
 
-  Value* tick(MachineBuilder& builder) const {
-    Value* word = builder.loadPointer(globals_.unit(), offsetof(abi::Unit, tick));
-    return builder.loadWord(word, 0, /*is_volatile=*/true);
+  Value* frameAt(MachineBuilder& builder, uint32_t frame) const {
+    return builder.at(node_, abi::offsetOfFrame(frame));
   }
 
-  void countCall(MachineBuilder& builder, SlotRef frame, Repetition repetition, bool shared) const {
-    builder.add(builder.at(frame.node, frame.offset + offsetof(abi::Slot, calls)),
-                builder.getInt64(1), repetition, shared && unit_.settings().fibers);
+  Value* siteAt(MachineBuilder& builder, uint32_t slot) const {
+    return builder.at(node_, plan_.shapes[slot].offset);
   }
 
-  // Unoptimised code would keep the thread in two more stack slots of every frame.
+  // A function that makes calls keeps the thread in a register. Loading it from the node would make
+  // the address of each store to the cursor wait for the load before, which doubles a call's cost.
+  // Any other needs it only to read the tick, for which nothing waits.
+  Value* thread(MachineBuilder& builder) const {
+    return thread_ != nullptr ? thread_ : builder.loadPointer(node_, offsetof(abi::Node, thread));
+  }
+
+  static Value* tickWord(MachineBuilder& builder, Value* thread) {
+    return builder.loadPointer(thread, offsetof(abi::ThreadHead, tick), /*is_volatile=*/true);
+  }
+
   Value* cursor(MachineBuilder& builder) const {
-    Value* thread =
-        thread_ != nullptr ? thread_ : builder.loadPointer(node_, offsetof(abi::Node, thread));
-    return builder.at(thread, offsetof(abi::ThreadHead, cursor));
+    return builder.at(thread(builder), offsetof(abi::ThreadHead, cursor));
   }
 
-  void setCursor(MachineBuilder& builder, Value* site) const {
-    builder.store(site, cursor(builder), 0);
+  void countCall(MachineBuilder& builder, uint32_t frame, Repetition repetition) const {
+    builder.add(builder.at(node_, inFrame(frame, offsetof(abi::Frame, calls))), builder.getInt64(1),
+                repetition, /*locked=*/frame != 0 && unit_.settings().fibers);
   }
 
-  void setCursor(MachineBuilder& builder, SlotRef site, Repetition repetition) const {
-    Value* address = builder.at(site.node, site.offset);
-    if (repetition != Repetition::kInLoop) return setCursor(builder, address);
-    builder.storeAddress(address, cursor(builder));
+  // For when control passes between `frame` and the frame around it.
+  void markBusy(MachineBuilder& builder, uint32_t frame, bool is_inside) const {
+    const uint8_t outside = frame != 0 ? plan_.busy[plan_.shapes[frame].parent] : 0;
+    if (plan_.busy[frame] == outside) return;
+    builder.store(builder.getInt8(is_inside ? plan_.busy[frame] : outside), node_,
+                  inFrame(0, offsetof(abi::Frame, busy)));
+  }
+
+  void restoreCursor(MachineBuilder& builder) const {
+    builder.store(builder.loadPointer(node_, offsetof(abi::Node, site)), cursor(builder), 0);
   }
 
   // Code without timers does not set the cursor before its next call.
-  void restoreCursor() {
-    std::vector<Instruction*> moves;
+  void restoreCursorAfterLastCalls() {
+    std::vector<Instruction*> calls;
     for (const Event& event : plan_.events) {
-      if (isRealCall(*event.instruction) || event.action == Action::kLand) {
-        moves.push_back(event.instruction);
-      }
+      if (isRealCall(*event.instruction)) calls.push_back(event.instruction);
     }
-    for (Instruction* place : placesAfterLastCalls(function_, moves)) {
+    for (Instruction* place : placesAfterLastCalls(function_, calls)) {
       MachineBuilder builder(place);
-      setCursor(builder, site_);
+      restoreCursor(builder);
     }
   }
 
-  // Taking the thread from the node would save a register. But the address of each store to the
-  // cursor would then wait for the load of the one before, which doubles the cost of a call.
   void emitEntry() {
     Value* self = globals_.selfAddress(function_);
     MachineBuilder builder(afterAllocas(function_));
@@ -97,143 +107,115 @@ class Timers {
     Value* thread = builder.loadThreadWord(offset);
     Value* site =
         builder.loadPointer(thread, offsetof(abi::ThreadHead, cursor), /*is_volatile=*/true);
-    Value* node = builder.loadPointer(site, offsetof(abi::Slot, callee), /*is_volatile=*/true);
-    Value* key = builder.CreateAdd(builder.getInt64(globals_.bodyId(plan_.body)), tick(builder));
+    Value* node = builder.loadPointer(site, offsetof(abi::Site, callee), /*is_volatile=*/true);
+    Value* key = builder.CreateAdd(builder.getInt64(globals_.bodyId(plan_.body)),
+                                   builder.loadWord(tickWord(builder, thread), 0, true));
     builder.beginRarely(
         builder.CreateICmpNE(builder.loadWord(node, offsetof(abi::Node, key)), key));
-    Value* entered = builder.callStub(PATHPROF_STUB("enter"), {globals_.addBody(plan_.body), self});
-    Value* new_node = builder.CreateExtractValue(entered, 0);
-    Value* new_site = builder.CreateExtractValue(entered, 1);
-    Value* new_thread = builder.loadPointer(new_node, offsetof(abi::Node, thread));
+    Value* new_node =
+        builder.callStub(PATHPROF_STUB("enter"), {globals_.addBody(function_, plan_), self});
+    const bool keeps_thread =
+        !function_.hasOptNone() && any_of(plan_.events, [](const Event& event) {
+          return isRealCall(*event.instruction) && event.repetition != Repetition::kDeadEnd;
+        });
+    Value* new_thread =
+        keeps_thread ? builder.loadPointer(new_node, offsetof(abi::Node, thread)) : nullptr;
     builder.endRarely();
-    if (!function_.hasOptNone()) thread_ = builder.merge(thread, new_thread);
-    site_ = builder.merge(site, new_site);
+    if (keeps_thread) thread_ = builder.merge(thread, new_thread);
     node_ = cast<Instruction>(builder.merge(node, new_node));
-    countCall(builder, slot(0), Repetition::kAtMostOnce, /*shared=*/false);
+    countCall(builder, 0, Repetition::kAtMostOnce);
+    markBusy(builder, 0, /*is_inside=*/true);
   }
 
   // Calls the stub if the frame is clocked, or a tick has passed since it was stamped. The stub
   // tests that too, so where speed cannot matter it is always called, which takes less code.
-  void check(MachineBuilder& builder, SlotRef frame, StringRef stub, Repetition repetition) const {
+  void check(MachineBuilder& builder, uint32_t frame, StringRef stub, Repetition repetition) const {
     if (repetition == Repetition::kDeadEnd) {
-      builder.callStub(stub, {builder.at(frame.node, frame.offset)});
+      builder.callStub(stub, {frameAt(builder, frame)});
       return;
     }
-    Value* stamp = builder.loadWord(frame.node, frame.offset + offsetof(abi::Slot, stamp),
-                                    /*is_volatile=*/true);
-    builder.beginRarely(builder.CreateICmpNE(stamp, tick(builder)));
-    builder.callStub(stub, {builder.at(frame.node, frame.offset)});
+    Type* half = builder.getInt32Ty();
+    Value* tick = builder.load(half, tickWord(builder, thread(builder)), 0, /*is_volatile=*/true);
+    Value* stamp = builder.load(half, node_, inFrame(frame, offsetof(abi::Frame, stamp)), true);
+    builder.beginRarely(builder.CreateICmpNE(stamp, tick));
+    builder.callStub(stub, {frameAt(builder, frame)});
     builder.endRarely();
   }
 
-  void enterFrame(MachineBuilder& builder, SlotRef frame, Repetition repetition) const {
-    check(builder, frame, PATHPROF_STUB("enter_frame"), repetition);
-    countCall(builder, frame, repetition, /*shared=*/true);
-  }
-
-  SlotRef enterTarget(MachineBuilder& builder, SlotRef site, const Event& event) const {
-    Value* target = cast<CallBase>(event.instruction)->getCalledOperand();
-    Value* address = builder.CreatePtrToInt(target, builder.getInt64Ty());
-    Value* id = builder.CreateMul(address, builder.getInt64(abi::kTargetSpread));
-    Value* mask = builder.loadWord(site.node, site.offset + offsetof(abi::Slot, target_mask),
-                                   /*is_volatile=*/true);
-    Value* targets = builder.loadPointer(site.node, site.offset + offsetof(abi::Slot, targets),
-                                         /*is_volatile=*/true);
-    Value* place = builder.CreateAnd(builder.CreateLShr(id, abi::kTargetShift), mask);
-    Value* node = builder.loadPointer(builder.CreateGEP(builder.getPtrTy(), targets, place), 0,
-                                      /*is_volatile=*/true);
-    Value* key = builder.CreateAdd(id, tick(builder));
-    builder.beginRarely(
-        builder.CreateICmpNE(builder.loadWord(node, offsetof(abi::Node, key)), key));
-    Value* entered = builder.callStub(
-        PATHPROF_STUB("enter_target"),
-        {builder.at(site.node, site.offset), address, builder.getInt64(event.table)});
-    Value* new_node = builder.CreateExtractValue(entered, 0);
-    builder.endRarely();
-    const SlotRef frame = {builder.merge(node, new_node), slotOffset(0)};
-    countCall(builder, frame, event.repetition, /*shared=*/true);
-    return frame;
+  void leaveFrame(MachineBuilder& builder, uint32_t frame, Repetition repetition) const {
+    markBusy(builder, frame, /*is_inside=*/false);
+    check(builder, frame, PATHPROF_STUB("leave_frame"), repetition);
   }
 
   void land(MachineBuilder& builder, uint32_t frame) const {
-    builder.callStub(PATHPROF_STUB("land"), {builder.at(node_, slotOffset(frame))});
+    builder.callStub(PATHPROF_STUB("land"), {frameAt(builder, frame)});
   }
 
-  // Returning through each frame keeps stacks and times exact. But on a cycle the stack would grow
-  // without end, so there the call stays a jump, and the outermost frame leaves for all. This makes
-  // the block for that jump, before timers are put between the call and its return.
-  void prepareJump(CallInst& call) {
-    // A thunk that passes on arguments it does not know can only jump.
-    if (call.isMustTailCall() && (function_.isVarArg() || function_.hasFnAttribute("thunk")))
-      return;
-    if (!function_.doesNotRecurse()) {
-      BasicBlock* block = jumps_[&call] = BasicBlock::Create(call.getContext(), "jump", &function_);
-      SmallDenseMap<Value*, Value*> copies;
-      for (Instruction& original : make_range(call.getIterator(), call.getParent()->end())) {
-        if (markerOf(original)) continue;
-        Instruction* copy = original.clone();
-        for (Use& operand : copy->operands()) {
-          if (Value* replacement = copies.lookup(operand)) operand = replacement;
-        }
-        copy->insertInto(block, block->end());
-        copies[&original] = copy;
-      }
-      // LTO optimises again, and would join the two calls into one that is no jump.
-      auto& jump = cast<CallInst>(block->front());
-      jump.setCannotMerge();
-      jump.setIsNoInline();
+  // A call from a node on a cycle is itself on one only if it has led to a function with timers.
+  void jumpIfOnCycle(MachineBuilder& builder, Instruction& call, Value* site,
+                     BasicBlock* jump) const {
+    Value* jumps =
+        builder.load(builder.getInt8Ty(), node_, inFrame(0, offsetof(abi::Frame, jumps)));
+    builder.beginRarely(builder.CreateIsNotNull(jumps));
+    Value* callee = builder.loadPointer(site, offsetof(abi::Site, callee), /*is_volatile=*/true);
+    Value* has_timers =
+        builder.CreateIsNotNull(builder.loadPointer(callee, offsetof(abi::Node, thread)));
+    Instruction* rejoin = &*builder.GetInsertPoint();
+    builder.CreateCondBr(has_timers, jump, call.getParent());
+    rejoin->eraseFromParent();
+  }
+
+  LibraryTest libraryTestFor(const Event& event) const {
+    if (unit_.settings().fibers) return LibraryTest::kAtomic;
+    const bool favours_size = event.favours_size || event.repetition == Repetition::kDeadEnd;
+    return favours_size ? LibraryTest::kInStub : LibraryTest::kInline;
+  }
+
+  // Returns the site that the callee will find.
+  Value* emitBeforeCall(MachineBuilder& builder, const Event& event) const {
+    Value* site = siteAt(builder, event.slot);
+    const abi::SlotKind kind = plan_.shapes[event.slot].kind;
+    if (kind == abi::SlotKind::kIndirect) {
+      Value* target = cast<CallBase>(event.instruction)->getCalledOperand();
+      return builder.enterTarget(site, cursor(builder), target, unit_.settings().fibers);
     }
-    call.setTailCallKind(CallInst::TCK_None);
-  }
-
-  static void jumpIfOnCycle(MachineBuilder& builder, Instruction& call, SlotRef site,
-                            BasicBlock* jump) {
-    Value* jumps = builder.load(builder.getInt8Ty(), site.node, site.offset + abi::kJumpsOffset,
-                                /*is_volatile=*/true);
-    SplitBlockAndInsertIfThen(builder.CreateIsNotNull(jumps), call.getIterator(), false, nullptr,
-                              nullptr, nullptr, jump);
-  }
-
-  // Where control is once the call has returned, or null if it does not.
-  static Instruction* placeAfter(Instruction& call) {
-    auto* invoke = dyn_cast<InvokeInst>(&call);
-    Instruction* next =
-        invoke != nullptr ? &*invoke->getNormalDest()->getFirstInsertionPt() : call.getNextNode();
-    const auto* plain = dyn_cast<CallInst>(&call);
-    if (isa<UnreachableInst>(next) || (plain != nullptr && plain->isMustTailCall())) return nullptr;
-    return invoke != nullptr ? placeOnEdge(*invoke->getParent(), *invoke->getNormalDest()) : next;
+    if (kind == abi::SlotKind::kExternal) {
+      builder.enterLibrary(site, isRealCall(*event.instruction) ? cursor(builder) : nullptr,
+                           libraryTestFor(event));
+    } else if (event.repetition == Repetition::kInLoop) {
+      builder.storeAddress(site, cursor(builder));
+    } else {
+      builder.store(site, cursor(builder), 0);
+    }
+    return site;
   }
 
   void emitCall(const Event& event) {
     Instruction& instruction = *event.instruction;
-    const proto::Slot& described = body_.slots(event.slot);
-    SlotRef site = slot(event.slot);
+    const abi::SlotShape& shape = plan_.shapes[event.slot];
     MachineBuilder before(&instruction);
-    if (described.kind() == proto::Slot::EXTERNAL) enterFrame(before, site, event.repetition);
-    if (described.kind() == proto::Slot::INDIRECT) {
-      site = enterTarget(before, site, event);
-    }
-    if (isRealCall(instruction)) setCursor(before, site, event.repetition);
+    const DebugLoc location = before.getCurrentDebugLocation();
+    Value* site = emitBeforeCall(before, event);
     if (BasicBlock* jump = jumps_.lookup(&instruction)) {
       jumpIfOnCycle(before, instruction, site, jump);
     }
 
     auto* call = dyn_cast<CallInst>(&instruction);
     const bool returns_twice = call != nullptr && call->canReturnTwice();
-    if (described.kind() == proto::Slot::CALL && !returns_twice) return;
+    if (shape.kind == abi::SlotKind::kCall && !returns_twice) return;
     Instruction* next = placeAfter(instruction);
     if (next == nullptr) return;
     MachineBuilder after(next);
-    after.SetCurrentDebugLocation(before.getCurrentDebugLocation());
+    after.SetCurrentDebugLocation(location);
     if (returns_twice) {
-      if (described.kind() == proto::Slot::CALL) return land(after, described.parent());
+      if (shape.kind != abi::SlotKind::kExternal) return land(after, shape.parent);
       // Whatever leads to a second return moves the cursor. The first is like any other call's.
       Value* last_call = after.loadPointer(cursor(after), 0, /*is_volatile=*/true);
-      after.beginRarely(after.CreateICmpNE(last_call, after.at(site.node, site.offset)));
-      land(after, described.parent());
+      after.beginRarely(after.CreateICmpNE(last_call, siteAt(after, event.slot)));
+      land(after, shape.parent);
       after.otherwise();
     }
-    check(after, site, PATHPROF_STUB("leave_frame"), event.repetition);
+    after.leaveLibrary(siteAt(after, event.slot), libraryTestFor(event));
   }
 
   void emit(const Event& event) {
@@ -242,22 +224,23 @@ class Timers {
                                                          : &instruction);
     switch (event.action) {
       case Action::kEnter:
-        enterFrame(builder, slot(event.slot), event.repetition);
+        check(builder, event.slot, PATHPROF_STUB("enter_frame"), event.repetition);
+        countCall(builder, event.slot, event.repetition);
+        markBusy(builder, event.slot, /*is_inside=*/true);
         instruction.eraseFromParent();
         return;
       case Action::kLeave:
-        check(builder, slot(event.slot), PATHPROF_STUB("leave_frame"), event.repetition);
+        leaveFrame(builder, event.slot, event.repetition);
         instruction.eraseFromParent();
         return;
       case Action::kCall:
         return emitCall(event);
       case Action::kLand:
         return land(builder, event.slot);
-      case Action::kUnwind:
-        return setCursor(builder, slot(0), event.repetition);
       case Action::kReturn:
         if (instruction.getParent()->getTerminatingMustTailCall() != nullptr) return;
-        return check(builder, slot(0), PATHPROF_STUB("leave_frame"), event.repetition);
+        if (isa<ResumeInst>(instruction)) restoreCursor(builder);
+        return leaveFrame(builder, 0, event.repetition);
     }
   }
 
@@ -265,9 +248,7 @@ class Timers {
   const UnitGlobals& globals_;
   Function& function_;
   const FramePlan& plan_;
-  const proto::Body& body_;
   Instruction* node_ = nullptr;
-  Value* site_ = nullptr;
   Value* thread_ = nullptr;
   DenseMap<const Instruction*, BasicBlock*> jumps_;
 };

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <zstd.h>
 
+#include <array>
 #include <bit>
 
 #include <llvm/IR/IRBuilder.h>
@@ -48,10 +49,19 @@ void exemptFromSanitizers(GlobalVariable& variable) {
   variable.setSanitizerMetadata(metadata);
 }
 
-uint64_t largestNode(const proto::Description& description) {
+// The bytes that the largest node could need before its abi::Node, and from there on. This allows
+// each slot a whole site and a signpost.
+std::pair<uint64_t, uint64_t> largestNode(const proto::Description& description) {
   int slots = 0;
-  for (const proto::Body& body : description.bodies()) slots = std::max(slots, body.slots_size());
-  return sizeof(abi::Node) + slots * sizeof(abi::Slot);
+  int64_t frames = 0;
+  for (const proto::Body& body : description.bodies()) {
+    slots = std::max(slots, body.slots_size());
+    frames = std::max(frames, 1 + count_if(body.slots(), [](const proto::Slot& slot) {
+                                return slot.kind() == proto::Slot::INLINED;
+                              }));
+  }
+  return {frames * sizeof(abi::Frame),
+          sizeof(abi::Node) + slots * (sizeof(abi::Site) + sizeof(uintptr_t))};
 }
 
 }  // namespace
@@ -67,6 +77,9 @@ UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
       reachable_by_pointer_.insert(&function);
     }
   }
+  for (const GlobalAlias& alias : module_.aliases()) {
+    aliases_[alias.getAliaseeObject()].push_back(&alias);
+  }
   const proto::Description& description = unit.description();
   const std::string encoded = description.SerializeAsString();
   const std::string packed = compress(encoded);
@@ -75,8 +88,8 @@ UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
   IRBuilder<> builder(module_.getContext());
   Type* word = builder.getInt64Ty();
   Type* pointer = builder.getPtrTy();
-  auto* type = StructType::get(word, word, pointer, word, pointer, pointer, word, word, word, word,
-                               pointer, pointer);
+  auto* type =
+      StructType::get(word, word, word, pointer, pointer, word, word, word, word, pointer, pointer);
   variable_ = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage, nullptr,
                                  "__pathprof_unit");
   const auto inside = [&](GlobalVariable* base, uint64_t offset) {
@@ -87,13 +100,14 @@ UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
   };
   const uint64_t before = unit.keyedEntries() * sizeof(abi::KeyedEntry) + sizeof(abi::CountersHead);
   const uint64_t counters = description.counters();
+  const auto [frames, node] = largestNode(description);
   variable_->setInitializer(ConstantStruct::get(
-      type, builder.getInt64(0), builder.getInt64(0), inside(variable_, offsetof(abi::Unit, id)),
-      builder.getInt64(id_), text(description.source(), "source"), text(packed, "description"),
+      type, builder.getInt64(0), builder.getInt64(0), builder.getInt64(id_),
+      text(description.source(), "source"), text(packed, "description"),
       builder.getInt64(packed.size()), builder.getInt64(counters),
       builder.getInt64(unit.keyedEntries()), builder.getInt64(definesMain(module_)),
       inside(addZeros(before + counters * sizeof(uint64_t), "spare_counters"), before),
-      addZeros(largestNode(description), "spare_node")));
+      inside(addZeros(frames + node, "spare_node"), frames)));
   // Link-time optimisation cannot see the runtime write to it, and would take its fields for
   // constants.
   variable_->setExternallyInitialized(true);
@@ -117,25 +131,31 @@ GlobalVariable* UnitGlobals::addZeros(uint64_t size, const Twine& name) const {
 
 uint64_t UnitGlobals::bodyId(uint32_t body) const { return id_ + (body + 1) * abi::kKeySpread; }
 
-GlobalVariable* UnitGlobals::addBody(uint32_t body) const {
-  const auto& slots = unit_.description().bodies(body).slots();
-  std::vector<uint32_t> shapes;
-  for (const proto::Slot& slot : slots) {
-    const abi::SlotShape shape = {slot.parent(), static_cast<abi::SlotKind>(slot.kind() + 1)};
-    shapes.push_back(std::bit_cast<uint32_t>(shape));
+GlobalVariable* UnitGlobals::addBody(const Function& function, const FramePlan& plan) const {
+  std::vector<uint32_t> tail;
+  for (const abi::SlotShape& shape : plan.shapes) {
+    append_range(tail, std::bit_cast<std::array<uint32_t, sizeof shape / sizeof(uint32_t)>>(shape));
   }
-  const uint32_t function = slots[0].function();
-  const bool counts = slots[0].tally() == proto::Slot::ENTRY;
+  SmallVector<const GlobalValue*> names = {&function};
+  append_range(names, aliases_.lookup(&function));
+  if (names.size() > UINT16_MAX) names.resize(UINT16_MAX);
+  for (const GlobalValue* name : names) {
+    tail.push_back(symbolHash(GlobalValue::dropLLVMManglingEscape(name->getName())));
+  }
+  const bool counts = unit_.description().bodies(plan.body).slots(0).tally() == proto::Slot::ENTRY;
 
   IRBuilder<> builder(module_.getContext());
   SmallVector<Constant*> fields = {
-      builder.getInt64(bodyId(body)),
-      builder.getInt64(nameHash(function)),
+      builder.getInt64(bodyId(plan.body)),
+      builder.getInt64(nameHash(plan.function)),
       builder.getInt32(0),
-      builder.getInt32(body),
-      builder.getInt32(shapes.size()),
-      builder.getInt32(counts ? unit_.function(function).calls_counter() : abi::kNoCounter),
-      ConstantDataArray::get(module_.getContext(), shapes)};
+      builder.getInt32(plan.body),
+      builder.getInt32(plan.shapes.size()),
+      builder.getInt16(plan.busy.size()),
+      builder.getInt16(names.size()),
+      builder.getInt32(plan.node_size),
+      builder.getInt32(counts ? unit_.function(plan.function).calls_counter() : abi::kNoCounter),
+      ConstantDataArray::get(module_.getContext(), tail)};
   GlobalVariable* variable = addConstant(ConstantStruct::getAnon(fields), "body");
   Constant* distance =
       ConstantExpr::getSub(ConstantExpr::getPtrToInt(variable_, builder.getInt64Ty()),

@@ -7,6 +7,7 @@
 #include <llvm/IR/GlobalVariable.h>
 
 #include "pass/ir/unit.h"
+#include "pass/lower/frame_plan.h"
 
 namespace pathprof {
 
@@ -17,7 +18,7 @@ class UnitGlobals {
 
   llvm::GlobalVariable* unit() const { return variable_; }
   uint64_t bodyId(uint32_t body) const;
-  llvm::GlobalVariable* addBody(uint32_t body) const;
+  llvm::GlobalVariable* addBody(const llvm::Function& function, const FramePlan& plan) const;
 
   // A byte for each size up to kLargestSize.
   llvm::GlobalVariable* sizeClasses() const;
@@ -43,6 +44,8 @@ class UnitGlobals {
   uint64_t id_;
   llvm::GlobalVariable* variable_;
   llvm::SmallPtrSet<const llvm::Function*, 32> reachable_by_pointer_;
+  llvm::DenseMap<const llvm::GlobalObject*, llvm::SmallVector<const llvm::GlobalValue*, 1>>
+      aliases_;
 };
 
 bool definesMain(const llvm::Module& module);

@@ -114,7 +114,9 @@ void joinCases(SwitchInst& branch, std::vector<Case>& cases) {
   size_t operand = 0;
   if (first.marker != nullptr) {
     Value* counter = lookUp(builder, index, cases, operand++);
-    addMarker(builder, *markerOf(*first.marker), counter, lookUp(builder, index, cases, operand++));
+    CallInst* joined = addMarker(builder, *markerOf(*first.marker), counter,
+                                 lookUp(builder, index, cases, operand++));
+    if (const auto range = counterRangeOf(*first.marker)) setCounterRange(*joined, *range);
   }
   for (PHINode& phi : joined->getSingleSuccessor()->phis()) {
     phi.addIncoming(lookUp(builder, index, cases, operand++), joined);

@@ -7,6 +7,7 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/plain_counts.h"
 #include "pass/optimize/vector_loops.h"
@@ -41,6 +42,22 @@ MapVector<uint64_t, Markers> fixedCounters(const Loop& loop) {
     }
   }
   return counters;
+}
+
+// A frame that begins inside an innermost loop has no loop of its own, and would keep this one from
+// being vectorised. With timers, the function's own entry is left for its frame to count.
+void dropFramesWithin(Unit& unit, const Loop& loop) {
+  const Markers markers = markersOf(loop);
+  SmallPtrSet<InlinedCopy, 4> begun;
+  for (CallInst* marker : markers) {
+    if (markerOf(*marker) == Marker::kEnter) begun.insert(copyOf(*marker));
+  }
+  if (unit.settings().hasTimers()) begun.erase(nullptr);
+  for (CallInst* marker : markers) {
+    const bool is_frame =
+        markerOf(*marker) == Marker::kEnter || markerOf(*marker) == Marker::kLeave;
+    if (is_frame && begun.contains(copyOf(*marker))) countPlainly(unit, *marker);
+  }
 }
 
 class Promoter {
@@ -119,7 +136,7 @@ bool promoteTripCounters(Function& function, FunctionAnalysisManager& analyses) 
 bool promoteCounters(Unit& unit, Function& function, FunctionAnalysisManager& analyses) {
   Promoter promoter(function, analyses);
   return promoter.run([&](Loop& loop) {
-    for (CallInst* marker : markersOf(loop)) countPlainlyIfNoFrame(unit, *marker);
+    dropFramesWithin(unit, loop);
     for (const auto& [counter, markers] : fixedCounters(loop)) {
       if (promoter.followsFromTrips(loop, markers)) promoter.promote(loop, counter, markers, 64);
     }

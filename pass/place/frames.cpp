@@ -56,8 +56,9 @@ class FrameRepair {
     for (auto& [copy, found] : copies_) {
       if (found.entries.empty()) restoreEntries(copy, found);
     }
-    if (!unit_.settings().hasTimers()) return;
-    for (auto& [copy, found] : copies_) restoreLeaves(copy, found);
+    for (auto& [copy, found] : copies_) {
+      if (unit_.mayKeepFrame(found.function)) restoreLeaves(copy, found);
+    }
   }
 
  private:
@@ -101,7 +102,7 @@ class FrameRepair {
         PreinlinedCopy& copy = found->second;
         if (is_entry) {
           copy.entries.push_back(mark(Marker::kEnter, copy.function, copy.location, probe));
-        } else if (unit_.settings().hasTimers()) {
+        } else if (unit_.mayKeepFrame(copy.function)) {
           mark(Marker::kLeave, copy.function, copy.location, probe);
         }
       } else if (is_entry && !(own && sameSymbol(*own, index))) {
@@ -242,10 +243,6 @@ void addProbes(Unit& unit) {
 
 void turnProbesIntoMarkers(Unit& unit, Function& function) { FrameRepair(unit, function).run(); }
 
-bool keepsFrame(Unit& unit, uint32_t function) {
-  return unit.settings().hasTimers() && unit.isSubstantial(function);
-}
-
 void markEntry(Unit& unit, Function& function) {
   const uint32_t index = *unit.indexOf(function);
   unit.countCalls(index, proto::Function::ENTRIES_COUNTED);
@@ -257,24 +254,7 @@ void markEntry(Unit& unit, Function& function) {
     return;
   }
   markOwn(Marker::kEnter, index, afterAllocas(function));
-  if (!keepsFrame(unit, index)) return;
-  for (Instruction* exit : returnsOf(function)) markOwn(Marker::kLeave, index, exit);
-}
-
-void markFrameLate(Unit& unit, Function& function) {
-  const uint32_t index = *unit.indexOf(function);
-  const auto has_own = [&](Marker marker) {
-    return any_of(instructions(function), [&](const Instruction& each) {
-      return markerOf(each) == marker && copyOf(each) == nullptr &&
-             constantArgument(cast<CallInst>(each), 0) == index;
-    });
-  };
-  if (has_own(Marker::kLeave)) return;
-  unit.makeSubstantial(index);
-  if (unit.function(index).entries() == proto::Function::ENTRIES_UNKNOWN) {
-    unit.countCalls(index, proto::Function::ENTRIES_COUNTED);
-  }
-  if (!has_own(Marker::kEnter)) markOwn(Marker::kEnter, index, afterAllocas(function));
+  if (!unit.mayKeepFrame(index)) return;
   for (Instruction* exit : returnsOf(function)) markOwn(Marker::kLeave, index, exit);
 }
 

@@ -31,9 +31,4 @@ void turnProbesIntoMarkers(Unit& unit, llvm::Function& function);
 // Marks the function's entry, and if it is to keep a frame, its returns.
 void markEntry(Unit& unit, llvm::Function& function);
 
-// Makes a small function keep a frame in the copies that are made of it from now on.
-void markFrameLate(Unit& unit, llvm::Function& function);
-
-bool keepsFrame(Unit& unit, uint32_t function);
-
 }  // namespace pathprof

@@ -48,6 +48,13 @@ class PathCounters {
 
   void run() {
     describe();
+    // Unoptimised code gives each phi a place of its own in the stack frame, so the frame would
+    // grow with the number of branches. There the number is kept in one variable.
+    Function& function = *graph_.block(0).getParent();
+    if (unit_.description().optimization() == "O0" || function.hasOptNone()) {
+      IRBuilder<> builder(&function.getEntryBlock().front());
+      memory_ = builder.CreateAlloca(builder.getInt64Ty(), nullptr, "path");
+    }
     for (const uint32_t block : numbering_.order) {
       const std::optional<uint64_t> start = numbering_.starts[block];
       numbers_[block] = start ? PathNumber{nullptr, *start, *start} : join(block);
@@ -56,6 +63,7 @@ class PathCounters {
       if (flow_.blocks[block].out.empty()) count(numbers_[block], graph_.placeAtExit(block));
       if (numbering_.starts[block]) endPathsInto(block);
     }
+    if (memory_ != nullptr && memory_->use_empty()) memory_->eraseFromParent();
   }
 
  private:
@@ -83,6 +91,15 @@ class PathCounters {
     }
   }
 
+  bool allCarryCode(ArrayRef<uint32_t> edges) const {
+    return all_of(edges, [&](uint32_t edge) { return flow_.edges[edge].carries_code; });
+  }
+
+  Value* read(IRBuilderBase& builder, const PathNumber& number) const {
+    const bool is_in_memory = memory_ != nullptr && number.variable != nullptr;
+    return is_in_memory ? builder.CreateLoad(builder.getInt64Ty(), memory_) : number.variable;
+  }
+
   PathNumber after(uint32_t edge) const {
     const PathNumber& before = numbers_[flow_.edges[edge].from];
     const uint64_t value = numbering_.values[edge];
@@ -97,6 +114,7 @@ class PathCounters {
     };
     PathNumber joined = {nullptr, after(*std::ranges::max_element(edges, {}, weight)).constant, 0};
 
+    const bool stores_on_edges = memory_ != nullptr && allCarryCode(edges);
     DenseMap<BasicBlock*, Value*> incoming;
     for (const uint32_t edge : edges) {
       const PathNumber number = after(edge);
@@ -105,11 +123,14 @@ class PathCounters {
       // edge.
       Instruction* place = &graph_.block(flow_.edges[edge].from).back();
       const bool adds = number.variable != nullptr && number.constant != joined.constant;
-      if (adds && isa<SwitchInst>(place)) place = graph_.placeOn(edge);
+      if (stores_on_edges || (adds && isa<SwitchInst>(place))) place = graph_.placeOn(edge);
       IRBuilder<> builder(place);
       incoming[place->getParent()] =
-          plus(builder, number.variable, number.constant - joined.constant);
+          plus(builder, read(builder, number), number.constant - joined.constant);
+      if (stores_on_edges) builder.CreateStore(incoming[place->getParent()], memory_);
     }
+    joined.variable = memory_;
+    if (stores_on_edges) return joined;
     BasicBlock& target = graph_.block(block);
     IRBuilder<> builder(&target, target.begin());
     PHINode* phi = builder.CreatePHI(builder.getInt64Ty(), edges.size(), "path");
@@ -117,17 +138,22 @@ class PathCounters {
       Value* value = incoming.lookup(from);
       phi->addIncoming(value != nullptr ? value : builder.getInt64(0), from);
     }
-    joined.variable = phi;
+    if (memory_ == nullptr) return joined.variable = phi, joined;
+    builder.SetInsertPoint(&target, target.getFirstInsertionPt());
+    last_store_ = builder.CreateStore(phi, memory_);
     return joined;
   }
 
   void endPathsInto(uint32_t block) {
     const std::vector<uint32_t>& edges = flow_.blocks[block].in;
-    if (all_of(edges, [&](uint32_t edge) { return flow_.edges[edge].carries_code; })) {
+    if (allCarryCode(edges)) {
       for (const uint32_t edge : edges) count(after(edge), graph_.placeOn(edge));
     } else {
       const PathNumber number = join(block);
-      count(number, &*graph_.block(block).getFirstInsertionPt());
+      const bool was_stored =
+          last_store_ != nullptr && last_store_->getParent() == &graph_.block(block);
+      count(number,
+            was_stored ? last_store_->getNextNode() : &*graph_.block(block).getFirstInsertionPt());
     }
   }
 
@@ -136,11 +162,12 @@ class PathCounters {
     const proto::Graph& description = graph_.description();
     if (number.greatest < description.array_paths()) {
       Value* counter =
-          plus(builder, number.variable, number.constant + description.array_counter());
-      addMarker(builder, Marker::kCount, counter, builder.getInt64(1));
+          plus(builder, read(builder, number), number.constant + description.array_counter());
+      setCounterRange(*addMarker(builder, Marker::kCount, counter, builder.getInt64(1)),
+                      {description.array_counter(), description.array_paths()});
     } else {
       addMarker(builder, Marker::kPath, tableOperand(builder, table_),
-                plus(builder, number.variable, number.constant + 1));
+                plus(builder, read(builder, number), number.constant + 1));
     }
   }
 
@@ -150,6 +177,8 @@ class PathCounters {
   const PathNumbering numbering_;
   std::vector<PathNumber> numbers_;  // On entry to each block.
   abi::KeyedTable table_ = {};
+  AllocaInst* memory_ = nullptr;
+  StoreInst* last_store_ = nullptr;  // Of a phi, to `memory_`.
 };
 
 }  // namespace

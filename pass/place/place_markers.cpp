@@ -97,7 +97,7 @@ void countGraph(Unit& unit, Function& function, const PromptCalls& prompt,
   describePgoSites(unit, function, graph);
   has_paths ? addPathCounters(unit, graph) : addEdgeCounters(unit, graph);
   if (!function.isPresplitCoroutine()) countRestarts(unit, graph);
-  if (keepsFrame(unit, index) || mayMissEntries(graph, prompt) ||
+  if (unit.mayKeepFrame(index) || mayMissEntries(graph, prompt) ||
       (!has_paths && hasLoop(function))) {
     markEntry(unit, function);
   }

@@ -1,13 +1,11 @@
 #include "pass/plugin/compilation.h"
 
-#include <llvm/Transforms/IPO/GlobalDCE.h>
-
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/tail_calls.h"
 #include "pass/lower/hooks.h"
+#include "pass/lower/probe_prices.h"
 #include "pass/optimize/case_tables.h"
-#include "pass/optimize/hot_calls.h"
 #include "pass/optimize/joined_counts.h"
 #include "pass/optimize/promotion.h"
 #include "pass/place/frames.h"
@@ -85,10 +83,6 @@ bool Compilation::promoteTripCounters(Function& function) {
   return pathprof::promoteTripCounters(function, functionAnalyses());
 }
 
-void Compilation::inlineHotCalls() {
-  if (pathprof::inlineHotCalls(unit_, functionAnalyses())) GlobalDCEPass().run(module(), analyses_);
-}
-
 bool Compilation::promoteCounters(Function& function) {
   return pathprof::promoteCounters(unit_, function, functionAnalyses());
 }
@@ -100,6 +94,11 @@ void Compilation::joinCounts() {
   for (Function& function : module()) {
     if (!function.isDeclaration()) pathprof::joinCounts(sums, function);
   }
+}
+
+void Compilation::priceProbes() {
+  if (!plans_) planFrames();  // This step was run alone.
+  pathprof::priceProbes(unit_, *plans_);
 }
 
 void Compilation::lowerMarkers() {

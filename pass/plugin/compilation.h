@@ -24,7 +24,6 @@ class Compilation {
   // The conditions on which steps run.
   bool always() const { return true; }
   bool optimizes() const { return level_ != llvm::OptimizationLevel::O0; }
-  bool optimizesFully() const { return level_.getSpeedupLevel() >= 2; }
   bool hasGraphs() const { return unit_.settings().hasGraphs(); }
   bool hasNoGraphs() const { return !hasGraphs(); }
   bool preinlines() const { return hasGraphs() && optimizes() && unit_.settings().preinline; }
@@ -41,10 +40,10 @@ class Compilation {
   bool tabulateCases(llvm::Function& function);
   bool clearWayForTailRecursion(llvm::Function& function);
   bool promoteTripCounters(llvm::Function& function);
-  void inlineHotCalls();
   bool promoteCounters(llvm::Function& function);
   void planFrames();
   void joinCounts();
+  void priceProbes();
   void lowerMarkers();
   void addHooks();
   void shieldAsmGoto();

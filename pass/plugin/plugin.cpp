@@ -73,8 +73,6 @@ class Instrumenter {
     runStage(Stage::kEarly, *compilation_);
   }
 
-  bool afterInliner() { return compilation_ && runStage(Stage::kAfterInliner, *compilation_); }
-
   bool beforeVectorizer(Function& function) {
     return compilation_ && runStage(Stage::kBeforeVectorizer, *compilation_, function);
   }
@@ -105,10 +103,6 @@ void registerStages(PassBuilder& builder) {
               return true;
             }));
       });
-  builder.registerOptimizerEarlyEPCallback([=](ModulePassManager& passes, auto...) {
-    passes.addPass(CallbackPass<Module>(
-        [=](Module&, ModuleAnalysisManager&) { return instrumenter->afterInliner(); }));
-  });
   builder.registerVectorizerStartEPCallback([=](FunctionPassManager& passes, OptimizationLevel) {
     passes.addPass(CallbackPass<Function>([=](Function& function, FunctionAnalysisManager&) {
       return instrumenter->beforeVectorizer(function);

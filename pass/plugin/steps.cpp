@@ -22,12 +22,11 @@ constexpr Step kSteps[] = {
     {kEarly, "tail-recursion", &Compilation::clearWayForTailRecursion, &Compilation::optimizes},
     {kEarly, "promote-trips", &Compilation::promoteTripCounters, &Compilation::optimizes},
 
-    {kAfterInliner, "hot-calls", &Compilation::inlineHotCalls, &Compilation::optimizesFully},
-
     {kBeforeVectorizer, "promote", &Compilation::promoteCounters, &Compilation::always},
 
     {kLast, "plan-frames", &Compilation::planFrames, &Compilation::always},
     {kLast, "join-counts", &Compilation::joinCounts, &Compilation::always},
+    {kLast, "price-probes", &Compilation::priceProbes, &Compilation::always},
     {kLast, "lower-markers", &Compilation::lowerMarkers, &Compilation::hasCode},
     {kLast, "hooks", &Compilation::addHooks, &Compilation::hasCode},
     {kLast, "asm-goto", &Compilation::shieldAsmGoto, &Compilation::always},

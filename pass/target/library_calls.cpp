@@ -59,4 +59,12 @@ bool isTooCheapToTime(const CallBase& call, const TargetLibraryInfo& library) {
   return function == LibFunc_sqrt || function == LibFunc_sqrtf;
 }
 
+bool callsStandardLibrary(const CallBase& call, const TargetLibraryInfo& library) {
+  constexpr StringLiteral kPrefixes[] = {"__", "_Unwind_", "pthread_", "_ZSt", "_ZNS", "_ZNKS"};
+  const StringRef name = call.getCalledOperand()->getName();
+  LibFunc function;
+  return library.getLibFunc(name, function) ||
+         any_of(kPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
 }  // namespace pathprof

@@ -18,4 +18,7 @@ std::string implicitLibraryCall(const llvm::Instruction& instruction);
 // an address for one of libc's macros.
 bool isTooCheapToTime(const llvm::CallBase& call, const llvm::TargetLibraryInfo& library);
 
+// Whether the callee is one of the C or C++ library's, and so most unlikely to have timers.
+bool callsStandardLibrary(const llvm::CallBase& call, const llvm::TargetLibraryInfo& library);
+
 }  // namespace pathprof

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "pass/ir/inlining.h"
+#include "runtime/abi/abi.h"
 
 namespace pathprof {
 
@@ -90,7 +91,67 @@ Value* MachineBuilder::callStub(StringRef name, ArrayRef<Value*> arguments) {
                               arguments);
   call->setDoesNotThrow();
   exempt(call);
+  return CreateExtractValue(call, 0);
+}
+
+// `places` are operands in memory. The code may call the stub without stepping over the red zone,
+// because a function with assembly that asks for an aligned stack has none.
+CallInst* MachineBuilder::assembleBesideCall(Type* result, const std::string& code,
+                                             StringRef constraints, ArrayRef<Value*> places,
+                                             Value* input) {
+  SmallVector<Value*> operands(places);
+  if (input != nullptr) operands.push_back(input);
+  SmallVector<Type*> types;
+  for (const Value* operand : operands) types.push_back(operand->getType());
+  CallInst* call = CreateCall(InlineAsm::get(FunctionType::get(result, types, false), code,
+                                             constraints, /*hasSideEffects=*/true,
+                                             /*isAlignStack=*/true),
+                              operands);
+  for (unsigned place = 0; place < places.size(); place++) {
+    call->addParamAttr(place, Attribute::get(getContext(), Attribute::ElementType, getPtrTy()));
+  }
+  call->setDoesNotThrow();
+  exempt(call);
   return call;
+}
+
+// Each is one piece of assembly with its own branch. Blocks of their own for each call would make
+// the code larger, unoptimised stack frames larger, and compilation slower than linear.
+void MachineBuilder::enterLibrary(Value* site, Value* cursor, LibraryTest test) {
+  std::string code = "leaq $0, %r11; ";
+  if (cursor != nullptr) code += "movq %r11, $1; ";
+  if (test == LibraryTest::kInline) {
+    code += "cmpq $$0, 8(%r11); je .Lpathprof${:uid}; call " PATHPROF_STUB(
+        "enter_library") "; .Lpathprof${:uid}:";
+  } else {
+    code += "call " PATHPROF_STUB("enter_library");
+    if (test == LibraryTest::kAtomic) code += "_slowly";
+  }
+  if (cursor == nullptr) {
+    assembleBesideCall(getVoidTy(), code, "*m,~{r9},~{r10},~{r11},~{flags}", {site});
+  } else {
+    assembleBesideCall(getVoidTy(), code, "*m,*m,~{r9},~{r10},~{r11},~{flags}", {site, cursor});
+  }
+}
+
+Value* MachineBuilder::enterTarget(Value* site, Value* cursor, Value* address, bool atomic) {
+  const std::string code = std::string("leaq $2, %r11; call " PATHPROF_STUB("enter_target")) +
+                           (atomic ? "_slowly" : "") + "; movq %r11, $3";
+  return CreateExtractValue(
+      assembleBesideCall(StructType::get(getPtrTy(), address->getType()), code,
+                         "=&{r11},=&{r10},*m,*m,1,~{r8},~{r9},~{flags}", {site, cursor}, address),
+      0);
+}
+
+void MachineBuilder::leaveLibrary(Value* site, LibraryTest test) {
+  const std::string call = "leaq $0, %r11; call " PATHPROF_STUB("leave_library");
+  if (test == LibraryTest::kInline) {
+    assembleBesideCall(
+        getVoidTy(), "cmpq $$0, $1; je .Lpathprof${:uid}; " + call + "; .Lpathprof${:uid}:",
+        "*m,*m,~{r9},~{r10},~{r11},~{flags}", {site, at(site, offsetof(abi::Site, library))});
+  } else {
+    assembleBesideCall(getVoidTy(), call, "*m,~{r9},~{r10},~{r11},~{flags}", {site});
+  }
 }
 
 void MachineBuilder::beginRarely(Value* condition) {

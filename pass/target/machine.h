@@ -40,9 +40,21 @@ class MachineBuilder : public llvm::IRBuilder<> {
   // Where speed cannot matter it is locked too, which needs no inline assembly and compiles faster.
   void add(llvm::Value* address, llvm::Value* amount, Repetition repetition, bool locked = false);
 
-  // Calls one of the stub's trampolines, with up to four arguments and two pointers as results.
+  // Calls one of the stub's trampolines, with up to four arguments and a pointer as its result.
   // It neither forces a frame nor clobbers the registers that hold the program's values.
   llvm::Value* callStub(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments);
+
+  // The three steps around a call that abi.h describes. The first stores `site` in `cursor`, unless
+  // that is null, and so does the second with the site that it returns.
+  enum class LibraryTest : uint8_t {
+    kInline,  // The fastest way past a callee with timers.
+    kInStub,  // The shortest.
+    kAtomic,  // For fibers, which may share a frame between threads.
+  };
+  void enterLibrary(llvm::Value* site, llvm::Value* cursor, LibraryTest test);
+  llvm::Value* enterTarget(llvm::Value* site, llvm::Value* cursor, llvm::Value* address,
+                           bool atomic);
+  void leaveLibrary(llvm::Value* site, LibraryTest test);
 
   // Goes on in a new cold block that runs if `condition` holds.
   void beginRarely(llvm::Value* condition);
@@ -56,6 +68,10 @@ class MachineBuilder : public llvm::IRBuilder<> {
 
  private:
   void exempt(llvm::Instruction* instruction);
+  llvm::CallInst* assembleBesideCall(llvm::Type* result, const std::string& code,
+                                     llvm::StringRef constraints,
+                                     llvm::ArrayRef<llvm::Value*> places,
+                                     llvm::Value* input = nullptr);
 
   llvm::BasicBlock* test_ = nullptr;
   llvm::BasicBlock* cold_ = nullptr;

@@ -4,19 +4,31 @@
 // finds the process's one runtime and forwards to it. Where there is none yet, or none at all, it
 // answers with the unit's spare memory, so instrumented code never has a failure to handle.
 //
-// A function with timers does this, where each `if` is rare:
+// A function with timers does this, where each `if` is rare and `tick` is `*thread->tick`:
 //
-//   entry    site = thread->cursor;  node = site->callee;
-//            if (node->key != body.id + *unit.tick) {node, site} = enter(&body, self);
-//            node->slots[0].calls++;  counters = node->counters;
-//   a call   thread->cursor = &node->slots[i];
-//   a frame  if (slot.stamp != *unit.tick) enter_frame(&slot);  slot.calls++;  ...
-//            if (slot.stamp != *unit.tick) leave_frame(&slot);
-//   exit     thread->cursor = site;    (if it made a call, and code without timers might call it)
-//            if (node->slots[0].stamp != *unit.tick) leave_frame(&node->slots[0]);
+//   entry    node = thread->cursor->callee;
+//            if (node->key != body.id + tick) node = enter(&body, self);
+//            node's own frame.calls++;  counters = node->counters;
+//   a call   thread->cursor = &site;
+//   inlined  if (frame.stamp != tick) enter_frame(&frame);  frame.calls++;  ...
+//            if (frame.stamp != tick) leave_frame(&frame);
+//   a loop   node's own frame.busy = 1 + the index of the loop's frame;  and 0 at the exit
+//   exit     thread->cursor = node->site;  (if it made a call, and code without timers may call it)
+//            if (node's own frame.stamp != tick) leave_frame(&that frame);
 //
-// `*unit.tick` changes with each tick of the kernel's clock. So one comparison asks three things:
-// is this the right node, must this frame read the clock, and is a sample due?
+// `tick` changes with each tick of the kernel's clock. So one comparison asks three things: is this
+// the right node, must this frame read the clock, and is a sample due?
+//
+// The compiler cannot know whether a function of another unit has timers. So the call's site says,
+// and the caller keeps a frame only for a callee that keeps none itself:
+//
+//   direct    thread->cursor = &site;
+//             if (site.library) enter_library(&site);  call;  if (site.library)
+//             leave_library(&site);
+//   indirect  thread->cursor = enter_target(&site, address);
+//             call;  if (site.library) leave_library(&site);
+//
+// Those three have fast paths in the stub (arch/trampolines.h), to keep each site's code short.
 //
 // A function with counters alone does this:
 //
@@ -33,8 +45,8 @@
 #include <stdint.h>
 
 // Any change to this file is a new version.
-#define PATHPROF_ABI_VERSION 2
-#define PATHPROF_STUB(name) "__pathprof_v2_" name
+#define PATHPROF_ABI_VERSION 3
+#define PATHPROF_STUB(name) "__pathprof_v3_" name
 
 namespace pathprof::abi {
 
@@ -43,50 +55,86 @@ inline constexpr uintptr_t kCountersTag = 1;
 inline constexpr uint32_t kMaxUnits = 65535;
 
 struct Node;
-struct Link;    // The runtime's own.
+struct ThreadHead;
 struct Record;  // The runtime's own.
 
-enum class SlotKind : uint8_t { kSpare, kOwn, kInlined, kCall, kExternal, kIndirect };
+// What instrumented code touches of a frame in one calling context.
+struct Frame {
+  uint32_t stamp;  // The low half of the tick during which it may take the fast path.
+  uint16_t index;  // Of its slot. The frames of a node lie before it, the function's own nearest.
 
-struct SlotShape {
-  uint32_t parent : 24;
-  SlotKind kind : 8;
-};
+  // Where a thread that has had no event for a long time may be. In a library's frame it is 1
+  // during the call. In a function's own frame it names the frame of the latest loop that makes no
+  // calls.
+  uint8_t busy;
 
-// A frame or a call within one node.
-struct Slot {
-  union {
-    Node* callee;    // The node last entered from here; never null.
-    Node** targets;  // Of an indirect call: a cache of its targets' nodes, none of them null.
-  };
-  union {
-    uint64_t stamp;
-    uint64_t target_mask;  // The size of `targets`, less 1. Written after it, and read before.
-  };
+  uint8_t jumps;  // It is on a recursive cycle, so its tail calls must stay jumps.
   uint64_t calls;
   Record* record;
-  Link* callees;
-  uint32_t index : 24;
-  uint32_t jumps : 8;  // A tail call from here is on a cycle, and must stay a jump.
-  SlotShape shape;
+};
+
+inline constexpr uint32_t kMaxFrames = 65535;  // In one body.
+
+// The frame that a caller keeps for a callee without timers.
+struct LibraryFrame {
+  Frame frame;
+  ThreadHead* thread;
+};
+
+struct Targets;
+
+// A call within one node. If the callee is known to have timers, it has only its first word.
+struct Site {
+  union {
+    Node* callee;      // The node last entered from here.
+    Targets* targets;  // Of an indirect call.
+  };
+  LibraryFrame* library;  // Null if the callee has timers. For an indirect call: the latest callee.
 };
 
 struct ThreadHead {
-  Slot* cursor;  // The site of the call being made.
+  Site* cursor;  // The site of the call being made.
+  const uint64_t* tick;
   uintptr_t counters[kMaxUnits];
 };
 
-// One compiled function in one calling context of one thread. Its slots follow it.
+// A site has no room to say which node it is in. So every few words among the sites hold the node's
+// address plus this, and a search backwards from any site soon meets one. All other words are even.
+inline constexpr uintptr_t kSignpostTag = 1;
+inline constexpr uint32_t kSignpostSpacing = 256;  // In bytes, at most.
+
+// One compiled function in one calling context of one thread. Its sites follow it.
 struct Node {
   uint64_t key;
   ThreadHead* thread;
   uintptr_t counters;
+  Site* site;  // Where it is called from. If there are several such places, any of them serves.
+  uintptr_t signpost;
 
-  Slot* slots() { return reinterpret_cast<Slot*>(this + 1); }
+  Frame& frame(uint32_t index) { return reinterpret_cast<Frame*>(this)[-1 - int64_t{index}]; }
 };
 
-// The id of an indirect call's target is its address times this. Its node's key is that id plus the
-// tick, and its place in the cache is the id's bits from kTargetShift up.
+inline constexpr int64_t offsetOfFrame(uint32_t index) {
+  return -static_cast<int64_t>((index + size_t{1}) * sizeof(Frame));
+}
+
+// One function that an indirect call has reached. Its `site` stands in for the call's.
+struct Target {
+  uintptr_t signpost;  // Its own address plus kTargetSignpostTag.
+  Site site;
+  uintptr_t address;
+  uint64_t* count;  // For PGO.
+};
+
+inline constexpr uintptr_t kTargetSignpostTag = 3;
+
+// A cache of a call's targets. One's place is `address * kTargetSpread >> kTargetShift & mask`.
+struct Targets {
+  uint64_t mask;
+
+  Target** places() { return reinterpret_cast<Target**>(this + 1); }
+};
+
 inline constexpr uint64_t kTargetSpread = 0x61c88647;
 inline constexpr unsigned kTargetShift = 27;
 
@@ -115,11 +163,10 @@ inline constexpr uint64_t spreadOf(KeyedTable table) {
 
 inline constexpr uint32_t kNoTable = UINT32_MAX;
 
-// One translation unit. It is writable, and the runtime fills in the first three fields.
+// One translation unit. It is writable, and the runtime fills in the first two fields.
 struct Unit {
   intptr_t tls_offset;
   uintptr_t counters_offset;  // Of its place in a ThreadHead. Written last, and read first.
-  const uint64_t* tick;       // At first, the address of `id`.
 
   uint64_t id;
   const char* source;
@@ -143,16 +190,37 @@ inline constexpr int64_t offsetOf(KeyedTable table) {
   return -static_cast<int64_t>(sizeof(CountersHead) + entries * sizeof(KeyedEntry));
 }
 
-// One compiled function. The shapes of its slots follow it.
+// As Slot.Kind.
+enum class SlotKind : uint8_t { kOwn, kInlined, kCall, kExternal, kIndirect };
+
+// A frame or a call within one body. The frames come first, and the calls in the order of offsets.
+struct SlotShape {
+  uint32_t offset;  // Of a call's Site, from the node.
+  uint16_t parent;  // The frame that it lies in.
+  SlotKind kind;
+  uint8_t table_bits;
+  union {
+    uint32_t symbol;  // Of an external call: a hash of the callee's name.
+    uint32_t table;   // Of an indirect call: the first entry of its targets' table, or kNoTable.
+  };
+};
+
+// One compiled function. The shapes of its slots follow it, and then the hashes of its names.
 struct Body {
   uint64_t id;         // A hash of the unit's id and `index`.
   uint64_t name_hash;  // As in Counts.Keyed.target.
   int32_t unit;        // Relative to the Body.
   uint32_t index;
   uint32_t slots;
+  uint16_t frames;
+  uint16_t symbols;
+  uint32_t node_size;      // From the Node to the end of its last site.
   uint32_t spare_counter;  // Counts the calls that get the spare node, or is kNoCounter.
 
   const SlotShape* shapes() const { return reinterpret_cast<const SlotShape*>(this + 1); }
+  const uint32_t* symbolHashes() const {
+    return reinterpret_cast<const uint32_t*>(shapes() + slots);
+  }
 };
 
 inline constexpr uint32_t kNoCounter = UINT32_MAX;
@@ -175,16 +243,12 @@ enum class Hook : uint32_t {
   kExit,        // Before exit: (status).
   kBeforeFork,  // Around _Fork and clone: (its flags, any function). Returns the function to pass.
   kAfterFork,   // (its flags, its result).
+  kUnloaded,    // After dlclose.
 };
 
 inline uintptr_t answerWithoutRuntime(Hook hook, uintptr_t second) {
   return hook == Hook::kSignal || hook == Hook::kBeforeFork ? second : -1;
 }
-
-struct Entered {
-  Node* node;
-  Slot* site;
-};
 
 // What the stub calls. Those that return memory return null on failure. All but `start` and `hook`
 // keep errno and the vector registers, and can be called from a signal handler.
@@ -194,26 +258,24 @@ struct Runtime {
   void (*start)(Unit* unit);  // From the unit's constructor, where calling libc is safe.
   uintptr_t (*find_counters)(Unit* unit, uint64_t name_hash, uintptr_t self);
   void (*count_keyed)(KeyedEntry* entry, uint64_t key, KeyedTable table, uint64_t name_hash);
-  Entered (*enter)(Unit* unit, const Body* body, uintptr_t self);
-  void (*enter_frame)(Slot* frame);
-  void (*leave_frame)(Slot* frame);
-  Node* (*enter_target)(Slot* site, uintptr_t target, uint32_t table);
-  void (*land)(Slot* frame);  // Control came to `frame` by an exception or from setjmp.
+  Node* (*enter)(Unit* unit, const Body* body, uintptr_t self);
+  void (*enter_frame)(Frame* frame);
+  void (*leave_frame)(Frame* frame);
+  void (*enter_library)(Site* site);                     // It counts the call too,
+  Site* (*enter_target)(Site* site, uintptr_t address);  // and so does this.
+  void (*leave_library)(Site* site);
+  void (*land)(Frame* frame);  // Control came to `frame` by an exception or from setjmp.
   uintptr_t (*hook)(Hook hook, uintptr_t first, uintptr_t second);
 };
 
 // The executable's note that leads to its Runtime, as an offset from the note's contents.
 inline constexpr char kNoteName[] = "pathprof";
 
-static_assert(offsetof(ThreadHead, cursor) == 0 && offsetof(Slot, callee) == 0,
+static_assert(offsetof(ThreadHead, cursor) == 0 && offsetof(Site, callee) == 0 &&
+                  offsetof(Node, key) == 0,
               "the walk from the thread pointer must stay on it");
-static_assert(offsetof(KeyedEntry, count) == 8 && offsetof(KeyedEntry, children) == 16,
-              "PATHPROF_SECOND_PROBE has these offsets");
-static_assert(sizeof(SlotShape) == 4 && sizeof(Slot) == 48 && sizeof(Node) == 24);
-static_assert(sizeof(KeyedEntry) == 32 && sizeof(KeyedTable) == 8 && sizeof(Body) == 32);
-static_assert(sizeof(Unit) == 96);
-
-// Slot::jumps is a bit-field, which offsetof cannot name.
-inline constexpr size_t kJumpsOffset = offsetof(Slot, callees) + sizeof(Link*) + 3;
+static_assert(sizeof(Frame) == 24 && sizeof(Node) == 40 && sizeof(SlotShape) == 12);
+static_assert(sizeof(KeyedEntry) == 32 && sizeof(KeyedTable) == 8 && sizeof(Body) == 40);
+static_assert(sizeof(Unit) == 88);
 
 }  // namespace pathprof::abi

@@ -1,5 +1,6 @@
 // What a process has recorded. It all lies in chunks, which with PATHPROF_LIVE are parts of a file,
-// so this is also that file's layout: any change to it needs a new kLayoutVersion.
+// so this is also that file's layout. Any change to it needs a new kLayoutVersion, and the tools
+// must go on reading the old one.
 //
 // A counter is never cleared. Beside it stands how much of it has been written, so that each run
 // holds only what is new, and the writer never stores to what a running thread increments.
@@ -13,7 +14,7 @@
 namespace pathprof::rt {
 
 inline constexpr uint64_t kChunkMagic = 0x31304556494c5050;  // "PPLIVE01"
-inline constexpr uint64_t kLayoutVersion = 1;
+inline constexpr uint64_t kLayoutVersion = 2;
 
 // A chunk's size, and so its place in a live file, is a multiple of this.
 inline constexpr uint64_t kChunkUnit = 4096;
@@ -44,7 +45,10 @@ struct Bytes {
 struct Address {
   uint64_t key;
   Address* children[2];
-  uint64_t name_hash;  // Known once the function, if instrumented, has been entered.
+  uint64_t name_hash;  // Known once the function, if instrumented, has been entered,
+  bool has_timers;     // as is this.
+  Bytes name;          // If it is a library's: its name there,
+  uint64_t file;       // and a hash of that library's name and address.
 };
 
 struct KeyedRecord {
@@ -77,16 +81,61 @@ struct Module {
 };
 
 // The figures that are summed for each context. Each has the name of its field in the schema, and
-// one that is added here is stored and written with no other change.
-#define PATHPROF_FIGURES(X) \
-  X(kClockedCalls) X(kClockedNs) X(kOwnTicks) X(kLentTicks) X(kTicks) X(kStalledNs) X(kOffCpuNs)
+// one that is added here is stored and written with no other change. Only the runtime adds to
+// them, and atomically, so the writer clears them. Few contexts ever have the rare ones.
+#define PATHPROF_COMMON_FIGURES(X) X(kClockedCalls) X(kClockedNs) X(kSetupNs)
+#define PATHPROF_RARE_FIGURES(X) \
+  X(kOwnTicks) X(kLentTicks) X(kTicks) X(kStalledNs) X(kOffCpuNs) X(kSharedOffCpuNs)
+#define PATHPROF_FIGURES(X) PATHPROF_COMMON_FIGURES(X) PATHPROF_RARE_FIGURES(X)
 
 #define PATHPROF_FIGURE_INDEX(name) name,
+#define PATHPROF_FIGURE_ONE(name) +1  // NOLINT(bugprone-macro-parentheses)
 enum Figure : unsigned { PATHPROF_FIGURES(PATHPROF_FIGURE_INDEX) kFigureCount };
+inline constexpr unsigned kCommonFigures = PATHPROF_COMMON_FIGURES(PATHPROF_FIGURE_ONE);
 #undef PATHPROF_FIGURE_INDEX
+#undef PATHPROF_FIGURE_ONE
 
-// As Context.Kind.
-enum class RecordKind : uint8_t { kFrame, kRoot, kLibraryTarget, kProfiledTarget, kOverflow };
+// The part of a record that is made when first needed.
+struct RareFields {
+  uint64_t figures[kFigureCount - kCommonFigures];
+  uint64_t calls_at_sample;
+  abi::Record* overflow;  // Where its new callees go, now that the tree is full.
+  Bytes target;           // The name of a library's function that was called through a pointer,
+  uint64_t target_file;   // and a hash of that library's name and address.
+};
+
+// A copy of an abi::Body, which outlives the library that it came in. Its shapes follow it.
+struct Code {
+  uint64_t key;  // The body's id.
+  Code* children[2];
+  uint64_t module;
+  uint32_t index;
+  uint32_t slots;
+  uint32_t frames;
+  uint32_t node_size;
+
+  abi::SlotShape* shapes() { return reinterpret_cast<abi::SlotShape*>(this + 1); }
+};
+
+// An entry of a record's map, by which the slow path finds what a site's one word cannot hold.
+struct Link {
+  uint64_t key;
+  Link* children[2];
+  union {
+    abi::Node* node;
+    abi::Target* target;
+  };
+};
+
+enum class RecordKind : uint8_t {
+  kFunction,  // A node's own frame.
+  kInlined,
+  kLibrary,        // The callee of a direct call.
+  kLibraryTarget,  // The callee of an indirect call.
+  kRoot,
+  kOverflow,
+  kDissolved,  // It was made for a library's function, which then proved to have timers.
+};
 
 struct ThreadProfile;
 
@@ -94,45 +143,34 @@ struct ThreadProfile;
 
 namespace pathprof::abi {
 
-struct Link {
-  uint64_t key;
-  Link* children[2];
-  Node* node;
-};
-
 // A frame in the tree: all that instrumented code does not touch.
 struct Record {
   Record* parent;
-  Slot* slot;
+  Frame* frame;
   rt::ThreadProfile* profile;
-  uint64_t id;  // For a node's own frame: what its key is made from.
-
+  rt::RecordKind kind;
   uint8_t clocked;
   uint8_t recursive;
-  uint8_t on_cycle;  // Its node may be entered again before it returns.
-  rt::RecordKind kind;
+  uint8_t leaky;        // As Context.leaky.
+  uint32_t generation;  // The process's, once it is in its profile's list.
+  uint32_t depth;
   uint32_t trial_calls;  // Clocked calls since the last decision, and their time.
   uint64_t trial_ns;
   uint64_t entered_ns;
-  uint64_t calls_at_sample;
   uint64_t longest_ns;
-  uint64_t figures[rt::kFigureCount];
+  uint64_t figures[rt::kCommonFigures];
+  rt::RareFields* rare;
 
-  Record* next;
-  uint64_t module;
-  uint32_t body;
-  uint32_t site;
-  uintptr_t address;  // Of a target that has not been named yet.
-  rt::Bytes target;
-  Record* epoch;  // The nearest ancestor, or itself, whose function was new to the stack.
-  Link* folded;   // The contexts that are shared beneath this epoch, or this overflow.
+  rt::Code* code;  // Of the node that it is in, or that calls it if it is a library's frame.
+  rt::Link* links;
+  Record*
+      epoch;  // Of a node: its nearest ancestor, or itself, whose function was new to the stack.
+  uint32_t slot;  // Of a function or a target: the slot that calls it. Otherwise its own.
 
   // The writer's.
-  uint64_t written[rt::kFigureCount];
-  uint64_t written_calls;
-  Record* next_to_write;
   uint32_t number;
-  uint32_t wanted;
+  Record* next;
+  uint64_t written_calls;
 };
 
 }  // namespace pathprof::abi
@@ -150,7 +188,9 @@ struct ThreadProfile {
   uint64_t threads, written_threads;
   uint64_t cpu_ns, written_cpu_ns;
   abi::Record* records;  // Newest first, so a parent comes after its children.
-  abi::Slot* root;
+  abi::Node* root;
+  uint64_t tree_bytes;
+  uint64_t yardstick_ns, yardstick_instructions;
 };
 
 enum class ThreadState : uint32_t { kStarting, kRunning, kEnded };
@@ -166,19 +206,28 @@ struct Thread {
 
   Arena hot;  // Nodes and counters, in whole cache lines.
   Arena cold;
-  uint64_t tree_bytes;
   uint64_t keyed_entries;
 
   uint64_t settled_ns;  // All time up to here has been given to some frame.
   uint64_t tick;
   uint64_t coarse_ns;
   uint64_t cpu_ns, cpu_read_ns;  // The last reading of its CPU clock, and when that was.
-  abi::Record* position;         // Where the last slow event left it.
-  abi::Record* last_library;
+  uint64_t sleeps;               // How often it had given up the CPU, when last asked.
+  uint64_t samples;
+  uint64_t started_ns, readings;  // When timing began, and how often it has read the clock since.
+  abi::Record* position;          // Where the last reading of the clock left it.
+  abi::Record* waiter;            // The library call in which it most likely waits.
 };
 
 // What the reader is told about, as bits of Process::troubles.
-enum Trouble : unsigned { kOutOfMemory, kTooManyPaths, kTooManyUnits, kFiberMoved, kTroubleCount };
+enum Trouble : unsigned {
+  kOutOfMemory,
+  kTooManyPaths,
+  kTooManyUnits,
+  kFiberMoved,
+  kTickStopped,
+  kTroubleCount
+};
 
 struct Process {
   Bytes schema, program, arguments, host;
@@ -200,6 +249,8 @@ struct Process {
   Thread* threads;
   ThreadProfile* profiles;
   uint64_t profile_count;
+  Code* codes;
+  uint32_t generation;  // 1 in the process that began counting, and 1 more after each fork.
 };
 
 }  // namespace pathprof::rt

@@ -1,1 +1,1 @@
-pathprof_folder(runtime-arch)
+pathprof_folder(runtime-arch USES runtime-abi)

@@ -49,6 +49,25 @@ inline void clearBytes(void* to, size_t size) {
   asm volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
 }
 
+// Runs kYardstickInstructions of the kinds that probes are made of, in about the same mix, on the
+// 16 words at `memory`: loads that depend on one another, a test, a store and an increment.
+inline constexpr uint64_t kYardstickRounds = 128;
+inline constexpr uint64_t kYardstickInstructions = kYardstickRounds * (4 * 8 + 2);
+
+inline void runYardstick(uintptr_t (&memory)[16]) {
+  memory[0] = reinterpret_cast<uintptr_t>(memory);
+  uint64_t rounds = kYardstickRounds;
+  asm volatile(
+      ".p2align 4\n1:\n.irp n, 1, 2, 3, 4\n"
+      "mov (%1), %%rax\nmov (%%rax), %%rdx\ncmp %%rdx, (%%rax)\njne 2f\n"
+      "addq $1, 8*\\n(%%rdx)\nlea 8*\\n(%%rdx), %%rax\nmov %%rax, 64+8*\\n(%1)\nmov 120(%%rdx), "
+      "%%rax\n"
+      ".endr\ndec %0\njnz 1b\n2:"
+      : "+r"(rounds)
+      : "r"(memory)
+      : "rax", "rdx", "memory", "cc");
+}
+
 // Asking the processor is slow in a virtual machine, so this asks once.
 inline bool hasXsave() {
   static int known;

@@ -1,35 +1,88 @@
 // The assembly through which instrumented code reaches the stub.
+//
+// A C call would make the caller save its registers, and a leaf set up a frame, even where the call
+// never runs. So these have a convention of their own. Arguments are in r11, r10, rax and r9, and
+// the result is in r11. Only r10, r11 and the flags change, and the stack need not be aligned.
+//
+// A leaf may keep data below its stack pointer. So the caller first steps `skip` bytes over that,
+// and the return undoes the step. Beside a call of the program's own, `skip` is 0.
 #pragma once
 
-// Defines `name`, by which instrumented code calls `function` with no cost to its own register
-// allocation. The caller steps 128 bytes over its red zone, passes arguments in r11, r10, rax and
-// r9, and gets results in r11 and r10. No other register changes.
-#define PATHPROF_TRAMPOLINE(name, function)                                           \
-  asm(".text\n.globl " name "\n.hidden " name "\n.type " name ",@function\n" name     \
-      ":\n"                                                                           \
-      ".cfi_startproc\n.cfi_def_cfa_offset 136\n.cfi_offset %rip, -136\n"             \
-      "push %rbp\n.cfi_def_cfa_offset 144\n.cfi_offset %rbp, -144\n"                  \
-      "mov %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"                                  \
-      "and $-16, %rsp\n"                                                              \
-      "push %rax\npush %rcx\npush %rdx\npush %rsi\npush %rdi\npush %r8\npush %r9\n"   \
-      "push %r9\n"                                                                    \
-      "mov %r11, %rdi\nmov %r10, %rsi\nmov %rax, %rdx\nmov %r9, %rcx\n"               \
-      "call " function                                                                \
-      "\n"                                                                            \
-      "mov %rax, %r11\nmov %rdx, %r10\n"                                              \
-      "pop %r9\npop %r9\npop %r8\npop %rdi\npop %rsi\npop %rdx\npop %rcx\npop %rax\n" \
-      "leave\n.cfi_def_cfa %rsp, 136\n"                                               \
-      "ret $128\n.cfi_endproc\n.size " name ", . - " name "\n")
+#include "runtime/abi/abi.h"
 
-// Defines `name`, which is called like a trampoline with a KeyedEntry and a key. It counts the key
-// if the entry's first child holds it, and otherwise goes on to the trampoline `search`.
-#define PATHPROF_SECOND_PROBE(name, search)                                       \
-  asm(".text\n.globl " name "\n.hidden " name "\n.type " name ",@function\n" name \
-      ":\n"                                                                       \
-      ".cfi_startproc\n.cfi_def_cfa_offset 136\n.cfi_offset %rip, -136\n"         \
-      "push %r11\n.cfi_def_cfa_offset 144\n"                                      \
-      "mov 16(%r11), %r11\ntest %r11, %r11\njz 1f\ncmp (%r11), %r10\njne 1f\n"    \
-      "addq $1, 8(%r11)\n"                                                        \
-      "pop %r11\n.cfi_def_cfa_offset 136\nret $128\n"                             \
-      "1:\n.cfi_def_cfa_offset 144\npop %r11\n.cfi_def_cfa_offset 136\n"          \
-      "jmp " search "\n.cfi_endproc\n.size " name ", . - " name "\n")
+#define PATHPROF_ASM_FUNCTION(name, body)                                                     \
+  asm(".text\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name ",@function\n" name \
+      ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " name ", . - " name "\n")
+
+// Says where the return address is, with `pushed` bytes on top of it.
+#define PATHPROF_FRAME(skip, pushed) \
+  ".cfi_def_cfa %rsp, " #skip "+8+" #pushed "\n.cfi_offset %rip, -" #skip "-8\n"
+
+// Defines `name`, which calls the C function `function`.
+#define PATHPROF_TRAMPOLINE(name, function, skip)                                                  \
+  PATHPROF_ASM_FUNCTION(                                                                           \
+      name,                                                                                        \
+      PATHPROF_FRAME(skip, 0) "push %rbp\n" PATHPROF_FRAME(                                        \
+          skip, 8) ".cfi_offset %rbp, -" #skip                                                     \
+                   "-16\n"                                                                         \
+                   "mov %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"                                  \
+                   "and $-16, %rsp\n"                                                              \
+                   "push %rax\npush %rcx\npush %rdx\npush %rsi\npush %rdi\npush %r8\npush %r9\n"   \
+                   "push %r9\n"                                                                    \
+                   "mov %r11, %rdi\nmov %r10, %rsi\nmov %rax, %rdx\nmov %r9, %rcx\n"               \
+                   "call " function                                                                \
+                   "\n"                                                                            \
+                   "mov %rax, %r11\n"                                                              \
+                   "pop %r9\npop %r9\npop %r8\npop %rdi\npop %rsi\npop %rdx\npop %rcx\npop %rax\n" \
+                   "leave\n" PATHPROF_FRAME(skip, 0) "ret $" #skip "\n")
+
+// The rest are fast paths, which go on to the trampoline `slow` with the arguments that they got.
+
+// (KeyedEntry, key), with a `skip` of 128: counts the key if the entry or its first child holds it.
+#define PATHPROF_COUNT_KEYED(name, slow) \
+  PATHPROF_ASM_FUNCTION(name, PATHPROF_FRAME(128, 0)                         \
+                        "cmp (%r11), %r10\njne 1f\naddq $1, 8(%r11)\nret $128\n" \
+                        "1: push %r11\n" PATHPROF_FRAME(128, 8)              \
+                        "mov 16(%r11), %r11\ntest %r11, %r11\njz 2f\n"       \
+                        "cmp (%r11), %r10\njne 2f\naddq $1, 8(%r11)\n"       \
+                        "pop %r11\n" PATHPROF_FRAME(128, 0) "ret $128\n"     \
+                        "2:\n" PATHPROF_FRAME(128, 8) "pop %r11\n" PATHPROF_FRAME(128, 0) \
+                        "jmp " slow "\n")
+
+// Goes to `slow` unless the LibraryFrame in the register `frame` has the current stamp.
+#define PATHPROF_CHECK_STAMP(frame, scratch, slow)                                      \
+  "mov 24(%" frame "), %" scratch "\nmov 8(%" scratch "), %" scratch "\nmov (%" scratch \
+  "), %" scratch "d\ncmp %" scratch "d, (%" frame ")\njne " slow "\n"
+
+// (Site): these two also change r9.
+#define PATHPROF_ENTER_LIBRARY(name, slow)                                                  \
+  PATHPROF_ASM_FUNCTION(name,                                                               \
+                        "mov 8(%r11), %r10\ntest %r10, %r10\njz 1f\n" PATHPROF_CHECK_STAMP( \
+                            "r10", "r9", slow) "addq $1, 8(%r10)\nmovb $1, 6(%r10)\n1: ret\n")
+
+#define PATHPROF_LEAVE_LIBRARY(name, slow)                                                        \
+  PATHPROF_ASM_FUNCTION(name, "mov 8(%r11), %r10\ntest %r10, %r10\njz 1f\n" PATHPROF_CHECK_STAMP( \
+                                  "r10", "r9", slow) "movb $0, 6(%r10)\n1: ret\n")
+
+// (Site, address): also changes r8 and r9.
+#define PATHPROF_ENTER_TARGET(name, slow) \
+  PATHPROF_ASM_FUNCTION(name,                                                        \
+                        "mov (%r11), %r9\ntest %r9, %r9\njz " slow "\n"              \
+                        "imul $0x61c88647, %r10, %r8\nshr $27, %r8\nand (%r9), %r8\n" \
+                        "mov 8(%r9,%r8,8), %r9\ncmp 24(%r9), %r10\njne " slow "\n"   \
+                        "mov 16(%r9), %r8\nmov %r8, 8(%r11)\ntest %r8, %r8\njnz 2f\n" \
+                        "1: mov 32(%r9), %r8\naddq $1, (%r8)\nlea 8(%r9), %r11\nret\n" \
+                        "2:\n" PATHPROF_CHECK_STAMP("r8", "r10", "3f")                 \
+                        "addq $1, 8(%r8)\nmovb $1, 6(%r8)\njmp 1b\n"                    \
+                        "3: mov 24(%r9), %r10\njmp " slow "\n")
+
+namespace pathprof::abi {
+
+static_assert(offsetof(KeyedEntry, count) == 8 && offsetof(KeyedEntry, children) == 16);
+static_assert(offsetof(Frame, busy) == 6 && offsetof(Frame, calls) == 8);
+static_assert(offsetof(LibraryFrame, thread) == 24 && offsetof(ThreadHead, tick) == 8);
+static_assert(offsetof(Site, library) == 8 && offsetof(Target, site) == 8);
+static_assert(offsetof(Target, address) == 24 && offsetof(Target, count) == 32);
+static_assert(kTargetSpread == 0x61c88647 && kTargetShift == 27);
+
+}  // namespace pathprof::abi

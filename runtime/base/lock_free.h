@@ -81,4 +81,9 @@ T* findOrAdd(T*& root, uint64_t key, Make make) {
   }
 }
 
+template <typename T>
+T* find(T*& root, uint64_t key) {
+  return findOrAdd(root, key, []() -> T* { return nullptr; });
+}
+
 }  // namespace pathprof::rt

@@ -12,12 +12,14 @@
 #include "runtime/base/lock_free.h"
 #include "runtime/base/text.h"
 #include "runtime/encode/ending.h"
+#include "runtime/encode/thread_encoder.h"
 #include "runtime/encode/trouble_text.h"
 #include "runtime/encode/wire.h"
 
 namespace pathprof::rt {
 
-template <typename Memory, typename Pages>
+// `Threads` encodes the part whose layout has changed between releases.
+template <typename Memory, typename Pages, typename Threads = ThreadEncoder<Memory, Pages>>
 class RunEncoder {
  public:
   RunEncoder(Memory& memory, Process& process, Wire<Pages>& wire)
@@ -56,15 +58,10 @@ class RunEncoder {
   using Packet = schema::Packet;
   using Header = schema::Header;
   using Counts = schema::Counts;
-  using Context = schema::Context;
 
   static constexpr unsigned kPacket = schema::Profile::kPacket;
   static constexpr uint32_t kMajorVersion = 1;
   static constexpr Packet::Field kRequired[] = {Packet::kModule, Packet::kCounts, Packet::kThread};
-
-#define PATHPROF_FIGURE_FIELD(name) Context::name,
-  static constexpr Context::Field kFieldOfFigure[] = {PATHPROF_FIGURES(PATHPROF_FIGURE_FIELD)};
-#undef PATHPROF_FIGURE_FIELD
 
   template <typename Fill>
   void packet(Packet::Field type, Fill fill) {
@@ -84,14 +81,9 @@ class RunEncoder {
     if (const char* data = letters(value)) wire_.bytes(field, data, value.size);
   }
 
-  // Returns what is new in a counter, and marks that written.
-  static uint64_t take(const uint64_t& counter, uint64_t& written) {
-    const uint64_t value = load(counter);
-    return value == 0 ? 0 : advance(written, value);
-  }
-
   void header(Module* modules, uint64_t now_ns) {
     wire_.number(Header::kMajorVersion, kMajorVersion);
+    wire_.number(Header::kMinorVersion, Threads::kMinorVersion);
     wire_.bytes(Header::kWriterVersion, PATHPROF_VERSION, sizeof PATHPROF_VERSION - 1);
     for (const Packet::Field type : kRequired) wire_.number(Header::kRequiredPackets, type);
     bytes(Header::kProgram, process_.program);
@@ -116,11 +108,10 @@ class RunEncoder {
   }
 
   void figures(Module* modules) {
-    modules_ = modules;
     each(modules, [&](Module& module) {
       if (load(module.blocks) != nullptr) packet(Packet::kCounts, [&] { counts(module); });
     });
-    each(load(process_.profiles), [&](ThreadProfile& profile) { thread(profile); });
+    counted_ |= Threads(memory_, process_, modules, wire_).encode();
   }
 
   void counts(Module& module) {
@@ -142,7 +133,7 @@ class RunEncoder {
       uint64_t* written = memory_.at(block.written, size);
       if (counters == nullptr || written == nullptr) return;
       for (uint64_t i = 0; i < size; i++) {
-        const uint64_t count = take(counters[i], written[i]);
+        const uint64_t count = takeNew(counters[i], written[i]);
         if (count == 0) continue;
         sums[i] += count;
         if (i >= end) end = i + 1;
@@ -164,7 +155,7 @@ class RunEncoder {
 
   void keyedCount(KeyedRecord& record) {
     const uint64_t* counter = memory_.at(record.count);
-    const uint64_t count = counter == nullptr ? 0 : take(*counter, record.written);
+    const uint64_t count = counter == nullptr ? 0 : takeNew(*counter, record.written);
     if (count == 0) return;
     counted_ = true;
     wire_.nest(Counts::kKeyed, [&] {
@@ -174,85 +165,6 @@ class RunEncoder {
       wire_.number(Counts::Keyed::kCount, count);
       wire_.fixed(Counts::Keyed::kTarget, target == nullptr ? 0 : load(target->name_hash));
     });
-  }
-
-  bool hasNews(const abi::Record& record, const abi::Slot& slot) {
-    bool news = load(slot.calls) != record.written_calls;
-    for (unsigned i = 0; i < kFigureCount; i++) {
-      news |= load(record.figures[i]) != record.written[i];
-    }
-    return news;
-  }
-
-  bool isListed(uint64_t module_id) {
-    bool listed = true;
-    for (Module* module = load(process_.modules); module != modules_;) {
-      const Module* usable = memory_.at(module);
-      if (usable == nullptr) break;
-      listed &= usable->key != module_id;
-      module = usable->next;
-    }
-    return listed;
-  }
-
-  // Links the records that have news, and their ancestors, parents first.
-  abi::Record* recordsToWrite(ThreadProfile& profile) {
-    abi::Record* first = nullptr;
-    abi::Record* pointer = load(profile.records);
-    for (abi::Record* record; (record = memory_.at(pointer)) != nullptr; pointer = record->next) {
-      const abi::Slot* slot = memory_.at(record->slot);
-      if (slot == nullptr) continue;
-      const bool wanted = record->wanted != 0 && exchange(record->wanted, 0) != 0;
-      if (!wanted && !(hasNews(*record, *slot) && isListed(record->module))) continue;
-      if (abi::Record* parent = memory_.at(record->parent)) parent->wanted = 1;
-      record->next_to_write = first;
-      first = pointer;
-    }
-    return first;
-  }
-
-  void thread(ThreadProfile& profile) {
-    abi::Record* records = recordsToWrite(profile);
-    const uint64_t threads = take(profile.threads, profile.written_threads);
-    const uint64_t cpu_ns = take(profile.cpu_ns, profile.written_cpu_ns);
-    if (records == nullptr && threads == 0 && cpu_ns == 0) return;
-    packet(Packet::kThread, [&] {
-      size_t size = 0;
-      while (size < sizeof profile.name && profile.name[size] != '\0') size++;
-      wire_.bytes(schema::Thread::kName, profile.name, size);
-      wire_.number(schema::Thread::kTid, profile.tid);
-      wire_.number(schema::Thread::kThreads, threads);
-      wire_.number(schema::Thread::kMain, profile.main);
-      wire_.number(schema::Thread::kCpuNs, cpu_ns);
-      uint32_t number = 0;
-      for (abi::Record* record = memory_.at(records); record != nullptr;
-           record = memory_.at(record->next_to_write)) {
-        record->number = number++;
-        wire_.nest(schema::Thread::kContexts, [&] { context(*record); });
-      }
-    });
-  }
-
-  void context(abi::Record& record) {
-    const abi::Slot* slot = memory_.at(record.slot);
-    if (slot == nullptr) return;
-    if (const abi::Record* parent = memory_.at(record.parent))
-      wire_.number(Context::kParent, parent->number);
-    const RecordKind kind = record.kind;
-    wire_.fixed(Context::kModule, record.module);
-    wire_.number(Context::kBody, record.body);
-    wire_.number(Context::kSlot, slot->index);
-    wire_.number(Context::kSite, record.site);
-    if (kind == RecordKind::kLibraryTarget) bytes(Context::kTarget, record.target);
-    wire_.number(Context::kKind, static_cast<uint64_t>(kind));
-    wire_.number(Context::kRecursive, record.recursive);
-    const uint64_t calls = take(slot->calls, record.written_calls);
-    counted_ |= calls != 0;
-    wire_.number(Context::kCalls, calls);
-    for (unsigned i = 0; i < kFigureCount; i++) {
-      wire_.number(kFieldOfFigure[i], take(record.figures[i], record.written[i]));
-    }
-    wire_.number(Context::kLongestNs, exchange(record.longest_ns, 0));
   }
 
   void notes() {
@@ -266,7 +178,6 @@ class RunEncoder {
   Memory& memory_;
   Process& process_;
   Wire<Pages>& wire_;
-  Module* modules_ = nullptr;
   bool counted_ = false;
 };
 

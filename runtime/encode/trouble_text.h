@@ -13,6 +13,9 @@ inline const char* describe(Trouble trouble) {
       return "a thread took over a million different paths; further new ones count as unfinished";
     case kTooManyUnits:
       return "only the first 65535 translation units are profiled";
+    case kTickStopped:
+      return "the kernel's tick stopped showing, as in a new time namespace, so short calls were "
+             "not sampled after that";
     default:
       return "a fiber moved between threads: counts of the functions that it had open are exact "
              "only in units built with PATHPROF_FIBERS=1";

@@ -24,6 +24,7 @@ class Wire {
   const char* data() const { return data_; }
   size_t size() const { return size_; }
   bool failed() const { return failed_; }
+  void fail() { failed_ = true; }
 
   // An element of a packed field.
   [[gnu::noinline]] void element(uint64_t value) {

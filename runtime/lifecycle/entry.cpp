@@ -3,8 +3,8 @@
 #include "runtime/lifecycle/hooks.h"
 #include "runtime/lifecycle/start.h"
 #include "runtime/record/counters.h"
+#include "runtime/record/events.h"
 #include "runtime/record/threads.h"
-#include "runtime/record/timing.h"
 
 namespace pathprof::rt {
 namespace {
@@ -24,13 +24,13 @@ Thread* threadAtEntry() {
 uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
   Thread* thread = threadAtEntry();
   if (thread == nullptr) return 0;
-  learnAddress(self, name_hash);
+  learnAddress(self, name_hash, /*has_timers=*/false);
   return countersOf(*thread, *unit);
 }
 
-abi::Entered enterFunction(abi::Unit* unit, const abi::Body* body, uintptr_t self) {
+abi::Node* enterFunction(abi::Unit* unit, const abi::Body* body, uintptr_t self) {
   Thread* thread = threadAtEntry();
-  return thread != nullptr ? enter(thread, unit, body, self) : abi::Entered{};
+  return thread != nullptr ? enter(*thread, *unit, *body, self) : nullptr;
 }
 
 }  // namespace
@@ -44,7 +44,9 @@ extern "C" [[gnu::weak]] const abi::Runtime __pathprof_runtime = {
     .enter = enterFunction,
     .enter_frame = enterFrame,
     .leave_frame = leaveFrame,
+    .enter_library = enterLibrary,
     .enter_target = enterTarget,
+    .leave_library = leaveLibrary,
     .land = land,
     .hook = onHook,
 };

@@ -10,6 +10,7 @@
 #include "runtime/memory/this_process.h"
 #include "runtime/output/output.h"
 #include "runtime/record/signal_stack.h"
+#include "runtime/record/threads.h"
 
 namespace pathprof::rt {
 namespace {
@@ -32,6 +33,8 @@ uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second) {
       return beforeBareFork(first, second);
     case abi::Hook::kAfterFork:
       return afterBareFork(first, /*is_child=*/second == 0), 0;
+    case abi::Hook::kUnloaded:
+      return distrustLibraryNames(), 0;
     case abi::Hook::kLoseAccess:
       if (isOwnProcess()) holdProfileOpen(), holdLiveFileOpen();
       return 0;

@@ -25,6 +25,7 @@ Process* allocateProcess() {
   if (chunk == nullptr) return nullptr;
   chunk->process = reinterpret_cast<Process*>(reinterpret_cast<char*>(chunk) + kChunkHead);
   chunk->process->chunks = chunk->process->arena.current = chunk;
+  chunk->process->generation = 1;
   return chunk->process;
 }
 

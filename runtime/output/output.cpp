@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sys/wait.h>
 
+#include "runtime/base/sites.h"
 #include "runtime/encode/run_encoder.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/record/threads.h"
@@ -14,13 +15,6 @@
 
 namespace pathprof::rt {
 namespace {
-
-struct OwnMemory {
-  template <typename T>
-  static T* at(T* pointer, uint64_t /*count*/ = 1) {
-    return pointer;
-  }
-};
 
 struct MappedPages {
   static char* map(size_t size) { return mapMemory(size); }

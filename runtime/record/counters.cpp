@@ -4,7 +4,7 @@
 #include "runtime/memory/arena.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/record/this_thread.h"
-#include "runtime/system/clock.h"
+#include "runtime/system/dynamic_symbols.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
 
@@ -87,39 +87,16 @@ void recordCount(CounterBlock& block, uint64_t& count, uint32_t table, uint64_t 
   push(block.keyed, record);
 }
 
-}  // namespace
-
-bool registerUnit(abi::Unit* unit, bool can_be_unloaded) {
-  Module* module = moduleOf(*unit, can_be_unloaded);
-  if (module == nullptr) return false;
-  adoptSpareCounts(*unit, *module);
-  store(unit->tick, tick_word);
-  store(unit->tls_offset, reinterpret_cast<char*>(&this_thread.head) - threadPointer());
-  store(unit->counters_offset, module->index * sizeof(uintptr_t));
-  return true;
+uint64_t placeOf(uint64_t key, abi::KeyedTable table) {
+  return key * abi::spreadOf(table) >> (64 - table.bits);
 }
 
-uintptr_t countersOf(Thread& thread, const abi::Unit& unit) {
-  uintptr_t& place = thread.head->counters[unit.counters_offset / sizeof(uintptr_t) - 1];
-  if (place != 0) return place;
-  Module* module = moduleOf(unit, true);
-  CounterBlock* block = newBlock(thread.hot, thread.cold, unit);
-  if (block == nullptr) return 0;
-  block->thread = &thread;
-  push(module->blocks, block);
-  return place = reinterpret_cast<uintptr_t>(block->counters) + abi::kCountersTag;
-}
-
-void learnAddress(uintptr_t self, uint64_t name_hash) {
-  if (self == 0 || name_hash == 0) return;
-  if (Address* address = addressRecord(self)) store(address->name_hash, name_hash);
-}
-
-void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {
-  const uint64_t place = key * abi::spreadOf(table) >> (64 - table.bits);
-  CounterBlock* block = blockOf(reinterpret_cast<uintptr_t>(entry - place) - abi::offsetOf(table) +
-                                abi::kCountersTag);
-  if (block == nullptr) return;
+// Finds or adds the count of `key`, whose place in the table is `entry`. Returns null on failure.
+uint64_t* findCount(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table,
+                    uint64_t name_hash) {
+  CounterBlock* block = blockOf(reinterpret_cast<uintptr_t>(entry - placeOf(key, table)) -
+                                abi::offsetOf(table) + abi::kCountersTag);
+  if (block == nullptr) return nullptr;
   abi::KeyedEntry* made = nullptr;
   if (entry->key == 0 && replace(entry->key, 0, key)) {
     made = entry;
@@ -129,17 +106,69 @@ void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uin
       if (thread.keyed_entries++ >= kMaxKeyedEntries) return report(kTooManyPaths), nullptr;
       return made = allocate<abi::KeyedEntry>(thread.cold);
     });
-    if (entry == nullptr) return;
+    if (entry == nullptr) return nullptr;
   }
   if (entry == made) {
     const uintptr_t target = table.holds_targets != 0 ? key : 0;
     recordCount(*block, entry->count, table.first_entry, key - target, target, name_hash);
   }
-  increment(entry->count);
+  return &entry->count;
 }
 
-void countTargetBy(abi::Slot& frame, uintptr_t counters, uint32_t table, uintptr_t target) {
-  recordCount(*blockOf(counters), frame.calls, table, 0, target, 0);
+}  // namespace
+
+bool registerUnit(abi::Unit* unit, bool can_be_unloaded) {
+  Module* module = moduleOf(*unit, can_be_unloaded);
+  if (module == nullptr) return false;
+  adoptSpareCounts(*unit, *module);
+  store(unit->tls_offset, reinterpret_cast<char*>(&this_thread.head) - threadPointer());
+  store(unit->counters_offset,
+        offsetof(abi::ThreadHead, counters) + (module->index - 1) * sizeof(uintptr_t));
+  return true;
+}
+
+uintptr_t countersOf(Thread& thread, const abi::Unit& unit) {
+  uintptr_t& place =
+      *reinterpret_cast<uintptr_t*>(reinterpret_cast<char*>(thread.head) + unit.counters_offset);
+  if (place != 0) return place;
+  Module* module = moduleOf(unit, true);
+  CounterBlock* block = newBlock(thread.hot, thread.cold, unit);
+  if (block == nullptr) return 0;
+  block->thread = &thread;
+  push(module->blocks, block);
+  return place = reinterpret_cast<uintptr_t>(block->counters) + abi::kCountersTag;
+}
+
+void learnAddress(uintptr_t self, uint64_t name_hash, bool has_timers) {
+  Address* address = self != 0 ? addressRecord(self) : nullptr;
+  if (address == nullptr) return;
+  if (name_hash != 0) store(address->name_hash, name_hash);
+  store(address->has_timers, has_timers);
+}
+
+bool isKnownToHaveTimers(uintptr_t address) {
+  const Address* known = find(process->addresses, address);
+  return known != nullptr && load(known->has_timers);
+}
+
+Bytes nameOfAddress(uintptr_t address, uint64_t file) {
+  Address* known = addressRecord(address);
+  if (known != nullptr && file != 0 && load(known->file) == file) return known->name;
+  Text<128> place;
+  const char* letters = nameAddress(address, place);
+  const Bytes name = keep(letters, length(letters));
+  if (known != nullptr) known->name = name, store(known->file, file);
+  return name;
+}
+
+void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash) {
+  if (uint64_t* count = findCount(entry, key, table, name_hash)) increment(*count);
+}
+
+uint64_t* countOfTarget(uintptr_t counters, abi::KeyedTable table, uintptr_t target) {
+  auto* entries =
+      reinterpret_cast<abi::KeyedEntry*>(counters - abi::kCountersTag + abi::offsetOf(table));
+  return findCount(entries + placeOf(target, table), target, table, 0);
 }
 
 }  // namespace pathprof::rt

@@ -14,13 +14,18 @@ bool registerUnit(abi::Unit* unit, bool can_be_unloaded);
 // The thread's counters for an attached unit, tagged, or 0.
 uintptr_t countersOf(Thread& thread, const abi::Unit& unit);
 
-// Notes that the function at `self` has that name, for the calls that reach it through a pointer.
-void learnAddress(uintptr_t self, uint64_t name_hash);
+// Notes what the function at `self` is, for the calls that reach it through a pointer.
+void learnAddress(uintptr_t self, uint64_t name_hash, bool has_timers);
+bool isKnownToHaveTimers(uintptr_t address);
+
+// The name of the function at `address` in `file` (see identifyFileAt). This may use vector
+// registers.
+Bytes nameOfAddress(uintptr_t address, uint64_t file);
 
 // Counts a key that instrumented code did not find at its first probe, `entry`.
 void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash);
 
-// Makes the calls of `frame` count for `target` in a table of targets.
-void countTargetBy(abi::Slot& frame, uintptr_t counters, uint32_t table, uintptr_t target);
+// The count of `target` in a table of targets, or null.
+uint64_t* countOfTarget(uintptr_t counters, abi::KeyedTable table, uintptr_t target);
 
 }  // namespace pathprof::rt

@@ -6,8 +6,10 @@
 #include "runtime/base/lock_free.h"
 #include "runtime/memory/arena.h"
 #include "runtime/memory/this_process.h"
+#include "runtime/record/charging.h"
+#include "runtime/record/nodes.h"
 #include "runtime/record/signal_stack.h"
-#include "runtime/record/timing.h"
+#include "runtime/system/settings.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
@@ -17,6 +19,9 @@ namespace {
 // Later threads share a ThreadProfile with those that had the same memory, so that memory follows
 // the number of threads alive.
 constexpr uint64_t kSeparateProfiles = 256;
+
+// They also do once the trees of the threads that have ended take this many times the cap on one.
+constexpr uint64_t kCapsForEndedThreads = 4;
 
 pthread_key_t end_key;
 bool has_end_key;
@@ -55,9 +60,20 @@ Thread* newThread() {
   return thread;
 }
 
+bool hasRoomForAnotherTree() {
+  uint64_t bytes = 0;
+  for (const ThreadProfile* each = load(process->profiles); each != nullptr; each = each->next) {
+    if (each->thread->profile != each || load(each->thread->state) != ThreadState::kRunning) {
+      bytes += each->tree_bytes;
+    }
+  }
+  return bytes < kCapsForEndedThreads * settings.tree_bytes;
+}
+
 ThreadProfile* profileFor(Thread& thread, uint32_t tid) {
   const bool main = tid == process->pid;
-  const bool separate = main || fetchAdd(process->profile_count, 1) < kSeparateProfiles;
+  const bool separate =
+      main || (fetchAdd(process->profile_count, 1) < kSeparateProfiles && hasRoomForAnotherTree());
   if (!separate && thread.shared_profile != nullptr) return thread.shared_profile;
   auto* profile = allocate<ThreadProfile>(thread.cold);
   if (profile == nullptr) return nullptr;
@@ -76,7 +92,7 @@ ThreadProfile* profileFor(Thread& thread, uint32_t tid) {
 }  // namespace
 
 void startThreads() {
-  no_head.cursor = reinterpret_cast<abi::Slot*>(&no_head);
+  setUpPlaceholders();
   has_end_key = pthread_key_create(&end_key, endThread) == 0;
 }
 
@@ -91,7 +107,7 @@ void startThreads() {
   if (profile == nullptr) return nullptr;
   fetchAdd(profile->threads, 1);
   thread->profile = profile;
-  thread->head->cursor = profile->root != nullptr ? profile->root : no_head.cursor;
+  thread->head->cursor = profile->root != nullptr ? firstSiteOf(*profile->root) : no_head.cursor;
   this_thread = {thread->head, thread};
   store(thread->tid, tid);
   readName(*thread);
@@ -110,6 +126,12 @@ void settleThreads() {
   }
 }
 
+void distrustLibraryNames() {
+  for (Thread* thread = load(process->threads); thread != nullptr; thread = thread->next) {
+    if (load(thread->state) == ThreadState::kRunning) suspendFastPaths(*thread);
+  }
+}
+
 void keepOnlyThisThread() {
   Thread* self = this_thread.thread;
   for (Module* module = process->modules; module != nullptr; module = module->next) {
@@ -120,13 +142,16 @@ void keepOnlyThisThread() {
   }
   process->threads = self;
   process->profiles = self != nullptr ? self->profile : nullptr;
+  process->generation++;
   if (self == nullptr) return;
   self->next = nullptr;
   self->shared_profile = nullptr;
   self->profile->next = nullptr;
   self->profile->main = 1;
   self->profile->tid = self->tid = process->pid;
+  self->profile->records = nullptr;
   startTiming(*self);
+  suspendFastPaths(*self);
 }
 
 }  // namespace pathprof::rt

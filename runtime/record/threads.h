@@ -20,6 +20,9 @@ inline Thread* currentThread() {
 // Brings every running thread's time and name up to date.
 void settleThreads();
 
+// After a library is unloaded: has every thread check the names of its indirect calls' targets.
+void distrustLibraryNames();
+
 // In a child of fork: forgets the parent's other threads.
 void keepOnlyThisThread();
 

@@ -1,240 +1,180 @@
 #include "runtime/record/tree.h"
 
-#include "runtime/base/lock_free.h"
-#include "runtime/memory/arena.h"
 #include "runtime/record/counters.h"
-#include "runtime/record/this_thread.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
 namespace {
 
-using abi::Link;
 using abi::Node;
 using abi::Record;
-using abi::Slot;
-using abi::SlotKind;
+using abi::Site;
 
-constexpr abi::SlotShape kLibraryShape = {0, SlotKind::kExternal};
+// An overflow hangs from the frame at this depth, so that the totals of the outermost frames stay
+// whole. There can be many such frames, so at half as much again as the cap, the depth is 1.
+constexpr uint32_t kOverflowDepth = 4;
 
-// Past the cap, new contexts are gathered under the frame at this depth, so that the totals of the
-// outermost frames stay whole. At half as much again, that is depth 1.
-constexpr unsigned kOverflowDepth = 4;
+bool isFull(const ThreadProfile& profile) { return profile.tree_bytes >= settings.tree_bytes; }
 
-constexpr uint64_t kMaxCachedTargets = 1024;
-
-// The ids of a unit's bodies are steps of kKeySpread apart, and its sites are steps of 1. No pair
-// of them may cancel, so each bit of `a` changes half of the result.
-uint64_t mix(uint64_t a, uint64_t b) {
-  a = (a ^ a >> 31) * 0xbf58476d1ce4e5b9;
-  a = (a ^ a >> 29) * 0x94d049bb133111eb;
-  return (a ^ a >> 32) + b;
+bool isFarPastFull(const ThreadProfile& profile) {
+  return profile.tree_bytes >= settings.tree_bytes + settings.tree_bytes / 2;
 }
 
-// It matches no key. Read as a cache of targets, it holds itself.
-Node* noNode() { return reinterpret_cast<Node*>(&no_head); }
-
-Record* newRecord(ThreadProfile& profile, Slot& slot, Record* parent) {
-  Thread& thread = *profile.thread;
-  auto* record = allocate<Record>(thread.cold);
-  if (record == nullptr) return nullptr;
-  thread.tree_bytes += sizeof(Record);
-  record->profile = &profile;
-  record->slot = &slot;
-  record->parent = parent;
-  record->clocked = 1;
-  return record;
+// Within an overflow, each node is a child of its head.
+Record* overflowAround(const Record& frame) {
+  Record* parent = frame.parent;
+  const bool is_node = frame.kind == RecordKind::kFunction;
+  if (parent == nullptr || (is_node && parent->kind != RecordKind::kOverflow)) return nullptr;
+  if (frame.kind == RecordKind::kOverflow) return const_cast<Record*>(&frame);
+  return overflowAround(*parent);
 }
 
-// Returns the record of its own frame, for the caller to complete and publish.
-Record* newNode(ThreadProfile& profile, Record* parent, uint32_t slots,
-                const abi::SlotShape* shapes) {
-  Thread& thread = *profile.thread;
-  // All that a call touches of its own frame then lies in one cache line.
-  const size_t size = roundUp(sizeof(Node) + slots * sizeof(Slot), kCacheLine);
-  auto* node = static_cast<Node*>(allocate(thread.hot, size));
-  if (node == nullptr) return nullptr;
-  thread.tree_bytes += size;
-  node->thread = thread.head;
-  for (uint32_t i = 0; i < slots; i++) {
-    Slot& slot = node->slots()[i];
-    slot.callee = noNode();
-    slot.stamp = shapes[i].kind == SlotKind::kIndirect ? 0 : kNoStamp;
-    slot.index = i;
-    slot.shape = shapes[i];
-  }
-  Record* record = node->slots()[0].record = newRecord(profile, node->slots()[0], parent);
-  if (record != nullptr) record->epoch = record;
-  return record;
-}
-
-Node* publish(Record* record) {
-  push(record->profile->records, record);
-  return &nodeOf(*record->slot);
-}
-
-Node* newBareNode(ThreadProfile& profile, Record* parent, RecordKind kind) {
-  Record* record = newNode(profile, parent, 1, &kLibraryShape);
-  if (record == nullptr) return nullptr;
-  record->kind = kind;
-  return publish(record);
-}
-
-template <typename Make>
-Node* findNode(Link*& links, uint64_t key, ThreadProfile& profile, Make make) {
-  const Link* link = findOrAdd(links, key, [&]() -> Link* {
-    Node* node = make();
-    Link* made = node != nullptr ? allocate<Link>(profile.thread->cold) : nullptr;
-    if (made != nullptr) made->node = node;
-    return made;
+Record* overflowAtDepth(Record* frame, uint32_t depth) {
+  while (frame->depth > depth || overflowAround(*frame) != nullptr) frame = frame->parent;
+  const Link* link = findOrLink(*frame, 0, [&](Link& made) {
+    Record* head = newBareNode(*frame->profile, frame, RecordKind::kOverflow);
+    if (head != nullptr) made.node = &nodeOf(*head->frame), ensureListed(*head);
+    return head != nullptr;
   });
-  return link != nullptr ? link->node : nullptr;
+  return link != nullptr ? link->node->frame(0).record : nullptr;
 }
 
-Record* overflowAbove(Record* frame) {
-  ThreadProfile& profile = *frame->profile;
-  unsigned depth = 0;
-  for (Record* above = frame; above->parent != nullptr; above = above->parent, depth++) {
-    if (above->kind == RecordKind::kOverflow) return above;
+bool isOnStack(const Record* frame, const Code& code) {
+  while (frame != nullptr && (frame->code != &code || frame->kind != RecordKind::kFunction)) {
+    frame = frame->parent;
   }
-  const bool far_past = profile.thread->tree_bytes > settings.tree_bytes + settings.tree_bytes / 2;
-  for (; depth > (far_past ? 1 : kOverflowDepth); depth--) frame = frame->parent;
-  Node* node = findNode(frame->folded, 0, profile,
-                        [&] { return newBareNode(profile, frame, RecordKind::kOverflow); });
-  return node != nullptr ? node->slots()[0].record : nullptr;
-}
-
-bool isOnStack(const Record* frame, uint64_t id) {
-  while (frame != nullptr && frame->id != id) frame = frame->parent;
   return frame != nullptr;
 }
 
-// The same for every instance of one call site in the program.
-uint64_t siteId(Slot& site) {
-  const Record& own = *nodeOf(site).slots()[0].record;
-  if (own.parent == nullptr || own.kind == RecordKind::kFrame) return mix(own.id, site.index);
-  return mix(mix(nodeOf(*own.parent->slot).slots()[0].record->id, own.site), own.id);
-}
+// One call's search for its node.
+class Placement {
+ public:
+  Placement(const Call& call, Record& caller, const abi::Unit& unit, Code& code)
+      : call_(call), caller_(caller), unit_(unit), code_(code) {}
 
-Node* placeCallee(Slot& site, Record& frame, const abi::Unit& unit, const abi::Body& body) {
-  ThreadProfile& profile = *frame.profile;
-  Record* epoch = nodeOf(site).slots()[0].record->epoch;
-  const bool recursive = isOnStack(&frame, body.id);
-  const auto make = [&](Record* parent) -> Node* {
-    const uintptr_t counters = countersOf(*profile.thread, unit);
-    Record* record = counters != 0 ? newNode(profile, parent, body.slots, body.shapes()) : nullptr;
-    if (record == nullptr) return nullptr;
-    nodeOf(*record->slot).counters = counters;
-    record->id = body.id;
-    record->module = unit.id;
-    record->body = body.index;
-    record->on_cycle = recursive || parent != &frame;
-    if (parent == &frame) {
-      record->site = site.index;
-      record->recursive = recursive;
-      if (recursive) record->epoch = epoch;
+  Node* find() {
+    const bool recursive = overflowAround(caller_) == nullptr && isOnStack(&caller_, code_);
+    Record& epoch = *call_.own->epoch;
+    const uint64_t folded_key = mix(call_.id, code_.key);
+    if (const Link* link = recursive ? rt::find(epoch.links, folded_key) : nullptr) {
+      return link->node;
     }
-    return publish(record);
-  };
-  const auto make_within_cap = [&]() -> Node* {
-    if (profile.thread->tree_bytes < settings.tree_bytes) return make(&frame);
-    Record* overflow = overflowAbove(&frame);
-    if (overflow == nullptr) return nullptr;
-    return findNode(overflow->folded, body.id, profile, [&] { return make(overflow); });
-  };
-  if (!recursive) return make_within_cap();
-  return findNode(epoch->folded, mix(siteId(site), body.id), profile, make_within_cap);
-}
-
-// Most sites have one target, whose place is then in the slot itself: it is the targets that count
-// an indirect call, so the slot's own count is free.
-Node** newCache(Thread& thread, Slot& site, uint64_t size) {
-  if (size == 1) return reinterpret_cast<Node**>(&site.calls);
-  thread.tree_bytes += size * sizeof(Node*);
-  return static_cast<Node**>(allocate(thread.cold, size * sizeof(Node*)));
-}
-
-// The cache grows when two targets want one place in it. Whoever races with this, `targets` is
-// never shorter than the mask allows.
-void cacheTarget(Thread& thread, Slot& site, Node& node) {
-  const uint64_t bits = node.slots()[0].record->id >> abi::kTargetShift;
-  const uint64_t first_mask = load(site.target_mask);
-  Node** old = load(site.targets);
-  const Node* held = load(old[bits & first_mask]);
-  const bool is_own = old != reinterpret_cast<Node**>(noNode());
-  const uint64_t size = is_own ? 4 * (load(site.target_mask) + 1) : 1;
-  if (!is_own || (held != noNode() && held != &node && size <= kMaxCachedTargets &&
-                  thread.tree_bytes < settings.tree_bytes)) {
-    Node** targets = newCache(thread, site, size);
-    if (targets == nullptr) return;
-    for (uint64_t i = 0; i < size; i++) targets[i] = noNode();
-    if (replace(site.targets, old, targets)) advance(site.target_mask, size - 1);
+    if (Record* overflow = overflowFor(caller_)) {
+      return findIn(*overflow, code_.key, [&] { return makeInOverflow(*overflow); });
+    }
+    if (!recursive) return makeChild(nullptr);
+    return findIn(epoch, folded_key, [&] { return makeChild(&epoch); });
   }
-  const uint64_t place = bits & load(site.target_mask);
-  store(load(site.targets)[place], &node);
+
+ private:
+  template <typename Make>
+  static Node* findIn(Record& owner, uint64_t key, Make make) {
+    const Link* link =
+        findOrLink(owner, key, [&](Link& made) { return (made.node = make()) != nullptr; });
+    return link != nullptr ? link->node : nullptr;
+  }
+
+  Record* make(Record& parent, Site* site) {
+    const uintptr_t counters = countersOf(*parent.profile->thread, unit_);
+    Record* record = counters != 0 ? newNode(*parent.profile, &parent, code_) : nullptr;
+    if (record == nullptr) return nullptr;
+    Node& node = nodeOf(*record->frame);
+    node.counters = counters;
+    node.site = site;
+    return record;
+  }
+
+  // `epoch` is null if the function is new to the stack.
+  Node* makeChild(Record* epoch) {
+    Record* record = make(caller_, call_.site);
+    if (record == nullptr) return nullptr;
+    record->slot = isLibrary(caller_) ? 0 : call_.slot;
+    if (epoch != nullptr) {
+      record->epoch = epoch;
+      record->recursive = record->frame->jumps = 1;
+    }
+    ensureListed(*record);
+    return &nodeOf(*record->frame);
+  }
+
+  Node* makeInOverflow(Record& overflow) {
+    Record* record = make(overflow, firstSiteOf(nodeOf(*overflow.frame)));
+    if (record == nullptr) return nullptr;
+    record->frame->jumps = 1;
+    ensureListed(*record);
+    return &nodeOf(*record->frame);
+  }
+
+  const Call& call_;
+  Record& caller_;
+  const abi::Unit& unit_;
+  Code& code_;
+};
+
+uint64_t keyOfCallee(const Site* site, uint64_t body_id) {
+  return mix(reinterpret_cast<uintptr_t>(site), body_id);
 }
 
 }  // namespace
 
-Slot* rootOf(Thread& thread) {
+Site* rootOf(Thread& thread) {
   ThreadProfile& profile = *thread.profile;
   if (profile.root == nullptr) {
     const SignalsBlocked blocked;
-    Node* node =
+    Record* root =
         profile.root == nullptr ? newBareNode(profile, nullptr, RecordKind::kRoot) : nullptr;
-    if (node != nullptr) store(profile.root, node->slots());
+    if (root != nullptr) ensureListed(*root), store(profile.root, &nodeOf(*root->frame));
   }
-  return profile.root;
+  return profile.root != nullptr ? firstSiteOf(*profile.root) : nullptr;
 }
 
-Record* newFrame(Slot& slot) {
-  if (slot.shape.kind == SlotKind::kSpare) return nullptr;
-  Record* parent = frameOf(nodeOf(slot).slots()[slot.shape.parent]);
-  if (parent == nullptr) return nullptr;
-  if (slot.shape.kind == SlotKind::kCall || slot.shape.kind == SlotKind::kIndirect) {
-    return slot.record = parent;
+Record* overflowFor(Record& caller) {
+  const ThreadProfile& profile = *caller.profile;
+  if (!isFull(profile)) return nullptr;
+  const uint32_t depth = isFarPastFull(profile) ? 1 : kOverflowDepth;
+  Record* overflow = overflowAround(caller);
+  if (overflow != nullptr && overflow->depth <= depth + 1) return overflow;
+  // The way up may be long, so its end is kept.
+  RareFields* rare = rareFieldsOf(caller);
+  if (rare == nullptr) return nullptr;
+  if (rare->overflow == nullptr || rare->overflow->depth > depth + 1) {
+    rare->overflow = overflowAtDepth(&caller, depth);
+    markLeak(&caller, rare->overflow);
   }
-  Record* record = newRecord(*parent->profile, slot, parent);
-  if (record == nullptr) return nullptr;
-  record->module = parent->module;
-  record->body = parent->body;
-  if (replace(slot.record, nullptr, record)) publish(record);
-  return slot.record;
+  return rare->overflow;
 }
 
-Node* calleeOf(Slot& site, const abi::Unit& unit, const abi::Body& body, uintptr_t self) {
-  Record* frame = frameOf(site);
-  if (frame == nullptr) return nullptr;
-  Node* node = findNode(site.callees, body.id, *frame->profile, [&] {
-    learnAddress(self, body.name_hash);
-    if (frame->kind == RecordKind::kLibraryTarget && frame->id == self * abi::kTargetSpread) {
-      frame->kind = RecordKind::kProfiledTarget;
+bool hasRoomToGrow(const Record& own) {
+  if (!isFull(*own.profile)) return true;
+  const Record* overflow = overflowAround(own);
+  return overflow != nullptr && (overflow->depth <= 2 || !isFarPastFull(*own.profile));
+}
+
+// Nearly every site has one callee, which its own word holds. So a callee gets a link only when
+// another displaces it, and only if it is this site's own: a shared one is in some other map.
+Node* calleeOf(const Call& call, Record& caller, const abi::Unit& unit, const abi::Body& body) {
+  Node* latest = load(call.site->callee);
+  const Record* held = latest->frame(0).record;
+  if (held != nullptr && held->code->key == body.id) return latest;
+  if (held != nullptr && latest->site == call.site && overflowAround(*held) == nullptr) {
+    findOrLink(*call.own, keyOfCallee(call.site, held->code->key),
+               [&](Link& made) { return (made.node = latest) != nullptr; });
+  }
+
+  const Link* link =
+      held != nullptr ? find(call.own->links, keyOfCallee(call.site, body.id)) : nullptr;
+  Node* node = link != nullptr ? link->node : nullptr;
+  if (node == nullptr) {
+    Code* code = codeOf(unit, body);
+    node = code != nullptr ? Placement(call, caller, unit, *code).find() : nullptr;
+    if (node == nullptr) return nullptr;
+    Record* parent = node->frame(0).record->parent;
+    if (parent->kind != RecordKind::kOverflow || overflowAround(caller) != nullptr) {
+      markLeak(&caller, parent);
     }
-    site.jumps = nodeOf(site).slots()[0].record->on_cycle;
-    return placeCallee(site, *frame, unit, body);
-  });
-  if (node != nullptr) site.callee = node;
-  return node;
-}
-
-Node* targetOf(Slot& site, uintptr_t address, uint32_t table) {
-  Record* frame = frameOf(site);
-  if (frame == nullptr) return nullptr;
-  Node* node = findNode(site.callees, address, *frame->profile, [&]() -> Node* {
-    Record* record = newNode(*frame->profile, frame, 1, &kLibraryShape);
-    if (record == nullptr) return nullptr;
-    const Record& caller = *nodeOf(site).slots()[0].record;
-    record->kind = RecordKind::kLibraryTarget;
-    record->id = address * abi::kTargetSpread;
-    record->address = address;
-    record->site = site.index;
-    record->epoch = caller.epoch;
-    record->on_cycle = caller.on_cycle;
-    if (table != abi::kNoTable) countTargetBy(*record->slot, nodeOf(site).counters, table, address);
-    return publish(record);
-  });
-  if (node != nullptr) cacheTarget(*frame->profile->thread, site, *node);
+  }
+  store(call.site->callee, node);
   return node;
 }
 

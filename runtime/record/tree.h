@@ -1,45 +1,52 @@
-// Each thread's tree of calling contexts.
+// Decides which node a call leads to, in each thread's tree of calling contexts.
 //
-// A call of a function that is already on the stack shares its node with every other such call from
-// the same site that has the same set of functions above it. So this, on the left, is stored as on
-// the right, where b' calls a' again:
+// A node for every distinct stack would make recursion an endless tree. So a call of a function
+// that is already on the stack shares its node with every other such call from the same site that
+// has the same set of functions above it. This, on the left, is stored as on the right, where b'
+// calls a':
 //
 //     main > a > b > a > b > a > b > ...          main > a > b > a' > b'
 //
 // Every stack that a node stands for has the same functions on it. Inclusive times therefore stay
-// exact, as do the counts between callers and callees, and the tree is finite.
+// exact, as do the counts between callers and callees.
+//
+// Even so, some programs have more contexts than fit in memory. Past the cap, a new callee gets the
+// one node that its function has in an overflow, beneath one of the outermost frames of its stack.
 #pragma once
 
 #include <stdint.h>
 
 #include "runtime/abi/abi.h"
 #include "runtime/abi/state.h"
+#include "runtime/record/nodes.h"
+#include "runtime/record/records.h"
 
 namespace pathprof::rt {
 
-// No tick word has this value, so a slot with it always takes the slow path.
-inline constexpr uint64_t kNoStamp = ~uint64_t{0};
-
-inline abi::Node& nodeOf(abi::Slot& slot) {
-  return reinterpret_cast<abi::Node*>(&slot - slot.index)[-1];
-}
-
 // These return null when memory runs out.
 
-// The slot from which the thread's outermost functions are called.
-abi::Slot* rootOf(Thread& thread);
+// The site from which the thread's outermost functions are called.
+abi::Site* rootOf(Thread& thread);
 
-abi::Record* newFrame(abi::Slot& slot);
+// The node for `call`, made from the frame `caller`. It becomes the site's latest callee.
+abi::Node* calleeOf(const Call& call, abi::Record& caller, const abi::Unit& unit,
+                    const abi::Body& body);
 
-// The frame that a slot is, or that it lies in.
-inline abi::Record* frameOf(abi::Slot& slot) {
-  return slot.record != nullptr ? slot.record : newFrame(slot);
+// If the tree has no room for what `caller` newly calls: the head of the overflow that takes it.
+// Otherwise null.
+abi::Record* overflowFor(abi::Record& caller);
+
+// Whether a node that has this record for its own may still grow a cache or a map.
+bool hasRoomToGrow(const abi::Record& own);
+
+// Finds the link with `key` in `owner`'s map. If there is none it adds one, which `fill` completes
+// and says whether it could.
+template <typename Fill>
+Link* findOrLink(abi::Record& owner, uint64_t key, Fill fill) {
+  return findOrAdd(owner.links, key, [&]() -> Link* {
+    Link* link = allocateInTree<Link>(*owner.profile);
+    return link != nullptr && fill(*link) ? link : nullptr;
+  });
 }
-
-// The node for a call from `site`, which becomes the site's latest callee.
-abi::Node* calleeOf(abi::Slot& site, const abi::Unit& unit, const abi::Body& body, uintptr_t self);
-
-// The node for a target of an indirect call. Its calls are also its count in the keyed `table`.
-abi::Node* targetOf(abi::Slot& site, uintptr_t address, uint32_t table);
 
 }  // namespace pathprof::rt

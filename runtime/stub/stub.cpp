@@ -35,11 +35,13 @@ void endResolver() PATHPROF_EXPORT("end_resolver");
 uintptr_t findCounters(abi::Unit*, uint64_t, uintptr_t) PATHPROF_EXPORT("do_find_counters");
 void countKeyed(abi::KeyedEntry*, uint64_t, abi::KeyedTable, uint64_t)
     PATHPROF_EXPORT("do_count_keyed");
-abi::Entered enter(const abi::Body*, uintptr_t) PATHPROF_EXPORT("do_enter");
-void enterFrame(abi::Slot*) PATHPROF_EXPORT("do_enter_frame");
-void leaveFrame(abi::Slot*) PATHPROF_EXPORT("do_leave_frame");
-abi::Node* enterTarget(abi::Slot*, uintptr_t, uint32_t) PATHPROF_EXPORT("do_enter_target");
-void land(abi::Slot*) PATHPROF_EXPORT("do_land");
+abi::Node* enter(const abi::Body*, uintptr_t) PATHPROF_EXPORT("do_enter");
+void enterFrame(abi::Frame*) PATHPROF_EXPORT("do_enter_frame");
+void leaveFrame(abi::Frame*) PATHPROF_EXPORT("do_leave_frame");
+void enterLibrary(abi::Site*) PATHPROF_EXPORT("do_enter_library");
+void leaveLibrary(abi::Site*) PATHPROF_EXPORT("do_leave_library");
+abi::Site* enterTarget(abi::Site*, uintptr_t) PATHPROF_EXPORT("do_enter_target");
+void land(abi::Frame*) PATHPROF_EXPORT("do_land");
 
 namespace {
 
@@ -48,11 +50,12 @@ bool has_searched;
 bool has_complained;
 unsigned resolvers_running;
 
-// The node for targets of indirect calls where there is no runtime, and a place for cursors.
+// The ThreadHead of spare nodes, which only takes their stores to the cursor.
 struct {
-  abi::Node node;
-  abi::Slot slot;
-} spare;
+  abi::Site* cursor;
+  const uint64_t* tick;
+} spare_head;
+const uint64_t spare_tick = 0;
 
 // Stands in for the thread's control block before a static program has one.
 uintptr_t early_thread_block[8];
@@ -140,7 +143,8 @@ bool isAttached(abi::Unit& unit) {
 
 abi::Node* spareNode(abi::Unit& unit) {
   unit.spare_node->counters = reinterpret_cast<uintptr_t>(unit.spare_counters) + abi::kCountersTag;
-  unit.spare_node->thread = reinterpret_cast<abi::ThreadHead*>(&spare.slot);
+  spare_head.tick = &spare_tick;
+  unit.spare_node->thread = reinterpret_cast<abi::ThreadHead*>(&spare_head);
   return unit.spare_node;
 }
 
@@ -172,7 +176,7 @@ void beginResolver() {
   fetchAdd(resolvers_running, 1);
   sys(SYS_arch_prctl, ARCH_GET_FS, &thread_pointer);
   if (thread_pointer != 0) return;
-  early_thread_block[0] = reinterpret_cast<uintptr_t>(early_thread_block);
+  early_thread_block[0] = early_thread_block[1] = reinterpret_cast<uintptr_t>(early_thread_block);
   sys(SYS_arch_prctl, ARCH_SET_FS, early_thread_block);
 }
 
@@ -187,44 +191,52 @@ void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uin
   if (runtime != nullptr) runtime->count_keyed(entry, key, table, name_hash);
 }
 
-abi::Entered enter(const abi::Body* body, uintptr_t self) {
+abi::Node* enter(const abi::Body* body, uintptr_t self) {
   auto& unit = *reinterpret_cast<abi::Unit*>(reinterpret_cast<uintptr_t>(body) + body->unit);
-  if (isAttached(unit)) {
-    const abi::Entered entered = runtime->enter(&unit, body, self);
-    if (entered.node != nullptr) return entered;
-  }
+  if (abi::Node* node = isAttached(unit) ? runtime->enter(&unit, body, self) : nullptr) return node;
   if (body->spare_counter != abi::kNoCounter) increment(unit.spare_counters[body->spare_counter]);
-  abi::Node* node = spareNode(unit);
-  // Read as a cache of targets, it then holds itself.
-  spare.node.key = reinterpret_cast<uintptr_t>(&spare.node);
-  for (uint32_t i = 0; i < body->slots; i++) node->slots()[i].callee = &spare.node;
-  return {node, &spare.slot};
+  return spareNode(unit);
 }
 
-void enterFrame(abi::Slot* frame) {
+void enterFrame(abi::Frame* frame) {
   if (runtime != nullptr) runtime->enter_frame(frame);
 }
 
-void leaveFrame(abi::Slot* frame) {
+void leaveFrame(abi::Frame* frame) {
   if (runtime != nullptr) runtime->leave_frame(frame);
 }
 
-abi::Node* enterTarget(abi::Slot* site, uintptr_t target, uint32_t table) {
-  abi::Node* node = runtime != nullptr ? runtime->enter_target(site, target, table) : nullptr;
-  return node != nullptr ? node : &spare.node;
+// Only the runtime gives a site a library frame or targets, so a spare node's have none.
+void enterLibrary(abi::Site* site) {
+  if (site->library != nullptr) runtime->enter_library(site);
 }
 
-void land(abi::Slot* frame) {
+void leaveLibrary(abi::Site* site) {
+  if (site->library != nullptr) runtime->leave_library(site);
+}
+
+abi::Site* enterTarget(abi::Site* site, uintptr_t address) {
+  return site->targets != nullptr ? runtime->enter_target(site, address) : site;
+}
+
+void land(abi::Frame* frame) {
   if (runtime != nullptr) runtime->land(frame);
 }
 
 }  // namespace pathprof::rt
 
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("find_counters"), PATHPROF_STUB("do_find_counters"));
-PATHPROF_SECOND_PROBE(PATHPROF_STUB("count_keyed"), PATHPROF_STUB("search_keyed"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("search_keyed"), PATHPROF_STUB("do_count_keyed"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_STUB("do_enter"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_STUB("do_enter_frame"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_STUB("do_leave_frame"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_target"), PATHPROF_STUB("do_enter_target"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_STUB("do_land"));
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("find_counters"), PATHPROF_STUB("do_find_counters"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_STUB("do_enter"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_STUB("do_enter_frame"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_STUB("do_leave_frame"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_STUB("do_land"), 128);
+
+// These have fast paths.
+PATHPROF_COUNT_KEYED(PATHPROF_STUB("count_keyed"), PATHPROF_STUB("count_keyed_slowly"));
+PATHPROF_ENTER_LIBRARY(PATHPROF_STUB("enter_library"), PATHPROF_STUB("enter_library_slowly"));
+PATHPROF_LEAVE_LIBRARY(PATHPROF_STUB("leave_library"), PATHPROF_STUB("leave_library_slowly"));
+PATHPROF_ENTER_TARGET(PATHPROF_STUB("enter_target"), PATHPROF_STUB("enter_target_slowly"));
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("count_keyed_slowly"), PATHPROF_STUB("do_count_keyed"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_library_slowly"), PATHPROF_STUB("do_enter_library"), 0);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_library_slowly"), PATHPROF_STUB("do_leave_library"), 0);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_target_slowly"), PATHPROF_STUB("do_enter_target"), 0);

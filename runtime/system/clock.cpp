@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "runtime/base/lock_free.h"
@@ -11,7 +12,8 @@
 namespace pathprof::rt {
 namespace {
 
-const uint64_t still_word = 2;
+// It is odd, and so unlike any stamp that was taken from the kernel's word.
+uint64_t still_word = 3;
 int (*vdso_clock)(clockid_t, timespec*);
 
 uint64_t nanoseconds(const timespec& time) { return time.tv_sec * 1000000000ULL + time.tv_nsec; }
@@ -72,6 +74,16 @@ uint64_t startClock() {
   return nanoseconds(period);
 }
 
+bool hasTicks() { return load(tick_word) != &still_word; }
+
+bool dropTickWordIfDead() {
+  if (!hasTicks() || isClockRecord(load(tick_word))) return false;
+  store(tick_word, &still_word);
+  return true;
+}
+
+void feignTick() { fetchAdd(still_word, 2); }
+
 uint64_t now() { return read(CLOCK_MONOTONIC); }
 
 uint64_t unixTime() { return read(CLOCK_REALTIME); }
@@ -81,6 +93,11 @@ uint64_t cpuTime(uint32_t tid) {
   timespec time = {};
   sys(SYS_clock_gettime, static_cast<clockid_t>(~tid << 3 | kThreadSchedulerClock), &time);
   return nanoseconds(time);
+}
+
+uint64_t countSleeps() {
+  rusage usage;
+  return sys(SYS_getrusage, RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw : 0;
 }
 
 Tick readTick() {
@@ -102,6 +119,18 @@ uint64_t measureClockCost() {
     if (end - start < least) least = end - start;
   }
   return least / kReadings;
+}
+
+// The better of two runs, since the first fills the caches and either may be interrupted.
+uint64_t measureYardstick(uint64_t clock_cost_ns) {
+  uintptr_t memory[16];
+  const uint64_t start = now();
+  runYardstick(memory);
+  const uint64_t middle = now();
+  runYardstick(memory);
+  const uint64_t first = middle - start, second = now() - middle;
+  const uint64_t least = first < second ? first : second;
+  return least > clock_cost_ns ? least - clock_cost_ns : 0;
 }
 
 }  // namespace pathprof::rt

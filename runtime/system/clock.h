@@ -9,17 +9,30 @@
 
 namespace pathprof::rt {
 
-// Where the kernel's word cannot be found, this points to one that never changes.
+// Where the kernel's word cannot be found, this points to one of the runtime's own.
 extern const uint64_t* tick_word;
 
 // Returns the tick's period, or 0 if there is no tick word.
 uint64_t startClock();
+
+// Whether `tick_word` is the kernel's.
+bool hasTicks();
+
+// A process that enters a time namespace is given another page, whose word stands still. This looks
+// for that, and returns true if it had to give up the kernel's word.
+bool dropTickWordIfDead();
+
+// Changes `tick_word`, if it is the runtime's own.
+void feignTick();
 
 uint64_t now();
 uint64_t unixTime();
 
 // The CPU time of a thread of this process, or 0 if it is gone.
 uint64_t cpuTime(uint32_t tid);
+
+// How often the calling thread has given up the CPU of its own accord.
+uint64_t countSleeps();
 
 struct Tick {
   uint64_t word;
@@ -28,5 +41,8 @@ struct Tick {
 Tick readTick();
 
 uint64_t measureClockCost();
+
+// How long the machine takes just now for the instructions of runYardstick.
+uint64_t measureYardstick(uint64_t clock_cost_ns);
 
 }  // namespace pathprof::rt

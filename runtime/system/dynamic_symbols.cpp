@@ -67,6 +67,13 @@ size_t rankOfAlias(const char* name, const Elf64_Sym& symbol) {
   return (size_t{name[0] == '_'} << 33) + (size_t{weak} << 32) + length(name);
 }
 
+const link_map* fileAt(uintptr_t address) {
+  dl_find_object object;
+  const bool found = &_dl_find_object != nullptr &&
+                     _dl_find_object(reinterpret_cast<void*>(address), &object) == 0;
+  return found ? object.dlfo_link_map : nullptr;
+}
+
 }  // namespace
 
 uintptr_t findInVdso(const char* name) {
@@ -86,13 +93,18 @@ uintptr_t findInVdso(const char* name) {
   return found;
 }
 
+uint64_t identifyFileAt(uintptr_t address) {
+  const link_map* map = fileAt(address);
+  if (map == nullptr) return 0;
+  uint64_t hash = map->l_addr;
+  for (const char* at = map->l_name; *at != '\0'; at++) hash = (hash ^ *at) * 0x100000001b3;
+  return hash;
+}
+
 const char* nameAddress(uintptr_t address, Text<128>& place) {
-  dl_find_object object;
-  if (&_dl_find_object == nullptr ||
-      _dl_find_object(reinterpret_cast<void*>(address), &object) != 0) {
-    return "";
-  }
-  const link_map& map = *object.dlfo_link_map;
+  const link_map* found = fileAt(address);
+  if (found == nullptr) return "";
+  const link_map& map = *found;
   const SymbolTable symbols(map.l_addr, map.l_ld);
   const char* best = nullptr;
   size_t best_rank = ~size_t{0};

@@ -23,7 +23,10 @@ namespace pathprof {
   FIGURE(ticks, Summed)                  \
   FIGURE(stalled_ns, Summed)             \
   FIGURE(off_cpu_ns, Summed)             \
-  FIGURE(longest_ns, Greatest)
+  FIGURE(longest_ns, Greatest)           \
+  FIGURE(leaky, Greatest)                \
+  FIGURE(setup_ns, Summed)               \
+  FIGURE(shared_off_cpu_ns, Summed)
 
 struct ContextFigures {
 #define PATHPROF_DECLARE(name, Rule) uint64_t name = 0;

@@ -199,6 +199,10 @@ class DescriptionCheck {
       slot.set_tally(proto::Slot::CONTINUATION);
     }
     if (hasFunction(slot)) requireFunction(slot.function());
+    for (const proto::Increment& increment : slot.increments()) {
+      unknowns_.checkFields(increment);
+      requireCounters(increment.first_counter(), increment.counters());
+    }
     if (requireLocation(slot.location())) {
       require(slot.inlined_depth() <= inline_depths_[slot.location()],
               "more inlined frames than locations");

@@ -22,7 +22,7 @@
 namespace pathprof {
 
 inline constexpr uint32_t kMajorVersion = 1;
-inline constexpr uint32_t kMinorVersion = 0;
+inline constexpr uint32_t kMinorVersion = 1;
 inline constexpr std::string_view kMagicPacket = "\x0a\x0a\x0a\x08PATHPROF";
 
 // A field of a Packet, which ordinarily has just one. An empty Packet has the type 0.

@@ -1,5 +1,5 @@
-// The file is the runtime's own memory (runtime/abi/state.h). So this copies it, and lets the runtime's
-// own encoder write the run that the process would have, with every pointer checked.
+// The file is the runtime's own memory (runtime/abi/state.h). So this copies it, and lets the
+// runtime's own encoder write the run that the process would have, with every pointer checked.
 #include "tools/load/live_state.h"
 
 #include <fcntl.h>
@@ -110,10 +110,6 @@ uint64_t settle(LiveCopy& copy, rt::Process& process, bool running) {
   for (rt::Thread* thread = copy.at(process.threads); thread != nullptr;
        thread = copy.at(thread->next)) {
     latest = std::max(latest, thread->settled_ns);
-    if (!running || thread->state != rt::ThreadState::kRunning) continue;
-    abi::Record* frame = copy.at(thread->position);
-    while (frame != nullptr && frame->clocked == 0) frame = copy.at(frame->parent);
-    if (frame != nullptr) frame->figures[rt::kClockedNs] += rt::advance(thread->settled_ns, now);
   }
   return latest;
 }

@@ -121,6 +121,8 @@ absl::StatusOr<Recording> record(const std::vector<Build>& builds, Findings& fin
                                  .threads = head.threads(),
                                  .main = head.main(),
                                  .cpu_ns = head.cpu_ns(),
+                                 .yardstick_ns = head.yardstick_ns(),
+                                 .yardstick_instructions = head.yardstick_instructions(),
                                  .contexts = contexts.record(index_of)});
   });
   return recording;

@@ -19,6 +19,7 @@ enum class FrameKind : uint8_t {
   kSmallInlined,  // It has no count, and no self time: its own code's time is its caller's.
   kLibrary,       // A function with no timers, timed from its call site.
   kOverflow,      // Holds the contexts that came after the tree was full.
+  kOverhead,      // What pathprof's probes took of its parent's own time.
 };
 
 struct Node {
@@ -29,7 +30,12 @@ struct Node {
   SourceLine site;         // The line that called it, where known.
   Count calls;
   uint64_t clocked_calls = 0;
-  uint64_t longest_ns = 0;  // The longest of the clocked calls, with its callees.
+  Longest longest;
+
+  // What the probes in its own code should have cost, and the part of that which was timed.
+  double probes_ns = 0;
+  double timed_probes_ns = 0;
+
   Time self;
   Time total;                    // Its wall and CPU times are exactly the sums over its subtree.
   std::vector<NodeId> children;  // Greatest total wall time first.

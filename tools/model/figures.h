@@ -2,6 +2,7 @@
 // trusted, so that no view can show an estimate as a measurement.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <compare>
 #include <cstdint>
@@ -92,6 +93,22 @@ struct Time {
     addTo(cpu_ns, other.cpu_ns);
     addTo(sampled_ns, other.sampled_ns);
     variance += other.variance;
+    return *this;
+  }
+};
+
+// The longest call, with its callees. Calls that were not clocked are seen only if they stall, so
+// the longest one seen may not be the longest there was.
+struct Longest {
+  uint64_t seen_ns = 0;
+  uint64_t unseen_ns = 0;  // How long a call could have been, and not be seen.
+
+  // 0 if it is not known.
+  uint64_t ns() const { return seen_ns >= unseen_ns ? seen_ns : 0; }
+
+  Longest& operator+=(const Longest& other) {
+    seen_ns = std::max(seen_ns, other.seen_ns);
+    unseen_ns = std::max(unseen_ns, other.unseen_ns);
     return *this;
   }
 };

@@ -102,14 +102,21 @@ FunctionId FunctionIndex::callee(uint32_t unit, std::string_view symbol) {
   return id;
 }
 
+FunctionId FunctionIndex::standIn(FunctionId& id, std::string_view name, Function::Kind kind) {
+  if (id != kNone) return id;
+  id = profile_.functions.size();
+  Function& function = profile_.functions.emplace_back();
+  function.symbol = name;
+  function.kind = kind;
+  return id;
+}
+
 FunctionId FunctionIndex::overflow() {
-  if (overflow_ == kNone) {
-    overflow_ = profile_.functions.size();
-    Function& function = profile_.functions.emplace_back();
-    function.symbol = "[callers unknown: tree full]";
-    function.kind = Function::Kind::kPlaceholder;
-  }
-  return overflow_;
+  return standIn(overflow_, "[callers unknown: tree full]", Function::Kind::kPlaceholder);
+}
+
+FunctionId FunctionIndex::overhead() {
+  return standIn(overhead_, "[pathprof]", Function::Kind::kOverhead);
 }
 
 }  // namespace pathprof

@@ -23,6 +23,7 @@ class FunctionIndex {
   FunctionId callee(uint32_t unit, std::string_view symbol);
 
   FunctionId overflow();
+  FunctionId overhead();
 
   // Whether some unit gives the function frames of its own.
   bool hasTimers(FunctionId id) const { return id < traits_.size() && traits_[id].has_timers; }
@@ -41,11 +42,13 @@ class FunctionIndex {
   void addUnit(const proto::Description& description);
   FileId addFile(std::string_view path, std::string_view md5);
   FunctionId addFunction(const Unit& unit, uint32_t index);
+  FunctionId standIn(FunctionId& id, std::string_view name, Function::Kind kind);
   FunctionId find(uint32_t unit, std::string_view symbol) const;
 
   Profile& profile_;
   std::vector<Traits> traits_;
   FunctionId overflow_ = kNone;
+  FunctionId overhead_ = kNone;
   absl::flat_hash_map<std::string, FileId> files_;
 
   // The keys point into the recording. A static function is known by its symbol and its definition

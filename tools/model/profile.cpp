@@ -8,6 +8,7 @@
 #include "tools/base/text.h"
 #include "tools/model/function_index.h"
 #include "tools/model/names.h"
+#include "tools/model/overhead.h"
 #include "tools/model/summary.h"
 #include "tools/model/thread_tree.h"
 #include "tools/model/tree_builder.h"
@@ -39,8 +40,16 @@ void addCounts(Profile& profile) {
 }
 
 void addThreads(Profile& profile, FunctionIndex& index, const ProfileOptions& options) {
+  std::vector<const RecordedThread*> kept;
+  for (const RecordedThread& thread : profile.recording->threads) {
+    if (!options.keep_thread || options.keep_thread(toUtf8(thread.name), thread.tid)) {
+      kept.push_back(&thread);
+    }
+  }
+  std::vector<ContextTimes> times = timeContexts(profile, index, kept);
   CallsFromSites calls_from_sites;
-  for (const RecordedThread& recorded : profile.recording->threads) {
+  for (size_t i = 0; i < kept.size(); ++i) {
+    const RecordedThread& recorded = *kept[i];
     ThreadProfile thread{toUtf8(recorded.name),
                          recorded.tid,
                          recorded.threads,
@@ -48,14 +57,13 @@ void addThreads(Profile& profile, FunctionIndex& index, const ProfileOptions& op
                          0,
                          recorded.cpu_ns,
                          {}};
-    if (options.keep_thread && !options.keep_thread(thread.name, thread.tid)) continue;
     if (!recorded.contexts.empty()) {
-      thread.tree =
-          threadTree(profile, index, recorded, clockCostNs(*profile.recording), calls_from_sites);
+      thread.tree = threadTree(profile, index, recorded, std::move(times[i]), calls_from_sites);
       thread.wall_ns = thread.tree.nodes[0].total.wall_ns;
     }
     profile.threads.push_back(std::move(thread));
   }
+  if (!options.raw_times) separateOverhead(profile.threads, index);
   std::ranges::sort(profile.threads, std::greater(), [](const ThreadProfile& thread) {
     return std::pair(thread.main, thread.cpu_ns);
   });
@@ -99,7 +107,10 @@ void addTimes(Profile& profile, const FunctionIndex& index) {
     function.self += node.self;
     if (outermost) function.total += node.total;
     addTo(function.clocked_calls, node.clocked_calls);
-    function.longest_ns = std::max(function.longest_ns, node.longest_ns);
+    function.longest += node.longest;
+    if (node.kind != FrameKind::kOverhead) return;
+    addTo(profile.functions[profile.tree.nodes[node.parent].function].overhead_ns,
+          node.self.wall_ns);
   });
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
     Function& function = profile.functions[id];

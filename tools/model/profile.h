@@ -61,6 +61,7 @@ struct Function {
     kProfiled,     // Defined in a unit that was built with pathprof.
     kLibrary,      // Known only from the calls to it.
     kPlaceholder,  // Not code: the function of the overflow node.
+    kOverhead,     // Not code: the function of the overhead nodes.
   };
 
   std::string symbol;  // Mangled. Static functions can share one.
@@ -79,13 +80,18 @@ struct Function {
   Time self;
   Time total;  // Recursion is counted once.
   uint64_t clocked_calls = 0;
-  uint64_t longest_ns = 0;
+  Longest longest;
+  uint64_t overhead_ns = 0;  // What was taken out of `self` as the cost of its probes.
 
   // Units can compile one inline function to different graphs. The most entered comes first.
   std::vector<Variant> variants;
 
   std::string name() const;  // Demangled, anew on each call.
   bool ran() const;
+
+  // Whether so much was taken out that what is left rests on the correction.
+  bool muchCorrected() const { return overhead_ns > self.wall_ns; }
+
   uint64_t unfinishedPaths() const;
 };
 
@@ -152,6 +158,8 @@ struct ProfileOptions {
   // If set, only threads for which it holds give times, and calls are those that their trees saw.
   // Path, block and edge counts are always of all threads.
   std::function<bool(std::string_view name, uint32_t tid)> keep_thread;
+
+  bool raw_times = false;  // Leaves the probes' cost in each function's time.
 };
 
 Profile buildProfile(Recording recording, const ProfileOptions& options = {});

@@ -2,9 +2,9 @@
 //
 // Small inlined functions have no context, and are put back from their call's location.
 //
-// A call that leaves its unit, or goes through a pointer, has a context of its own in case the
-// callee has no timers. If the callee has, its context is a child of that wrapper, and the two
-// become one node. So `main > EXTERNAL f > f` becomes `main > f`, with the time of both.
+// In format 1.0, a call that leaves its unit or goes through a pointer has a context of its own in
+// case the callee has no timers. If the callee has, its context is a child of that wrapper, and the
+// two become one node. So `main > EXTERNAL f > f` becomes `main > f`, with the time of both.
 #include "tools/model/thread_tree.h"
 
 #include <algorithm>
@@ -12,7 +12,6 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include "tools/model/time_split.h"
 #include "tools/model/tree_builder.h"
 #include "tools/sum/recording.h"
 
@@ -25,11 +24,12 @@ using proto::Slot;
 class ThreadResolver {
  public:
   ThreadResolver(const Profile& profile, FunctionIndex& index, const RecordedThread& thread,
-                 uint32_t clock_cost_ns)
+                 ContextTimes timed)
       : profile_(profile),
         index_(index),
         contexts_(thread.contexts),
-        times_(splitTime(contexts_, clock_cost_ns)),
+        timed_(std::move(timed)),
+        times_(timed_.times),
         states_(contexts_.size()) {}
 
   CallTree resolve(CallsFromSites& calls_from_sites) && {
@@ -64,22 +64,12 @@ class ThreadResolver {
     return isExternal(context) || context.kind == Context::LIBRARY_TARGET;
   }
 
-  FunctionId functionOf(const RecordedContext& context) {
-    if (context.kind == Context::OVERFLOW) return index_.overflow();
-    if (context.kind == Context::LIBRARY_TARGET) return index_.callee(kNone, context.target);
-    const Slot* slot = slotOf(context, context.slot);
-    if (slot == nullptr) return kNone;
-    if (slot->kind() == Slot::EXTERNAL) return index_.callee(context.module, slot->callee());
-    if (slot->kind() != Slot::OWN && slot->kind() != Slot::INLINED) return kNone;
-    return profile_.units[context.module].functions[slot->function()];
-  }
-
   void identify(uint32_t i) {
     const RecordedContext& context = contexts_[i];
     const RecordedContext& parent = contexts_[context.parent];
     State& state = states_[i];
     State& above = states_[context.parent];
-    state.function = functionOf(context);
+    state.function = timed_.functions[i];
     overflowed_ |= context.kind == Context::OVERFLOW;
     if (context.recursive) folded_.insert(state.function);
     if (context.kind != Context::FRAME || context.slot != 0) return;
@@ -149,6 +139,8 @@ class ThreadResolver {
     State& state = states_[i];
     Node frame;
     frame.self = times_[i].self;
+    frame.probes_ns = timed_.probes_ns[i];
+    frame.timed_probes_ns = context.setup_ns;
     frame.total.sampled_ns = times_[i].handed_ns;
     frame.total.variance = times_[i].handed_variance;
     if (state.wrapped) {
@@ -167,6 +159,8 @@ class ThreadResolver {
     if (state.function == kNone || (by_name && calleeIsElsewhere(state.function)) ||
         (continues && builder_[state.caller].function == state.function)) {
       builder_[state.caller].self += frame.self;
+      builder_[state.caller].probes_ns += frame.probes_ns;
+      builder_[state.caller].timed_probes_ns += frame.timed_probes_ns;
       return;
     }
     frame.parent = state.caller;
@@ -175,9 +169,10 @@ class ThreadResolver {
     frame.recursive = context.recursive;
     frame.kind =
         slot != nullptr && slot->kind() == Slot::INLINED ? FrameKind::kInlined : FrameKind::kCalled;
-    frame.calls.value = continues ? 0 : context.calls;
-    frame.clocked_calls = continues ? 0 : context.clocked_calls;
-    frame.longest_ns = context.longest_ns;
+    frame.calls.value = context.calls;
+    frame.clocked_calls = context.clocked_calls;
+    frame.longest = {context.longest_ns,
+                     context.calls > context.clocked_calls ? timed_.unseen_call_ns : 0};
     if (context.kind == Context::OVERFLOW) {
       frame.kind = FrameKind::kOverflow;
       frame.calls = kUnknownCount;
@@ -191,7 +186,8 @@ class ThreadResolver {
   const Profile& profile_;
   FunctionIndex& index_;
   const std::vector<RecordedContext>& contexts_;
-  std::vector<ContextTime> times_;
+  ContextTimes timed_;
+  std::vector<ContextTime>& times_;
   std::vector<State> states_;
   absl::flat_hash_set<FunctionId> folded_;
   bool overflowed_ = false;
@@ -201,8 +197,8 @@ class ThreadResolver {
 }  // namespace
 
 CallTree threadTree(const Profile& profile, FunctionIndex& index, const RecordedThread& thread,
-                    uint32_t clock_cost_ns, CallsFromSites& calls_from_sites) {
-  return ThreadResolver(profile, index, thread, clock_cost_ns).resolve(calls_from_sites);
+                    ContextTimes times, CallsFromSites& calls_from_sites) {
+  return ThreadResolver(profile, index, thread, std::move(times)).resolve(calls_from_sites);
 }
 
 }  // namespace pathprof

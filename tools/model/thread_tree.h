@@ -5,18 +5,17 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "tools/model/context_times.h"
 #include "tools/model/function_index.h"
 #include "tools/model/profile.h"
 
 namespace pathprof {
-
-struct RecordedThread;
 
 // Calls that only their callers counted, by callee.
 using CallsFromSites = absl::flat_hash_map<FunctionId, uint64_t>;
 
 // Adds to `calls_from_sites`. The thread must have contexts.
 CallTree threadTree(const Profile& profile, FunctionIndex& index, const RecordedThread& thread,
-                    uint32_t clock_cost_ns, CallsFromSites& calls_from_sites);
+                    ContextTimes times, CallsFromSites& calls_from_sites);
 
 }  // namespace pathprof

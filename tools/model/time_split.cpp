@@ -2,8 +2,8 @@
 // `clocked_ns` of its nearest clocked ancestor: that ancestor's pool. This file hands it back.
 //
 // There are two kinds of evidence. Kernel ticks are samples: unbiased, but one every few
-// milliseconds. The prior is what the unclocked calls would have taken at the pace of the clocked
-// ones: always there, but biased, so it counts as only two ticks in each pool.
+// milliseconds. The prior is what the unclocked calls are expected to take: always there, but
+// rough, so it counts as only two ticks in each pool.
 //
 // Say main's pool is 40 ms, with 2 ticks of its own and 6 in the unclocked f, whose prior is 20 ms,
 // or half the pool. Then f gets (6 + 2 * 0.5) / (8 + 2) of the pool, or 28 ms, and main keeps 12.
@@ -16,8 +16,6 @@
 #include <algorithm>
 #include <array>
 
-#include "tools/sum/recording.h"
-
 namespace pathprof {
 namespace {
 
@@ -25,9 +23,6 @@ constexpr double kPriorTicks = 2;
 
 // A prior can exceed its pool, but the pool's own code, which made the calls, took some of it.
 constexpr double kGreatestPriorShare = 0.9;
-
-// Calls that are longer than this stay clocked, whatever the mean of the clocked ones is.
-constexpr double kLongestUnclockedNs = 2000;
 
 // One kind of evidence at one context: ticks, or nanoseconds of prior.
 struct Evidence {
@@ -45,18 +40,20 @@ struct TimeShare {
   uint64_t ns = 0;
   double ns_per_sample = 0;  // The time that one sample stands for.
   double pool = 0;
+  double waiting_share = 0;
 
   TimeShare& operator+=(const TimeShare& other) {
     const double share = fraction(other.ns, static_cast<double>(ns) + other.ns);
     ns_per_sample += share * (other.ns_per_sample - ns_per_sample);
     pool += share * (other.pool - pool);
+    waiting_share += share * (other.waiting_share - waiting_share);
     addTo(ns, other.ns);
     return *this;
   }
 
   // Moves up to `wanted` nanoseconds into the result.
   TimeShare take(double wanted) {
-    const TimeShare part{wholeNumber(wanted, ns), ns_per_sample, pool};
+    const TimeShare part{wholeNumber(wanted, ns), ns_per_sample, pool, waiting_share};
     ns -= part.ns;
     return part;
   }
@@ -69,36 +66,28 @@ struct TimeShare {
 
 struct Frame {
   std::array<Evidence, kKinds> evidence;
-  double clocked_child_calls = 0;
+  Evidence prior_variance;
   std::array<TimeShare, kKinds> for_children;
   std::array<double, kKinds> rate{};  // Nanoseconds for each unit of the children's evidence.
+  double waiting_ns = 0;              // Its part of what the pools waited.
 };
 
-void weighPrior(const RecordedContext& context, double clock_cost_ns, Frame& frame) {
-  // A frame that an earlier run entered has time and no calls.
-  const double clocked = std::max<double>(context.clocked_calls, context.clocked_ns > 0 ? 1 : 0);
-  const double unclocked = std::max(0.0, context.calls - clocked);
-  const double clocked_share = 1 - fraction(unclocked, clocked + unclocked);
-
-  Evidence& prior = frame.evidence[kPrior];
-  prior.absorbed = prior.below * clocked_share;
-  const double readings = clocked + frame.clocked_child_calls;
-  const double own_ns = context.clocked_ns - prior.absorbed - readings * clock_cost_ns;
-  prior.own = unclocked * std::clamp(fraction(own_ns, clocked), 1.0, kLongestUnclockedNs);
-}
-
-std::vector<Frame> gatherEvidence(std::span<const RecordedContext> contexts, double clock_cost_ns) {
-  std::vector<Frame> frames(contexts.size());
-  for (size_t i = contexts.size(); i-- > 0;) {
-    const RecordedContext& context = contexts[i];
+std::vector<Frame> gatherEvidence(std::span<const Pool> pools) {
+  std::vector<Frame> frames(pools.size());
+  for (size_t i = pools.size(); i-- > 0;) {
+    const Pool& pool = pools[i];
     Frame& frame = frames[i];
     Evidence& ticks = frame.evidence[kTicks];
-    ticks.own = context.ticks;
-    ticks.absorbed = std::min<double>(context.lent_ticks, ticks.below);
-    weighPrior(context, clock_cost_ns, frame);
+    Evidence& prior = frame.evidence[kPrior];
+    ticks.own = pool.ticks;
+    ticks.absorbed = std::min(pool.lent_ticks, ticks.below);
+    prior.own = pool.expected_ns;
+    prior.absorbed = prior.below * pool.owned_share;
+    frame.prior_variance.own = pool.expected_ns * pool.expected_grain_ns;
+    frame.prior_variance.absorbed = frame.prior_variance.below * pool.owned_share;
     if (i == 0) break;
-    Frame& parent = frames[context.parent];
-    parent.clocked_child_calls += context.clocked_calls;
+    Frame& parent = frames[pool.parent];
+    parent.prior_variance.below += frame.prior_variance.passedUp();
     for (int kind = 0; kind < kKinds; ++kind) {
       parent.evidence[kind].below += frame.evidence[kind].passedUp();
     }
@@ -106,73 +95,84 @@ std::vector<Frame> gatherEvidence(std::span<const RecordedContext> contexts, dou
   return frames;
 }
 
-// Moves the descendants' share of the context's pool to `frame.for_children`, and returns it.
-TimeShare lendPool(const RecordedContext& context, Frame& frame) {
-  const double size = context.clocked_ns;
-  const double weight = kPriorTicks + context.own_ticks + context.lent_ticks;
+// Moves the descendants' share of the pool to `frame.for_children`, and returns it.
+TimeShare lendPool(const Pool& pool, Frame& frame) {
+  const double size = pool.ns;
+  const double weight = kPriorTicks + pool.own_ticks + pool.lent_ticks;
   const double prior_share =
       std::min(kGreatestPriorShare, fraction(frame.evidence[kPrior].absorbed, size));
-  TimeShare pool{context.clocked_ns, size / (weight + 1), size};
-  frame.for_children[kTicks] = pool.take(size * frame.evidence[kTicks].absorbed / weight);
-  frame.for_children[kPrior] = pool.take(size * kPriorTicks * prior_share / weight);
+  TimeShare whole{pool.ns, size / (weight + 1), size, fraction(pool.waiting_ns, size)};
+  frame.for_children[kTicks] = whole.take(size * frame.evidence[kTicks].absorbed / weight);
+  frame.for_children[kPrior] = whole.take(size * kPriorTicks * prior_share / weight);
+  frame.waiting_ns = size > 0 ? whole.ns * whole.waiting_share : pool.waiting_ns;
   TimeShare lent = frame.for_children[kTicks];
   return lent += frame.for_children[kPrior];
 }
 
-void handDown(std::span<const RecordedContext> contexts, std::vector<Frame>& frames,
-              std::vector<ContextTime>& times) {
-  for (size_t i = 0; i < contexts.size(); ++i) {
-    const RecordedContext& context = contexts[i];
-    Frame& frame = frames[i];
-    const TimeShare lent = lendPool(context, frame);
-    TimeShare handed;
-    TimeShare kept;
-    for (int kind = 0; kind < kKinds; ++kind) {
-      const Evidence& evidence = frame.evidence[kind];
-      if (i > 0) {
-        Frame& parent = frames[context.parent];
-        TimeShare received =
-            parent.for_children[kind].take(parent.rate[kind] * evidence.passedUp());
-        handed += received;
-        const double onward = fraction(evidence.below - evidence.absorbed, evidence.passedUp());
-        frame.for_children[kind] += received.take(received.ns * onward);
-        kept += received;
+// A function's expectation errs in the same way in all of its contexts, so those errors do not
+// cancel as the errors of samples do. Each share of it gets its part of the whole variance.
+void handDown(const Pool& pool, Frame& frame, Frame* parent, ContextTime& time) {
+  const TimeShare lent = lendPool(pool, frame);
+  const Evidence& prior = frame.evidence[kPrior];
+  double own_variance =
+      frame.for_children[kPrior].ns * fraction(frame.prior_variance.absorbed, prior.absorbed);
+  TimeShare handed;
+  TimeShare kept;
+  for (int kind = 0; kind < kKinds; ++kind) {
+    const Evidence& evidence = frame.evidence[kind];
+    if (parent != nullptr) {
+      TimeShare received =
+          parent->for_children[kind].take(parent->rate[kind] * evidence.passedUp());
+      handed += received;
+      if (kind == kPrior) {
+        time.handed_variance =
+            received.ns * fraction(frame.prior_variance.passedUp(), prior.passedUp());
+        time.source_ns = received.pool;
       }
-      frame.rate[kind] = fraction(frame.for_children[kind].ns, evidence.below);
+      const double onward = fraction(evidence.below - evidence.absorbed, evidence.passedUp());
+      frame.for_children[kind] += received.take(received.ns * onward);
+      kept += received;
+      if (kind == kPrior) own_variance += received.ns * pool.expected_grain_ns;
     }
-    ContextTime& time = times[i];
-    time.handed_ns = handed.ns;
-    time.handed_variance = handed.variance();
-    time.self.wall_ns = saturatingAdd(context.clocked_ns - lent.ns, kept.ns);
-    addTo(time.self.wall_ns, context.stalled_ns);
-    time.self.sampled_ns = kept.ns;
-    time.self.variance = kept.variance() + lent.variance();
+    frame.rate[kind] = fraction(frame.for_children[kind].ns, evidence.below);
   }
-  for (size_t i = 0; i < contexts.size(); ++i) {
-    for (const TimeShare& rounded_off : frames[i].for_children) {
-      addTo(times[i].self.wall_ns, rounded_off.ns);
-    }
-  }
+  frame.waiting_ns += kept.ns * kept.waiting_share;
+  time.lending_ns = prior.absorbed > 0 ? pool.ns : 0;
+  time.handed_ns = handed.ns;
+  time.handed_variance += handed.variance();
+  time.self.wall_ns = saturatingAdd(pool.ns - lent.ns, kept.ns);
+  addTo(time.self.wall_ns, pool.measured_ns);
+  time.self.sampled_ns = kept.ns;
+  time.self.variance = own_variance + kept.variance() + lent.variance();
 }
 
-void subtractWaiting(std::span<const RecordedContext> contexts, std::vector<ContextTime>& times) {
-  std::vector<uint64_t> from_children(contexts.size());
-  for (size_t i = contexts.size(); i-- > 0;) {
-    const uint64_t waiting = saturatingAdd(contexts[i].off_cpu_ns, from_children[i]);
+// What a context waited beyond its own time is its parent's.
+void subtractWaiting(std::span<const Pool> pools, std::span<const Frame> frames,
+                     std::vector<ContextTime>& times) {
+  std::vector<uint64_t> from_children(pools.size());
+  for (size_t i = pools.size(); i-- > 0;) {
+    uint64_t waiting = saturatingAdd(pools[i].off_cpu_ns, from_children[i]);
+    addTo(waiting, wholeNumber(frames[i].waiting_ns));
     Time& self = times[i].self;
     self.cpu_ns = excess(self.wall_ns, waiting);
-    addTo(from_children[contexts[i].parent], excess(waiting, self.wall_ns));
+    addTo(from_children[pools[i].parent], excess(waiting, self.wall_ns));
   }
 }
 
 }  // namespace
 
-std::vector<ContextTime> splitTime(std::span<const RecordedContext> contexts,
-                                   uint32_t clock_cost_ns) {
-  std::vector<Frame> frames = gatherEvidence(contexts, clock_cost_ns);
-  std::vector<ContextTime> times(contexts.size());
-  handDown(contexts, frames, times);
-  subtractWaiting(contexts, times);
+std::vector<ContextTime> splitTime(std::span<const Pool> pools) {
+  std::vector<Frame> frames = gatherEvidence(pools);
+  std::vector<ContextTime> times(pools.size());
+  for (size_t i = 0; i < pools.size(); ++i) {
+    handDown(pools[i], frames[i], i > 0 ? &frames[pools[i].parent] : nullptr, times[i]);
+  }
+  for (size_t i = 0; i < pools.size(); ++i) {
+    for (const TimeShare& rounded_off : frames[i].for_children) {
+      addTo(times[i].self.wall_ns, rounded_off.ns);
+    }
+  }
+  subtractWaiting(pools, frames, times);
   return times;
 }
 

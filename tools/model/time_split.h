@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "tools/model/figures.h"
+#include "tools/model/pools.h"
 
 namespace pathprof {
-
-struct RecordedContext;
 
 struct ContextTime {
   Time self;
@@ -18,10 +17,12 @@ struct ContextTime {
   // estimate.
   uint64_t handed_ns = 0;
   double handed_variance = 0;
+
+  double source_ns = 0;   // The size of the pool that its own short calls went into.
+  double lending_ns = 0;  // The size of its own pool, if that holds short calls.
 };
 
-// The self times add up to exactly the contexts' `clocked_ns` and `stalled_ns`.
-std::vector<ContextTime> splitTime(std::span<const RecordedContext> contexts,
-                                   uint32_t clock_cost_ns);
+// The self times add up to exactly the pools' `ns` and `measured_ns`.
+std::vector<ContextTime> splitTime(std::span<const Pool> pools);
 
 }  // namespace pathprof

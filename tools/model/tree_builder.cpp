@@ -18,7 +18,9 @@ NodeId TreeBuilder::add(const Node& frame) {
   node.recursive |= frame.recursive;
   node.calls += frame.calls;
   addTo(node.clocked_calls, frame.clocked_calls);
-  node.longest_ns = std::max(node.longest_ns, frame.longest_ns);
+  node.longest += frame.longest;
+  node.probes_ns += frame.probes_ns;
+  node.timed_probes_ns += frame.timed_probes_ns;
   node.self += frame.self;
   node.total += frame.total;
   return entry->second;
@@ -37,24 +39,25 @@ void TreeBuilder::addTree(const CallTree& tree, bool keep_sites) {
   }
 }
 
-CallTree TreeBuilder::finish() && {
-  nodes_[0].calls = kUnknownCount;
-  for (Node& node : nodes_) {
+CallTree linkTree(std::vector<Node> nodes) {
+  nodes[0].calls = kUnknownCount;
+  for (Node& node : nodes) {
     node.total.wall_ns = node.self.wall_ns;
     node.total.cpu_ns = node.self.cpu_ns;
+    node.children.clear();
   }
-  for (NodeId id = nodes_.size() - 1; id > 0; --id) {
-    Node& parent = nodes_[nodes_[id].parent];
-    addTo(parent.total.wall_ns, nodes_[id].total.wall_ns);
-    addTo(parent.total.cpu_ns, nodes_[id].total.cpu_ns);
+  for (NodeId id = nodes.size() - 1; id > 0; --id) {
+    Node& parent = nodes[nodes[id].parent];
+    addTo(parent.total.wall_ns, nodes[id].total.wall_ns);
+    addTo(parent.total.cpu_ns, nodes[id].total.cpu_ns);
     parent.children.push_back(id);
   }
-  for (Node& node : nodes_) {
+  for (Node& node : nodes) {
     std::ranges::sort(node.children, [&](NodeId a, NodeId b) {
-      return std::tie(nodes_[b].total.wall_ns, a) < std::tie(nodes_[a].total.wall_ns, b);
+      return std::tie(nodes[b].total.wall_ns, a) < std::tie(nodes[a].total.wall_ns, b);
     });
   }
-  return {std::move(nodes_)};
+  return {std::move(nodes)};
 }
 
 }  // namespace pathprof

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -15,6 +16,9 @@ constexpr FrameKind joinKinds(FrameKind a, FrameKind b) {
   return a == FrameKind::kSmallInlined || b == FrameKind::kCalled ? b : a;
 }
 
+// Sums each subtree's wall and CPU time, and links the children. Parents must come first.
+CallTree linkTree(std::vector<Node> nodes);
+
 class TreeBuilder {
  public:
   // Adds the frame's figures to the child of `frame.parent` that has its function and site.
@@ -25,8 +29,7 @@ class TreeBuilder {
 
   Node& operator[](NodeId id) { return nodes_[id]; }
 
-  // Sums each subtree's wall and CPU time, and links the children.
-  CallTree finish() &&;
+  CallTree finish() && { return linkTree(std::move(nodes_)); }
 
  private:
   std::vector<Node> nodes_ = std::vector<Node>(1);

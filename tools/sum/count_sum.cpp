@@ -73,6 +73,8 @@ void CountSum::writeTo(RecordedModule& module) const {
     module.counters[counter] = count;
     addTo(module.increments, count);
   }
+  module.incremented.assign(plain_.begin(), plain_.end());
+  std::ranges::sort(module.incremented);
   for (const proto::Sum& sum : module.description->sums()) {
     const uint64_t count = std::exchange(module.counters[sum.counter()], 0);
     for (const uint32_t member : sum.members()) addTo(module.counters[member], count);

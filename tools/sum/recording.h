@@ -16,6 +16,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "proto/module.pb.h"
@@ -38,6 +39,7 @@ struct RecordedModule {
   std::vector<uint64_t> counters;  // description->counters() of them, with its sums shared out.
   std::vector<KeyedCount> keyed;   // Sorted by table, key and target, each of those once.
   uint64_t increments = 0;         // The total of `counters` before the sums were shared out.
+  std::vector<std::pair<uint32_t, uint64_t>> incremented;  // Its parts, by counter, in order.
 };
 
 // A proto::Context. No two siblings agree in all the fields up to `kind`.
@@ -59,7 +61,12 @@ struct RecordedThread {
   uint64_t threads = 0;
   bool main = false;
   uint64_t cpu_ns = 0;
+  uint64_t yardstick_ns = 0;
+  uint64_t yardstick_instructions = 0;
   std::vector<RecordedContext> contexts;  // Empty without timers.
+
+  // Format 1.0 says neither which pools leak nor what the probes cost.
+  bool isOfFirstFormat() const { return yardstick_instructions == 0; }
 };
 
 struct EndingCount {

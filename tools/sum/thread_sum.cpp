@@ -18,6 +18,8 @@ constexpr size_t kMaxNames = 1024;
 void ThreadSum::Sum::add(Sum other) {
   addTo(threads, other.threads);
   addTo(cpu_ns, other.cpu_ns);
+  addTo(yardstick_ns, other.yardstick_ns);
+  addTo(yardstick_instructions, other.yardstick_instructions);
   contexts.add(std::move(other.contexts));
 }
 
@@ -65,6 +67,8 @@ void ThreadSum::add(const proto::Thread& thread, uint64_t weight) {
                                                  thread.folding());
   addTo(sum.threads, thread.threads());
   addTo(sum.cpu_ns, saturatingMultiply(thread.cpu_ns(), weight));
+  addTo(sum.yardstick_ns, saturatingMultiply(thread.yardstick_ns(), weight));
+  addTo(sum.yardstick_instructions, saturatingMultiply(thread.yardstick_instructions(), weight));
   sum.contexts.add(thread, weight);
 }
 
@@ -88,6 +92,8 @@ void ThreadSum::forEach(const std::function<void(proto::Thread, const ContextSum
         head.set_threads(sum.threads);
         head.set_main(&group == &groups_.front());
         head.set_cpu_ns(sum.cpu_ns);
+        head.set_yardstick_ns(sum.yardstick_ns);
+        head.set_yardstick_instructions(sum.yardstick_instructions);
         head.set_folding(group.foldingOf(same_name));
         head.set_process_id(identity.process_id);
         visit(std::move(head), sum.contexts);

@@ -37,6 +37,8 @@ class ThreadSum {
   struct Sum {
     uint64_t threads = 0;
     uint64_t cpu_ns = 0;
+    uint64_t yardstick_ns = 0;
+    uint64_t yardstick_instructions = 0;
     ContextSum contexts;
 
     void add(Sum other);

@@ -166,7 +166,7 @@ Json addFunctionParts(const Profile& profile, std::span<const HotPath> hot_paths
     for (FunctionId id = first; id < std::min(count, first + kFunctionsPerPart); ++id) {
       Json& details = part.emplace_back();
       details["remarks"] = remarksOn(profile.functions[id], has_graph[id]);
-      details["longest"] = profile.functions[id].longest_ns;
+      details["longest"] = profile.functions[id].longest.ns();
       details["callers"] = arcList(calls, calls.callers[id], &Arc::caller);
       details["callees"] = arcList(calls, calls.callees[id], &Arc::callee);
       details["graphs"] = has_graph[id] ? graphsOf(profile, id, hot_paths) : Json::array();

@@ -16,9 +16,9 @@ constexpr int kSchemaVersion = 1;
 
 // By the value of each enum.
 constexpr const char* kCertainties[] = {"exact", "lower_bound", "approximate", "unknown"};
-constexpr const char* kFunctionKinds[] = {"profiled", "library", "placeholder"};
-constexpr const char* kFrameKinds[] = {"root",          "called",  "inlined",
-                                       "small_inlined", "library", "overflow"};
+constexpr const char* kFunctionKinds[] = {"profiled", "library", "placeholder", "overhead"};
+constexpr const char* kFrameKinds[] = {"root",    "called",   "inlined", "small_inlined",
+                                       "library", "overflow", "overhead"};
 constexpr const char* kEdgeKinds[] = {"jump", "case", "default", "unwind"};
 
 template <typename Enum>
@@ -121,7 +121,7 @@ class JsonReport {
     writeTimes(function.self, function.timed, function.total, function.timed);
     json_.fieldOrNull("self_sampled_ns", function.timed, function.self.sampled_ns);
     json_.fieldOrNull("clocked_calls", function.timed, function.clocked_calls);
-    json_.fieldOrNull("longest_ns", function.longest_ns > 0, function.longest_ns);
+    json_.fieldOrNull("longest_ns", function.longest.ns() > 0, function.longest.ns());
     json_.fieldOrNull("recursive", function.timed, function.recursive);
     if (function.variants.empty()) return;
     json_.field("unfinished_paths", function.unfinishedPaths());
@@ -199,7 +199,7 @@ class JsonReport {
       writePlace(node.site);
       writeCalls(node.calls);
       writeTimes(node.self, node.kind != FrameKind::kSmallInlined, node.total, true);
-      json_.fieldOrNull("longest_ns", node.longest_ns > 0, node.longest_ns);
+      json_.fieldOrNull("longest_ns", node.longest.ns() > 0, node.longest.ns());
       json_.field("recursive", node.recursive);
     });
   }

@@ -39,7 +39,7 @@ std::vector<Span> timedCells(Report& report, const Function& function, Detail de
           full(has_mean ? (function.total.estimated() ? "~" : "") +
                               formatDuration(1.0 * total / function.calls.value)
                         : ""),
-          full(function.longest_ns > 0 ? formatDuration(function.longest_ns) : "")};
+          full(function.longest.ns() > 0 ? formatDuration(function.longest.ns()) : "")};
 }
 
 void printTimed(Report& report, const std::vector<FunctionId>& ids, Detail detail) {

@@ -125,11 +125,12 @@ class TreePrinter {
 
   void addFrame(const Node& node) {
     const bool has_self = !bottom_up_ && node.kind != FrameKind::kSmallInlined;
-    table_.add({report_.percent(report_.ns(node.total)), report_.time(node.total),
-                report_.error(node.total), has_self ? report_.time(node.self) : "",
-                report_.waiting(node.total), report_.count(node.calls),
-                node.longest_ns > 0 && node.calls.value > 1 ? formatDuration(node.longest_ns) : ""},
-               describeFrame(report_, node, guide()));
+    table_.add(
+        {report_.percent(report_.ns(node.total)), report_.time(node.total),
+         report_.error(node.total), has_self ? report_.time(node.self) : "",
+         report_.waiting(node.total), report_.count(node.calls),
+         node.longest.ns() > 0 && node.calls.value > 1 ? formatDuration(node.longest.ns()) : ""},
+        describeFrame(report_, node, guide()));
   }
 
   // One row for all the frames of a level that are too small, if together they are not.

@@ -1,0 +1,193 @@
+// Encodes what is new in each thread's call tree, and marks it written. See run_encoder.h.
+#pragma once
+
+#include <stdint.h>
+
+#include "proto/constants.h"
+#include "runtime/abi/state.h"
+#include "runtime/base/lock_free.h"
+#include "runtime/encode/wire.h"
+
+namespace pathprof::rt {
+
+// Returns what is new in a counter, and marks that written.
+inline uint64_t takeNew(const uint64_t& counter, uint64_t& written) {
+  const uint64_t value = load(counter);
+  return value == 0 ? 0 : advance(written, value);
+}
+
+template <typename Memory, typename Pages>
+class ThreadEncoder {
+ public:
+  static constexpr uint32_t kMinorVersion = 1;
+
+  // `modules` are those that the run lists.
+  ThreadEncoder(Memory& memory, Process& process, Module* modules, Wire<Pages>& wire)
+      : memory_(memory), process_(process), modules_(modules), wire_(wire) {}
+
+  // Returns whether any call was counted since the last run.
+  bool encode() {
+    for (ThreadProfile* profile = memory_.at(load(process_.profiles)); profile != nullptr;
+         profile = memory_.at(profile->next)) {
+      thread(*profile);
+    }
+    return counted_;
+  }
+
+ private:
+  using Context = schema::Context;
+  using Record = abi::Record;
+
+#define PATHPROF_FIGURE_FIELD(name) Context::name,
+  static constexpr Context::Field kFieldOfFigure[] = {PATHPROF_FIGURES(PATHPROF_FIGURE_FIELD)};
+#undef PATHPROF_FIGURE_FIELD
+
+  // In a record's `number`, until it is given one.
+  static constexpr uint32_t kWanted = UINT32_MAX;
+
+  // Clearing only what is set leaves the other pages clean.
+  static uint64_t takeAll(uint64_t& figure) { return load(figure) == 0 ? 0 : exchange(figure, 0); }
+
+  // Calls `visit(figure, its field)`.
+  template <typename Visit>
+  void eachFigure(Record& record, Visit visit) {
+    for (unsigned i = 0; i < kCommonFigures; i++) visit(record.figures[i], kFieldOfFigure[i]);
+    RareFields* rare = memory_.at(load(record.rare));
+    for (unsigned i = kCommonFigures; rare != nullptr && i < kFigureCount; i++) {
+      visit(rare->figures[i - kCommonFigures], kFieldOfFigure[i]);
+    }
+  }
+
+  bool hasNews(Record& record) {
+    const abi::Frame* frame = memory_.at(record.frame);
+    bool news = frame != nullptr && load(frame->calls) > record.written_calls;
+    eachFigure(record, [&](uint64_t& figure, unsigned /*field*/) { news |= load(figure) != 0; });
+    return news;
+  }
+
+  // A library may have been loaded since the run's modules were written.
+  bool isInListedModule(const Record& record) {
+    const Code* code = memory_.at(record.code);
+    for (Module* module = load(process_.modules); code != nullptr && module != modules_;) {
+      const Module* usable = memory_.at(module);
+      if (usable == nullptr) break;
+      if (usable->key == code->module) return false;
+      module = usable->next;
+    }
+    return true;
+  }
+
+  // Calls `visit` with the records that have news, and their ancestors, children first.
+  template <typename Visit>
+  void eachToWrite(Record* list, Visit visit) {
+    for (Record* record = memory_.at(list); record != nullptr; record = memory_.at(record->next)) {
+      if (record->number != kWanted && !(hasNews(*record) && isInListedModule(*record))) continue;
+      if (Record* parent = memory_.at(record->parent)) parent->number = kWanted;
+      visit(*record);
+    }
+  }
+
+  void thread(ThreadProfile& profile) {
+    Record* const list = load(profile.records);
+    size_t listed = 0, chosen = 0;
+    for (Record* at = memory_.at(list); at != nullptr; at = memory_.at(at->next)) listed++;
+    const size_t bytes = (listed + 1) * sizeof(void*);
+    auto** records = reinterpret_cast<Record**>(Pages::map(bytes));
+    if (records == nullptr) return wire_.fail();
+    eachToWrite(list, [&](Record& record) {
+      if (chosen < listed) records[chosen++] = &record;
+    });
+
+    const uint64_t threads = takeNew(profile.threads, profile.written_threads);
+    const uint64_t cpu_ns = takeNew(profile.cpu_ns, profile.written_cpu_ns);
+    if (chosen != 0 || threads != 0 || cpu_ns != 0) {
+      wire_.nest(schema::Profile::kPacket, [&] {
+        wire_.nest(schema::Packet::kThread, [&] {
+          describe(profile, threads, cpu_ns);
+          if (chosen != 0) yardstick(profile);
+          for (size_t number = 0; number < chosen; number++) {
+            Record& record = *records[chosen - 1 - number];
+            record.number = number;
+            wire_.nest(schema::Thread::kContexts, [&] { context(record); });
+          }
+        });
+      });
+    }
+    Pages::unmap(records, bytes);
+  }
+
+  void describe(const ThreadProfile& profile, uint64_t threads, uint64_t cpu_ns) {
+    size_t size = 0;
+    while (size < sizeof profile.name && profile.name[size] != '\0') size++;
+    wire_.bytes(schema::Thread::kName, profile.name, size);
+    wire_.number(schema::Thread::kTid, profile.tid);
+    wire_.number(schema::Thread::kThreads, threads);
+    wire_.number(schema::Thread::kMain, profile.main);
+    wire_.number(schema::Thread::kCpuNs, cpu_ns);
+  }
+
+  // Only the ratio of the two matters, and each run needs it. So these are not cleared.
+  void yardstick(const ThreadProfile& profile) {
+    const uint64_t ns = load(profile.yardstick_ns);
+    const uint64_t instructions = load(profile.yardstick_instructions);
+    wire_.number(schema::Thread::kYardstickNs, ns);
+    wire_.number(schema::Thread::kYardstickInstructions, instructions);
+  }
+
+  static Context::Kind kindOf(const Record& record) {
+    switch (record.kind) {
+      case RecordKind::kLibraryTarget:
+        return Context::Kind::kLibraryTarget;
+      case RecordKind::kRoot:
+        return Context::Kind::kRoot;
+      case RecordKind::kOverflow:
+        return Context::Kind::kOverflow;
+      case RecordKind::kDissolved:
+        return Context::Kind::kProfiledTarget;
+      default:
+        return Context::Kind::kFrame;
+    }
+  }
+
+  void identify(const Record& record) {
+    const Context::Kind kind = kindOf(record);
+    const Code* code = kind == Context::Kind::kFrame ? memory_.at(record.code) : nullptr;
+    if (code != nullptr) {
+      wire_.fixed(Context::kModule, code->module);
+      wire_.number(Context::kBody, code->index);
+    }
+    const bool is_slot = record.kind == RecordKind::kInlined || record.kind == RecordKind::kLibrary;
+    wire_.number(is_slot ? Context::kSlot : Context::kSite, record.slot);
+    const RareFields* rare = memory_.at(load(record.rare));
+    if (rare != nullptr && kind == Context::Kind::kLibraryTarget) {
+      const Bytes name = rare->target;
+      const char* letters = memory_.at(static_cast<const char*>(name.data), name.size);
+      if (letters != nullptr) wire_.bytes(Context::kTarget, letters, name.size);
+    }
+    wire_.number(Context::kKind, static_cast<uint64_t>(kind));
+  }
+
+  void context(Record& record) {
+    if (const Record* parent = memory_.at(record.parent)) {
+      wire_.number(Context::kParent, parent->number);
+    }
+    identify(record);
+    wire_.number(Context::kRecursive, record.recursive);
+    wire_.number(Context::kLeaky, record.leaky);
+    const abi::Frame* frame = memory_.at(record.frame);
+    const uint64_t calls = frame != nullptr ? takeNew(frame->calls, record.written_calls) : 0;
+    counted_ |= calls != 0;
+    wire_.number(Context::kCalls, calls);
+    eachFigure(record,
+               [&](uint64_t& figure, unsigned field) { wire_.number(field, takeAll(figure)); });
+    wire_.number(Context::kLongestNs, takeAll(record.longest_ns));
+  }
+
+  Memory& memory_;
+  Process& process_;
+  Module* modules_;
+  Wire<Pages>& wire_;
+  bool counted_ = false;
+};
+
+}  // namespace pathprof::rt

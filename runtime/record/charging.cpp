@@ -1,0 +1,174 @@
+#include "runtime/record/charging.h"
+
+#include "runtime/base/busy_frame.h"
+#include "runtime/record/clocking.h"
+#include "runtime/record/records.h"
+#include "runtime/record/this_thread.h"
+#include "runtime/system/settings.h"
+#include "runtime/system/system.h"
+
+namespace pathprof::rt {
+namespace {
+
+using abi::Record;
+
+// The CPU clock is a system call. So besides at ticks it is read only after this long in one pool,
+// and never so often as to take more than a small share of the time.
+constexpr uint64_t kLongLibraryStretchNs = 20000;
+constexpr uint64_t kLongStretchNs = 200000;
+constexpr uint64_t kStretchOverClockCost = 100;
+
+// Less than this between the two clocks is their noise.
+constexpr uint64_t kNoticeableWaitNs = 20000;
+
+constexpr uint64_t kSamplesPerYardstick = 8;
+constexpr uint64_t kSuspiciousSilence = 4;  // In ticks.
+
+// The time between two readings.
+struct Stretch {
+  Record& frame;  // Where it ended.
+  Record& owner;  // Whose pool it goes to.
+  uint64_t end_ns;
+  uint64_t ns;
+  uint64_t stalled_ns = 0;  // The part that is known to be the frame's.
+};
+
+void takeYardstick(Thread& thread) {
+  fetchAdd(thread.profile->yardstick_ns, measureYardstick(process->clock_cost_ns));
+  fetchAdd(thread.profile->yardstick_instructions, kYardstickInstructions);
+}
+
+// Every event checks the tick, so all ticks since the last event fell in the stretch's frame. One
+// is a sample of the pool, and the time from the first to the last is the frame's alone.
+void takeSample(Thread& thread, Stretch& stretch, uint64_t coarse_ns) {
+  const uint64_t period = process->tick_ns;
+  if (period == 0 || !hasTicks()) return;
+  const uint64_t ticks = (advance(thread.coarse_ns, coarse_ns) + period / 2) / period;
+  if (ticks == 0) return;
+  const uint64_t spanned = (ticks - 1) * period;
+  stretch.stalled_ns = spanned < stretch.ns ? spanned : stretch.ns;
+  addFigure(stretch.frame, kStalledNs, stretch.stalled_ns);
+  if (&stretch.frame == &stretch.owner) return addFigure(stretch.frame, kOwnTicks, 1);
+  addFigure(stretch.frame, kTicks, 1);
+  addFigure(stretch.owner, kLentTicks, 1);
+}
+
+// Returns how long the thread has been off the CPU since this was last asked.
+uint64_t readWaiting(Thread& thread, uint64_t now_ns) {
+  const uint64_t cpu = advance(thread.cpu_ns, cpuTime(thread.tid));
+  const uint64_t wall = advance(thread.cpu_read_ns, now_ns);
+  fetchAdd(thread.profile->cpu_ns, cpu);
+  return wall > cpu ? wall - cpu : 0;
+}
+
+// Waiting is first the stretch's, as far as that is known to be one frame's. What is left has one
+// of two causes. If the thread slept, it did so in library calls too short to be noticed, and the
+// one that was last seen doing so gets it. If it was preempted, that falls on all of the pool
+// alike.
+void chargeWaiting(Thread& thread, const Stretch& stretch) {
+  uint64_t waiting = readWaiting(thread, stretch.end_ns);
+  const bool slept = waiting >= kNoticeableWaitNs && &thread == this_thread.thread &&
+                     advance(thread.sleeps, countSleeps()) != 0;
+  const bool in_library = isLibrary(stretch.frame);
+  if (in_library && slept) thread.waiter = &stretch.frame;
+
+  const uint64_t alone =
+      in_library && &stretch.frame == &stretch.owner && slept ? stretch.ns : stretch.stalled_ns;
+  const uint64_t here = waiting < alone ? waiting : alone;
+  addFigure(stretch.frame, kOffCpuNs, here);
+  waiting -= here;
+  if (slept && thread.waiter != nullptr) return addFigure(*thread.waiter, kOffCpuNs, waiting);
+  if (waiting >= kNoticeableWaitNs / 10) addFigure(stretch.owner, kSharedOffCpuNs, waiting);
+}
+
+bool isLong(const Stretch& stretch) {
+  return stretch.ns >= (isLibrary(stretch.frame) ? kLongLibraryStretchNs : kLongStretchNs) &&
+         stretch.ns >= kStretchOverClockCost * process->clock_cost_ns;
+}
+
+// A stretch that ends in another pool than it began in has left a frame, or entered one, unseen. A
+// leak costs precision, so it is marked only if the stretch is long, or such stretches draw a
+// sample.
+Stretch endStretch(Thread& thread, Record* frame, Reading reading) {
+  Record* owner = nearestClocked(frame);
+  Record* position = load(thread.position);
+  Record* began = position != nullptr ? nearestClocked(position) : owner;
+  // Unless both are library calls: that is a switch of fibers, and was seen at both ends.
+  if (began != owner && isLibrary(*began) && isLibrary(*frame) && frame == owner) {
+    frame = owner = began;
+  }
+  const uint64_t ns = advance(thread.settled_ns, reading.ns);
+  if (reading.ticked || ns >= kLongLibraryStretchNs) markLeak(began, owner);
+  ensureListed(*frame);
+  return {*frame, *owner, reading.ns, ns};
+}
+
+void noticeStoppedTick(Thread& thread, uint64_t now_ns) {
+  if (now_ns < thread.coarse_ns + kSuspiciousSilence * process->tick_ns) return;
+  if (dropTickWordIfDead()) report(kTickStopped);
+}
+
+}  // namespace
+
+void startTiming(Thread& thread) {
+  if (process->generation > 1 && dropTickWordIfDead()) report(kTickStopped);
+  const Tick tick = readTick();
+  thread.head->tick = tick_word;
+  thread.tick = tick.word;
+  thread.coarse_ns = tick.coarse_ns;
+  thread.sleeps = thread.samples = thread.readings = 0;
+  thread.waiter = nullptr;
+  if (thread.position != nullptr && thread.position->profile != thread.profile) {
+    thread.position = nullptr;
+  }
+  takeYardstick(thread);
+  thread.cpu_ns = cpuTime(thread.tid);
+  thread.started_ns = thread.cpu_read_ns = thread.settled_ns = now();
+}
+
+void charge(Thread& thread, Record& frame, Reading reading) {
+  thread.readings++;
+  Stretch stretch = endStretch(thread, &frame, reading);
+  if (reading.ticked) {
+    const Tick tick = readTick();
+    thread.tick = tick.word;
+    thread.head->tick = tick_word;
+    takeSample(thread, stretch, tick.coarse_ns);
+  } else {
+    noticeStoppedTick(thread, reading.ns);
+  }
+  addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
+  if (reading.ticked || isLong(stretch)) chargeWaiting(thread, stretch);
+  if (!reading.ticked) return;
+
+  clockAgainIfLong(stretch.frame, reading.ns, stretch.stalled_ns);
+  if (settings.live) readName(thread);
+  if (++thread.samples % kSamplesPerYardstick == 0) takeYardstick(thread);
+}
+
+void settle(Thread& thread) {
+  const Reading reading = readClock(thread);
+  Record* position = load(thread.position);
+  if (position == nullptr) {
+    advance(thread.settled_ns, reading.ns);
+    readWaiting(thread, reading.ns);
+    return;
+  }
+  // If the thread has missed a tick, it has had no event since. Otherwise nobody knows where it is.
+  OwnMemory memory;
+  Record* busy = reading.ticked ? findBusyFrame(memory, load(thread.head->cursor)) : nullptr;
+  if (busy != nullptr && busy->profile != thread.profile) busy = nullptr;
+  Stretch stretch = endStretch(thread, busy != nullptr ? busy : position, reading);
+  if (busy != nullptr) takeSample(thread, stretch, readTick().coarse_ns);
+  if (!reading.ticked) noticeStoppedTick(thread, reading.ns);
+  addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
+  chargeWaiting(thread, stretch);
+  noteOpenCalls(stretch.frame, reading.ns, stretch.stalled_ns);
+}
+
+void suspendFastPaths(Thread& thread) {
+  static const uint64_t no_tick = kNoTick;
+  hasTicks() ? store(thread.head->tick, &no_tick) : feignTick();
+}
+
+}  // namespace pathprof::rt
