@@ -1,5 +1,5 @@
-// The file is the runtime's own memory (runtime/abi/state.h). So this copies it, and lets the runtime's
-// own encoder write the run that the process would have, with every pointer checked.
+// The file is the runtime's own memory (runtime/abi/state.h). So this copies it, and lets the
+// runtime's own encoder write the run that the process would have, with every pointer checked.
 #include "tools/load/live_state.h"
 
 #include <fcntl.h>
