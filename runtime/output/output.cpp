@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <sys/wait.h>
 
-#include "runtime/base/sites.h"
 #include "runtime/encode/run_encoder.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/record/threads.h"
@@ -92,6 +91,14 @@ bool append(const Run& wire) {
   }
   return result == 0;
 }
+
+// The encoder can also read a copy of another process's memory. This is its view of the real thing.
+struct OwnMemory {
+  template <typename T>
+  static T* at(T* pointer, uint64_t /*count*/ = 1) {
+    return pointer;
+  }
+};
 
 bool writeWhatIsNew(Ending ending) {
   const WritersTurn turn;

@@ -48,6 +48,7 @@ Target* newTarget(const Call& call, Record& frame, uintptr_t address) {
   if (state == nullptr) return nullptr;
   Target& target = state->target;
   state->frame = &frame;
+  state->caller = call.frame;
   state->slot = &frame == call.frame ? call.slot : 0;
   state->site_id = mix(call.id, address);
   state->only_place = &target;
@@ -97,7 +98,7 @@ void cacheTarget(const Call& call, Target& target) {
     targets = larger;
   }
   if (targets->mask == 0) {
-    targets = &reinterpret_cast<TargetState&>(target).alone;
+    targets = &stateOf(target).alone;
   } else {
     store(placeOf(*targets, target.address), &target);
   }
@@ -113,7 +114,7 @@ bool isNamed(const abi::Body& body, uint32_t symbol) {
 
 // The moments between the call and the callee's entry become the caller's.
 void dissolve(const Call& call, Record& record) {
-  store(call.site->library, nullptr);
+  if (exchange(call.site->library, nullptr) == nullptr) return;  // A signal handler came first.
   if (call.shape != nullptr) store(call.shape->symbol, kCalleeHasTimers);
   record.frame->busy = 0;
   // An earlier call that never got there, say through a wrapper, was a library call after all.
@@ -140,6 +141,7 @@ LibraryFrame* libraryFrameAt(Site& site) {
 }
 
 Target* targetAt(Site& site, uintptr_t address) {
+  if (address == 0) return nullptr;
   Target* target = load(placeOf(*load(site.targets), address));
   if (target->address == address) return target;
   const Call call = callAt(&site);
@@ -148,9 +150,9 @@ Target* targetAt(Site& site, uintptr_t address) {
   return target;
 }
 
-void nameLibraryFrame(Target& target) {
+LibraryFrame& nameLibraryFrame(Target& target, LibraryFrame& library) {
+  Record* record = library.frame.record;
   keepingVectorRegisters([&] {
-    Record* record = target.site.library->frame.record;
     const uint64_t file = identifyFileAt(target.address);
     if (record->rare != nullptr && record->rare->target.data != nullptr) {
       if (record->rare->target_file == file) return;
@@ -164,6 +166,7 @@ void nameLibraryFrame(Target& target) {
     rare->target_file = file;
     rare->target = nameOfAddress(target.address, file);
   });
+  return reinterpret_cast<LibraryFrame&>(*record->frame);
 }
 
 Record& callerOf(const Call& call, const abi::Body& body, uintptr_t self) {

@@ -17,12 +17,13 @@ namespace pathprof::rt {
 // when memory runs out.
 abi::LibraryFrame* libraryFrameAt(abi::Site& site);
 
-// The target of an indirect call, made and cached if need be. Returns null when memory runs out.
+// The target of an indirect call, made and cached if need be. Returns null for a null pointer, or
+// when memory runs out.
 abi::Target* targetAt(abi::Site& site, uintptr_t address);
 
 // Names a target's library frame. A library may have been unloaded since that was last done, and
-// another put at its address: the target then gets a new frame.
-void nameLibraryFrame(abi::Target& target);
+// another put at its address: the target then gets a new frame. Returns the one to use.
+abi::LibraryFrame& nameLibraryFrame(abi::Target& target, abi::LibraryFrame& library);
 
 // The frame that `body` is entered from: the call's library frame if `body` is a callback, or else
 // the frame that makes the call. `self` is the body's address, or 0.

@@ -1,6 +1,6 @@
 #include "runtime/record/charging.h"
 
-#include "runtime/base/busy_frame.h"
+#include "runtime/record/busy_frame.h"
 #include "runtime/record/clocking.h"
 #include "runtime/record/records.h"
 #include "runtime/record/this_thread.h"
@@ -155,8 +155,7 @@ void settle(Thread& thread) {
     return;
   }
   // If the thread has missed a tick, it has had no event since. Otherwise nobody knows where it is.
-  OwnMemory memory;
-  Record* busy = reading.ticked ? findBusyFrame(memory, load(thread.head->cursor)) : nullptr;
+  Record* busy = reading.ticked ? findBusyFrame(load(thread.head->cursor)) : nullptr;
   if (busy != nullptr && busy->profile != thread.profile) busy = nullptr;
   Stretch stretch = endStretch(thread, busy != nullptr ? busy : position, reading);
   if (busy != nullptr) takeSample(thread, stretch, readTick().coarse_ns);

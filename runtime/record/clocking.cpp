@@ -1,6 +1,6 @@
 #include "runtime/record/clocking.h"
 
-#include "runtime/base/sites.h"
+#include "runtime/record/nodes.h"
 #include "runtime/record/records.h"
 
 namespace pathprof::rt {
@@ -93,7 +93,7 @@ void clockAgainIfLong(Record& frame, uint64_t now_ns, uint64_t stalled_ns) {
     above->entered_ns = now_ns - (since == 0 ? process->tick_ns : 0) - stalled_ns;
     above->trial_calls++;
     above->frame->stamp = kNoStamp;
-    if (above->kind == RecordKind::kFunction) nodeOf(above->frame, 0)->key = 0;
+    if (above->kind == RecordKind::kFunction) nodeOf(*above->frame).key = 0;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/record/events.h"
 
+#include "runtime/record/busy_frame.h"
 #include "runtime/record/callees.h"
 #include "runtime/record/charging.h"
 #include "runtime/record/clocking.h"
@@ -100,7 +101,7 @@ class EarlyReading {
 // A fiber that moved can leave a cursor in the tree of a thread that had this memory before.
 Call callAtCursor(Thread& thread) {
   Site* site = thread.head->cursor;
-  if (site != &placeholders.site) {
+  if (!isPlaceholder(site)) {
     const Call call = callAt(site);
     if (call.own->profile == thread.profile) return call;
   }
@@ -108,11 +109,24 @@ Call callAtCursor(Thread& thread) {
   return site != nullptr ? callAt(site) : Call{};
 }
 
-// Another thread may count in the same frame, if a fiber has moved.
-void beginLibraryCall(LibraryFrame& library, const Reading* early) {
+// A signal handler is entered from the site of the latest call, wherever the thread really is. It
+// gives itself away by not being what that site calls, or by coming from a library call that is
+// over.
+Record& frameBeforeEntry(const Call& call, Record& caller, bool displaces_callee) {
+  const bool may_be_handler = displaces_callee || (isLibrary(caller) && caller.frame->busy == 0);
+  if (Record* busy = may_be_handler ? findBusyFrame(call.site) : nullptr) return *busy;
+  return caller.kind == RecordKind::kOverflow && call.target != nullptr ? *call.target->caller
+                                                                        : caller;
+}
+
+// Another thread may count in the same frame, if a fiber has moved. `caller` is null if it is the
+// frame's parent.
+void beginLibraryCall(LibraryFrame& library, Record* caller, const Reading* early) {
   if (!restamp(library.frame, library.thread)) {
     Record* record = library.frame.record;
-    if (Thread* thread = threadOf(record)) beginCall(*thread, *record->parent, *record, early);
+    if (Thread* thread = threadOf(record)) {
+      beginCall(*thread, caller != nullptr ? *caller : *record->parent, *record, early);
+    }
   }
   fetchAdd(library.frame.calls, 1);
   library.frame.busy = 1;
@@ -134,11 +148,15 @@ Node* enter(Thread& thread, const abi::Unit& unit, const abi::Body& body, uintpt
   if (call.frame == nullptr) return nullptr;
   if (is_another) learnAddress(self, body.name_hash, /*has_timers=*/true);
   Record& caller = callerOf(call, body, self);
+  const bool displaces_callee = is_another && latest != nullptr;
+  Record& before = frameBeforeEntry(call, caller, displaces_callee);
   node = calleeOf(call, caller, unit, body);
   if (node == nullptr) return nullptr;
+  // The site is the only way to a loop that a handler has interrupted.
+  if (displaces_callee && latest->frame->busy != 0) setLatestCallee(call, &nodeOf(*latest->frame));
   Record& frame = *node->frame(0).record;
   ensureListed(frame);
-  beginCall(thread, caller, frame, early.get());
+  beginCall(thread, before, frame, early.get());
   return node;
 }
 
@@ -157,14 +175,17 @@ void leaveFrame(Frame* frame) {
 
 void enterLibrary(Site* site) {
   const EarlyReading early(site->library == &placeholders.library);
-  if (LibraryFrame* library = libraryFrameAt(*site)) beginLibraryCall(*library, early.get());
+  if (LibraryFrame* library = libraryFrameAt(*site)) {
+    beginLibraryCall(*library, nullptr, early.get());
+  }
 }
 
 void leaveLibrary(Site* site) {
-  LibraryFrame& library = *site->library;
-  Record* record = library.frame.record;
-  library.frame.busy = 0;
-  if (restamp(library.frame, library.thread)) return;
+  LibraryFrame* library = load(site->library);
+  if (library == nullptr) return;  // A signal handler has changed it since the stub looked.
+  Record* record = library->frame.record;
+  library->frame.busy = 0;
+  if (restamp(library->frame, library->thread)) return;
   if (record == nullptr || record->kind == RecordKind::kDissolved) return;
   if (Thread* thread = threadOf(record)) endCall(*thread, *record);
 }
@@ -172,12 +193,13 @@ void leaveLibrary(Site* site) {
 Site* enterTarget(Site* site, uintptr_t address) {
   abi::Target* target = targetAt(*site, address);
   if (target == nullptr) target = &placeholders.target.target;
-  if (target->site.library != nullptr) {
-    const EarlyReading early(target->site.library->frame.calls == 0);
-    nameLibraryFrame(*target);
-    beginLibraryCall(*target->site.library, early.get());
+  LibraryFrame* library = load(target->site.library);
+  if (library != nullptr) {
+    const EarlyReading early(library->frame.calls == 0);
+    library = &nameLibraryFrame(*target, *library);
+    beginLibraryCall(*library, stateOf(*target).caller, early.get());
   }
-  site->library = target->site.library;
+  site->library = library;
   fetchAdd(*target->count, 1);
   return target != &placeholders.target.target ? &target->site : &placeholders.site;
 }

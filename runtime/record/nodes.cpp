@@ -41,6 +41,23 @@ void setUpSite(Site& site, const SlotShape& shape) {
   }
 }
 
+// The nearest before `site`, with its tag.
+uintptr_t signpostOf(const Site* site) {
+  const auto* word = reinterpret_cast<const uintptr_t*>(site) - 1;
+  while ((load(*word) & abi::kSignpostTag) == 0) word--;
+  return *word;
+}
+
+// The slot whose site lies at `offset` from its node.
+uint32_t slotAt(Code& code, uint64_t offset) {
+  uint32_t low = 0;
+  for (uint32_t high = code.slots; high - low > 1;) {
+    const uint32_t middle = low + (high - low) / 2;
+    (code.shapes()[middle].offset <= offset ? low : high) = middle;
+  }
+  return low;
+}
+
 }  // namespace
 
 void setUpPlaceholders() {
@@ -123,16 +140,16 @@ Record* recordOfInlined(Frame& frame) {
 }
 
 Call callAt(Site* site) {
-  OwnMemory memory;
-  const auto [node, target] = ownerOf(memory, site);
-  if (target != nullptr) {
+  const uintptr_t signpost = signpostOf(site);
+  if ((signpost & abi::kTargetSignpostTag) == abi::kTargetSignpostTag) {
+    auto* target = reinterpret_cast<TargetState*>(signpost - abi::kTargetSignpostTag);
     Record* own = nodeOf(*target->frame->frame).frame(0).record;
     return {site, target->frame, own, nullptr, target, target->slot, target->site_id};
   }
+  auto* node = reinterpret_cast<Node*>(signpost - abi::kSignpostTag);
   Record* own = node->frame(0).record;
   Code& code = *own->code;
-  const uint32_t slot = slotAt(code.shapes(), code.slots,
-                               reinterpret_cast<char*>(site) - reinterpret_cast<char*>(node));
+  const uint32_t slot = slotAt(code, reinterpret_cast<char*>(site) - reinterpret_cast<char*>(node));
   SlotShape& shape = code.shapes()[slot];
   Record* frame = recordOf(node->frame(shape.parent));
   return {site, frame, own, &shape, nullptr, &code != &bare.code ? slot : 0, mix(code.key, slot)};

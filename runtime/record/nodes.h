@@ -5,9 +5,22 @@
 
 #include "runtime/abi/abi.h"
 #include "runtime/abi/state.h"
-#include "runtime/base/sites.h"
+#include "runtime/base/lock_free.h"
 
 namespace pathprof::rt {
+
+// The runtime's part of an abi::Target.
+struct TargetState {
+  abi::Target target;
+  abi::Record* frame;   // That its callee hangs from: `caller`, or the head of an overflow.
+  abi::Record* caller;  // That makes the call. In an overflow, the first of many that do.
+  uint32_t slot;        // Of the call, or 0 in an overflow.
+  uint64_t site_id;     // The same in every context of that call.
+  abi::Targets alone;   // A cache that holds just this target.
+  abi::Target* only_place;
+};
+
+inline TargetState& stateOf(abi::Target& target) { return reinterpret_cast<TargetState&>(target); }
 
 // What a new node's sites hold. Each sends instrumented code down its slow path.
 struct Placeholders {
@@ -22,6 +35,11 @@ extern Placeholders placeholders;
 
 void setUpPlaceholders();
 
+// Whether a cursor is in no node: it has not been set, or a null pointer has just been called.
+inline bool isPlaceholder(const abi::Site* cursor) {
+  return cursor == &placeholders.site || cursor == &placeholders.target.target.site;
+}
+
 // An external call's shape gets this for its symbol, once its callee has proved to have timers.
 inline constexpr uint32_t kCalleeHasTimers = 0;
 
@@ -35,7 +53,11 @@ abi::Record* newNode(ThreadProfile& profile, abi::Record* parent, Code& code);
 // A node that is no function, and has one site: the root, or the head of an overflow.
 abi::Record* newBareNode(ThreadProfile& profile, abi::Record* parent, RecordKind kind);
 
-inline abi::Node& nodeOf(abi::Frame& frame) { return *nodeOf(&frame, frame.index); }
+// The node whose own or inlined frame this is.
+inline abi::Node& nodeOf(abi::Frame& frame) {
+  return *reinterpret_cast<abi::Node*>(&frame + 1 + frame.index);
+}
+
 inline abi::Site* firstSiteOf(abi::Node& node) { return reinterpret_cast<abi::Site*>(&node + 1); }
 
 // The record of a function's own or inlined frame. A spare node's frames have none.
@@ -56,7 +78,8 @@ struct Call {
 
   // Only those that can have a library frame have a word for it.
   abi::LibraryFrame* library() const {
-    return shape == nullptr || shape->kind == abi::SlotKind::kExternal ? site->library : nullptr;
+    return shape == nullptr || shape->kind == abi::SlotKind::kExternal ? load(site->library)
+                                                                       : nullptr;
   }
 };
 

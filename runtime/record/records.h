@@ -16,6 +16,10 @@ namespace pathprof::rt {
 inline constexpr uint32_t kNoStamp = ~uint32_t{0};
 inline constexpr uint64_t kNoTick = kNoStamp - 2;
 
+inline bool isLibrary(const abi::Record& record) {
+  return record.kind == RecordKind::kLibrary || record.kind == RecordKind::kLibraryTarget;
+}
+
 // Memory that counts towards the cap on the profile's tree, or null.
 void* allocateInTree(ThreadProfile& profile, Arena& arena, size_t size);
 

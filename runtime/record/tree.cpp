@@ -61,7 +61,8 @@ class Placement {
       return link->node;
     }
     if (Record* overflow = overflowFor(caller_)) {
-      return findIn(*overflow, code_.key, [&] { return makeInOverflow(*overflow); });
+      const uint64_t key = isLibrary(caller_) ? folded_key : code_.key;
+      return findIn(*overflow, key, [&] { return makeInOverflow(*overflow); });
     }
     if (!recursive) return makeChild(nullptr);
     return findIn(epoch, folded_key, [&] { return makeChild(&epoch); });
@@ -98,8 +99,11 @@ class Placement {
     return &nodeOf(*record->frame);
   }
 
+  // A callback puts the cursor back at its node's site, and the library's time until the next one
+  // is charged by that. So each call of a library has its own node for a callback, even here.
   Node* makeInOverflow(Record& overflow) {
-    Record* record = make(overflow, firstSiteOf(nodeOf(*overflow.frame)));
+    Site* site = isLibrary(caller_) ? call_.site : firstSiteOf(nodeOf(*overflow.frame));
+    Record* record = make(overflow, site);
     if (record == nullptr) return nullptr;
     record->frame->jumps = 1;
     ensureListed(*record);
@@ -153,15 +157,20 @@ bool hasRoomToGrow(const Record& own) {
 
 // Nearly every site has one callee, which its own word holds. So a callee gets a link only when
 // another displaces it, and only if it is this site's own: a shared one is in some other map.
-Node* calleeOf(const Call& call, Record& caller, const abi::Unit& unit, const abi::Body& body) {
+void setLatestCallee(const Call& call, Node* node) {
   Node* latest = load(call.site->callee);
   const Record* held = latest->frame(0).record;
-  if (held != nullptr && held->code->key == body.id) return latest;
   if (held != nullptr && latest->site == call.site && overflowAround(*held) == nullptr) {
     findOrLink(*call.own, keyOfCallee(call.site, held->code->key),
                [&](Link& made) { return (made.node = latest) != nullptr; });
   }
+  store(call.site->callee, node);
+}
 
+Node* calleeOf(const Call& call, Record& caller, const abi::Unit& unit, const abi::Body& body) {
+  Node* latest = load(call.site->callee);
+  const Record* held = latest->frame(0).record;
+  if (held != nullptr && held->code->key == body.id) return latest;
   const Link* link =
       held != nullptr ? find(call.own->links, keyOfCallee(call.site, body.id)) : nullptr;
   Node* node = link != nullptr ? link->node : nullptr;
@@ -174,7 +183,7 @@ Node* calleeOf(const Call& call, Record& caller, const abi::Unit& unit, const ab
       markLeak(&caller, parent);
     }
   }
-  store(call.site->callee, node);
+  setLatestCallee(call, node);
   return node;
 }
 

@@ -32,6 +32,8 @@ abi::Site* rootOf(Thread& thread);
 abi::Node* calleeOf(const Call& call, abi::Record& caller, const abi::Unit& unit,
                     const abi::Body& body);
 
+void setLatestCallee(const Call& call, abi::Node* node);
+
 // If the tree has no room for what `caller` newly calls: the head of the overflow that takes it.
 // Otherwise null.
 abi::Record* overflowFor(abi::Record& caller);
