@@ -15,6 +15,7 @@ using abi::Record;
 // The CPU clock is a system call. So besides at ticks it is read only after this long in one pool,
 // and never so often as to take more than a small share of the time.
 constexpr uint64_t kLongLibraryStretchNs = 20000;
+constexpr uint64_t kShortestSleepNs = 50000;
 constexpr uint64_t kLongStretchNs = 200000;
 constexpr uint64_t kStretchOverClockCost = 100;
 
@@ -23,6 +24,7 @@ constexpr uint64_t kNoticeableWaitNs = 20000;
 
 constexpr uint64_t kSamplesPerYardstick = 8;
 constexpr uint64_t kSuspiciousSilence = 4;  // In ticks.
+constexpr int64_t kSkewBetweenCoresNs = 100000;
 
 // The time between two readings.
 struct Stretch {
@@ -61,29 +63,42 @@ uint64_t readWaiting(Thread& thread, uint64_t now_ns) {
   return wall > cpu ? wall - cpu : 0;
 }
 
+// A thread that sleeps may do so in any short library call. To tell in which pool, its stretches
+// count as long from the length of the shortest timed sleep.
+bool isLong(const Thread& thread, const Stretch& stretch) {
+  const uint64_t elsewhere = thread.waiter != nullptr ? kShortestSleepNs : kLongStretchNs;
+  return stretch.ns >= (isLibrary(stretch.frame) ? kLongLibraryStretchNs : elsewhere) &&
+         stretch.ns >= kStretchOverClockCost * process->clock_cost_ns;
+}
+
+// Moves up to `limit` of `waiting` to a figure.
+void takeWaiting(uint64_t& waiting, uint64_t limit, Record& frame, Figure figure) {
+  const uint64_t taken = waiting < limit ? waiting : limit;
+  addFigure(frame, figure, taken);
+  waiting -= taken;
+}
+
 // Waiting is first the stretch's, as far as that is known to be one frame's. What is left has one
-// of two causes. If the thread slept, it did so in library calls too short to be noticed, and the
-// one that was last seen doing so gets it. If it was preempted, that falls on all of the pool
-// alike.
+// of two causes. If the thread slept, it did so in library calls too short to be noticed. The one
+// that was last seen doing so gets that, unless a long stretch shows that it was in another pool.
+// If the thread was preempted, that falls on all of the pool alike.
 void chargeWaiting(Thread& thread, const Stretch& stretch) {
   uint64_t waiting = readWaiting(thread, stretch.end_ns);
   const bool slept = waiting >= kNoticeableWaitNs && &thread == this_thread.thread &&
                      advance(thread.sleeps, countSleeps()) != 0;
-  const bool in_library = isLibrary(stretch.frame);
-  if (in_library && slept) thread.waiter = &stretch.frame;
+  const bool slept_here = slept && isLibrary(stretch.frame);
+  if (slept_here) thread.waiter = &stretch.frame;
+  const bool is_alone = slept_here && &stretch.frame == &stretch.owner;
+  takeWaiting(waiting, is_alone ? stretch.ns : stretch.stalled_ns, stretch.frame, kOffCpuNs);
 
-  const uint64_t alone =
-      in_library && &stretch.frame == &stretch.owner && slept ? stretch.ns : stretch.stalled_ns;
-  const uint64_t here = waiting < alone ? waiting : alone;
-  addFigure(stretch.frame, kOffCpuNs, here);
-  waiting -= here;
-  if (slept && thread.waiter != nullptr) return addFigure(*thread.waiter, kOffCpuNs, waiting);
-  if (waiting >= kNoticeableWaitNs / 10) addFigure(stretch.owner, kSharedOffCpuNs, waiting);
-}
-
-bool isLong(const Stretch& stretch) {
-  return stretch.ns >= (isLibrary(stretch.frame) ? kLongLibraryStretchNs : kLongStretchNs) &&
-         stretch.ns >= kStretchOverClockCost * process->clock_cost_ns;
+  if (Record* waiter = slept ? thread.waiter : nullptr) {
+    if (nearestClocked(waiter) != &stretch.owner && isLong(thread, stretch)) {
+      takeWaiting(waiting, stretch.ns - stretch.stalled_ns, stretch.owner, kSharedOffCpuNs);
+    }
+    addFigure(*waiter, kOffCpuNs, waiting);
+  } else if (waiting >= kNoticeableWaitNs / 10) {
+    addFigure(stretch.owner, kSharedOffCpuNs, waiting);
+  }
 }
 
 // A stretch that ends in another pool than it began in has left a frame, or entered one, unseen. A
@@ -103,24 +118,46 @@ Stretch endStretch(Thread& thread, Record* frame, Reading reading) {
   return {*frame, *owner, reading.ns, ns};
 }
 
-void noticeStoppedTick(Thread& thread, uint64_t now_ns) {
-  if (now_ns < thread.coarse_ns + kSuspiciousSilence * process->tick_ns) return;
-  if (dropTickWordIfDead()) report(kTickStopped);
+bool noticeStoppedTick() {
+  if (!dropTickWordIfDead()) return false;
+  report(kTickStopped);
+  return true;
+}
+
+// In a new time namespace or a restored checkpoint, the clock can jump either way. The thread's CPU
+// clock does not, so that says how long the jump really took, and the clock is set to match.
+uint64_t undoJump(const Thread& thread) {
+  const uint64_t cpu_ns = cpuTime(thread.tid);
+  const uint64_t by_cpu =
+      thread.cpu_read_ns + (cpu_ns > thread.cpu_ns ? cpu_ns - thread.cpu_ns : 0);
+  const uint64_t ns = by_cpu > thread.settled_ns ? by_cpu : thread.settled_ns;
+  setClock(ns);
+  return ns;
 }
 
 }  // namespace
 
+// A jump forwards looks like a long wait, but for the tick word, which changes once more and dies.
+Reading readClock(const Thread& thread) {
+  const uint64_t settled_ns = load(thread.settled_ns);
+  const Reading reading = {hasTicked(thread), now()};
+  const int64_t elapsed_ns = reading.ns - settled_ns;
+  const bool went_back = elapsed_ns < -kSkewBetweenCoresNs;
+  const bool is_silent =
+      reading.ns - load(thread.coarse_ns) >= kSuspiciousSilence * process->tick_ns;
+  const bool has_stopped = (went_back || is_silent) && noticeStoppedTick();
+  if (went_back || (has_stopped && reading.ticked)) return {hasTicked(thread), undoJump(thread)};
+  return reading;
+}
+
 void startTiming(Thread& thread) {
-  if (process->generation > 1 && dropTickWordIfDead()) report(kTickStopped);
+  if (process->generation > 1) noticeStoppedTick();
   const Tick tick = readTick();
   thread.head->tick = tick_word;
   thread.tick = tick.word;
   thread.coarse_ns = tick.coarse_ns;
   thread.sleeps = thread.samples = thread.readings = 0;
   thread.waiter = nullptr;
-  if (thread.position != nullptr && thread.position->profile != thread.profile) {
-    thread.position = nullptr;
-  }
   takeYardstick(thread);
   thread.cpu_ns = cpuTime(thread.tid);
   thread.started_ns = thread.cpu_read_ns = thread.settled_ns = now();
@@ -134,11 +171,9 @@ void charge(Thread& thread, Record& frame, Reading reading) {
     thread.tick = tick.word;
     thread.head->tick = tick_word;
     takeSample(thread, stretch, tick.coarse_ns);
-  } else {
-    noticeStoppedTick(thread, reading.ns);
   }
   addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
-  if (reading.ticked || isLong(stretch)) chargeWaiting(thread, stretch);
+  if (reading.ticked || isLong(thread, stretch)) chargeWaiting(thread, stretch);
   if (!reading.ticked) return;
 
   clockAgainIfLong(stretch.frame, reading.ns, stretch.stalled_ns);
@@ -159,7 +194,6 @@ void settle(Thread& thread) {
   if (busy != nullptr && busy->profile != thread.profile) busy = nullptr;
   Stretch stretch = endStretch(thread, busy != nullptr ? busy : position, reading);
   if (busy != nullptr) takeSample(thread, stretch, readTick().coarse_ns);
-  if (!reading.ticked) noticeStoppedTick(thread, reading.ns);
   addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
   chargeWaiting(thread, stretch);
   noteOpenCalls(stretch.frame, reading.ns, stretch.stalled_ns);
@@ -167,7 +201,9 @@ void settle(Thread& thread) {
 
 void suspendFastPaths(Thread& thread) {
   static const uint64_t no_tick = kNoTick;
-  hasTicks() ? store(thread.head->tick, &no_tick) : feignTick();
+  noticeStoppedTick();  // The next tick must come, or the thread would stay slow.
+  if (!hasTicks()) feignTick();
+  store(thread.head->tick, hasTicks() ? &no_tick : load(tick_word));
 }
 
 }  // namespace pathprof::rt

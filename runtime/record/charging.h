@@ -10,8 +10,7 @@
 //
 // Take a parser, whose recursion is folded so that array' calls value' again, above itself:
 //
-//     main > value > array > value' > array'          array' is clocked; value' is short, and is
-//     not
+//     main > value > array > value' > array'      array' is clocked, and the short value' is not
 //                              ^--------'
 //
 // 100 ms pass between the two readings of array', and go into its pool. But all 25 ticks fall in
@@ -44,7 +43,9 @@ struct Reading {
 };
 
 inline bool hasTicked(const Thread& thread) { return load(*tick_word) != thread.tick; }
-inline Reading readClock(const Thread& thread) { return {hasTicked(thread), now()}; }
+
+// Also notices a tick word that has stopped, and hides a jump of the clock.
+Reading readClock(const Thread& thread);
 
 // Hands out the calling thread's time up to `reading`, just before which it was in `frame`. The
 // caller then sets the thread's `position`.

@@ -108,6 +108,7 @@ void startThreads() {
   fetchAdd(profile->threads, 1);
   thread->profile = profile;
   thread->head->cursor = profile->root != nullptr ? firstSiteOf(*profile->root) : no_head.cursor;
+  thread->position = profile->root != nullptr ? profile->root->frame(0).record : nullptr;
   this_thread = {thread->head, thread};
   store(thread->tid, tid);
   readName(*thread);

@@ -15,6 +15,7 @@ namespace {
 // It is odd, and so unlike any stamp that was taken from the kernel's word.
 uint64_t still_word = 3;
 int (*vdso_clock)(clockid_t, timespec*);
+uint64_t shift_ns;
 
 uint64_t nanoseconds(const timespec& time) { return time.tv_sec * 1000000000ULL + time.tv_nsec; }
 
@@ -84,7 +85,9 @@ bool dropTickWordIfDead() {
 
 void feignTick() { fetchAdd(still_word, 2); }
 
-uint64_t now() { return read(CLOCK_MONOTONIC); }
+uint64_t now() { return read(CLOCK_MONOTONIC) + load(shift_ns); }
+
+void setClock(uint64_t ns) { store(shift_ns, ns - read(CLOCK_MONOTONIC)); }
 
 uint64_t unixTime() { return read(CLOCK_REALTIME); }
 
@@ -104,7 +107,7 @@ Tick readTick() {
   // The coarse clock waits for an update to end, so a word that is the same on both sides of it is
   // not one from the middle of an update.
   for (;;) {
-    const Tick tick = {load(*tick_word), read(CLOCK_MONOTONIC_COARSE)};
+    const Tick tick = {load(*tick_word), read(CLOCK_MONOTONIC_COARSE) + load(shift_ns)};
     if (tick.word == load(*tick_word)) return tick;
   }
 }

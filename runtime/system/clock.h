@@ -26,6 +26,10 @@ bool dropTickWordIfDead();
 void feignTick();
 
 uint64_t now();
+
+// Has `now`, and the ticks' clock with it, go on from `ns`.
+void setClock(uint64_t ns);
+
 uint64_t unixTime();
 
 // The CPU time of a thread of this process, or 0 if it is gone.
