@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "tools/model/probe_costs.h"
 #include "tools/model/short_call_pace.h"
@@ -32,20 +33,25 @@ uint64_t tickNs(const Recording& recording) {
 }
 
 // A function with no samples may still have had calls that were long, but shorter than a tick. So
-// each function's error allows for one sample more, as far as the largest pool that it was in has
-// room. The owners of pools may have lent that much more.
-void allowForUnsampledTime(std::span<const Pool> pools, double tick_ns, ContextTimes& thread) {
-  absl::flat_hash_map<FunctionId, std::pair<double, uint32_t>> largest;
-  for (uint32_t i = 0; i < pools.size(); ++i) {
-    const double source_ns = std::max(thread.times[i].source_ns, thread.times[i].lending_ns);
-    if (source_ns == 0) continue;
-    auto& entry = largest[thread.functions[i]];
-    entry = std::max(entry, {source_ns, i});
+// each function's error allows for one sample more, as far as the pools that it was in have room.
+// The owners of pools may have lent that much more.
+void allowForUnsampledTime(double tick_ns, ContextTimes& thread) {
+  struct Room {
+    absl::flat_hash_set<double> pools;  // Each is known by its size.
+    double ns = 0;
+    std::pair<double, uint32_t> largest;  // And the context that was in it, which gets the error.
+  };
+  absl::flat_hash_map<FunctionId, Room> rooms;
+  for (uint32_t i = 0; i < thread.times.size(); ++i) {
+    const double pool_ns = std::max(thread.times[i].source_ns, thread.times[i].lending_ns);
+    if (pool_ns == 0) continue;
+    Room& room = rooms[thread.functions[i]];
+    if (room.pools.insert(pool_ns).second) room.ns += pool_ns;
+    room.largest = std::max(room.largest, {pool_ns, i});
   }
-  for (const auto& [function, entry] : largest) {
-    const auto [source_ns, context] = entry;
-    const double deviation = tick_ns > 0 ? std::min(tick_ns, source_ns / 2) : source_ns / 2;
-    thread.times[context].self.variance += deviation * deviation;
+  for (const auto& [function, room] : rooms) {
+    const double deviation = tick_ns > 0 ? std::min(tick_ns, room.ns / 2) : room.ns / 2;
+    thread.times[room.largest.second].self.variance += deviation * deviation;
   }
 }
 
@@ -74,7 +80,7 @@ std::vector<ContextTimes> timeContexts(const Profile& profile, FunctionIndex& in
     all[i].times = splitTime(pools[i]);
     all[i].probes_ns = costs.of(*threads[i]);
     if (!is_current) continue;
-    allowForUnsampledTime(pools[i], tick_ns, all[i]);
+    allowForUnsampledTime(tick_ns, all[i]);
     all[i].unseen_call_ns = tick_ns > 0 ? saturatingMultiply(tick_ns, 2) : UINT64_MAX;
   }
   return all;

@@ -16,8 +16,9 @@ struct ContextTimes {
   std::vector<FunctionId> functions;  // kNone for one that is no function.
   std::vector<ContextTime> times;
   std::vector<double> probes_ns;
-  uint64_t unseen_call_ns =
-      0;  // As Longest::unseen_ns, for a context with calls that were not clocked.
+
+  // As Longest::unseen_ns, for a context with calls that were not clocked.
+  uint64_t unseen_call_ns = 0;
 };
 
 // Returns an entry for each of `threads`.
