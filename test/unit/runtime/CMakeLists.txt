@@ -3,6 +3,7 @@ find_package(ZLIB REQUIRED)
 
 pathprof_unit_tests(runtime-tests protobuf::libprotobuf ZLIB::ZLIB)
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
+list(FILTER tests EXCLUDE REGEX /record/[^/]*$)  # They have a program of their own.
 target_sources(runtime-tests PRIVATE ${tests} ${PROJECT_SOURCE_DIR}/runtime/memory/arena.cpp)
 target_include_directories(runtime-tests PRIVATE
                            $<TARGET_PROPERTY:runtime-record,INTERFACE_INCLUDE_DIRECTORIES>)
