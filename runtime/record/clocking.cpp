@@ -49,6 +49,15 @@ void noteDuration(Record& frame, uint64_t ns) {
   if (ns > frame.longest_ns) store(frame.longest_ns, ns);
 }
 
+// The calls around it were at least as long, and those that are not clocked have no other way to
+// know.
+void noteCall(Record& frame, uint64_t ns) {
+  if (ns <= frame.longest_ns) return;
+  noteDuration(frame, ns);
+  for (Record* above = frame.parent; above->clocked == 0; above = above->parent)
+    noteDuration(*above, ns);
+}
+
 }  // namespace
 
 bool isClockDear() { return process->clock_cost_ns > kDearClockNs; }
@@ -74,7 +83,7 @@ void endClockedCall(Record& frame, uint64_t now_ns) {
     frame.trial_calls++;
   } else if (now_ns > frame.entered_ns) {
     frame.trial_ns += now_ns - frame.entered_ns;
-    noteDuration(frame, now_ns - frame.entered_ns);
+    noteCall(frame, now_ns - frame.entered_ns);
   }
   frame.entered_ns = 0;
   unclockIfShort(frame);
