@@ -113,7 +113,7 @@ class ThreadEncoder {
         });
       });
     }
-    Pages::unmap(records, bytes);
+    Pages::unmap(static_cast<void*>(records), bytes);
   }
 
   void describe(const ThreadProfile& profile, uint64_t threads, uint64_t cpu_ns) {
