@@ -18,7 +18,8 @@ using testing::HasSubstr;
 constexpr Features kEverything = {true, true, true, true, true};
 constexpr uint64_t kSmallTree = 8 << 10;
 
-// PATHPROF_SEEDS asks for a longer search.
+// PATHPROF_SEEDS asks for a longer search. That finds the limit on `worst` broken by about one
+// function in 3000: a clocked frame has no error for a leak or a sleep that was never noticed.
 uint64_t seeds() {
   const char* asked = std::getenv("PATHPROF_SEEDS");
   return asked != nullptr ? std::stoull(asked) : 12;
@@ -158,6 +159,20 @@ INSTANTIATE_TEST_SUITE_P(
                     Scenario{
                         "Everything", kEverything, {.hardware = kBusy, .tree_bytes = kSmallTree}}),
     testing::PrintToStringParamName());
+
+// The example in runtime/record/charging.h.
+TEST(Charging, GivesAFoldedCalleeItsTime) {
+  const Routine main = {"main", false, {{.kind = Step::kCall, .callees = {1}}}};
+  const Routine value = {
+      "value", false, {{.ns = 300}, {.kind = Step::kCall, .callees = {2}, .one_in = 400}}};
+  const Routine array = {
+      "array", false, {{.ns = 50}, {.kind = Step::kCall, .callees = {1}, .repeats = 380}}};
+  const Trial trial({{main, value, array}}, {}, 1);
+  Score score;
+  score.add(trial, Clock::kWall);
+  EXPECT_EQ(score.beyond_error, 0) << score;
+  EXPECT_GT(trial.reported(1).self.wall_ns, 0.95 * trial.outcome.wall_ns);
+}
 
 TEST(Charging, ErrorsAreNarrowInALongRun) {
   Score score;
