@@ -39,6 +39,10 @@ void addReadFlags(CLI::App& app, ReadOptions& options) {
   app.add_flag("--strict", options.strict, "Fail on anything unknown or damaged")->group(group);
 }
 
+void addRawTimesFlag(CLI::App& app, bool& raw_times) {
+  app.add_flag("--raw-times", raw_times, "Leave the probes' cost in each function's self time");
+}
+
 void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map) {
   const auto add = [&map](const std::vector<std::string>& values) {
     for (const std::string& value : values) {

@@ -16,6 +16,9 @@ struct SourceMapping;
 // --run, --all-runs and --strict.
 void addReadFlags(CLI::App& app, ReadOptions& options);
 
+// --raw-times.
+void addRawTimesFlag(CLI::App& app, bool& raw_times);
+
 // --source-map=OLD=NEW, which can be repeated.
 void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map);
 

@@ -48,7 +48,8 @@ class Side {
   }
 
   bool ran(FunctionId id) const {
-    return id != kNone && (profile_.functions[id].ran() || instructions_[id].value > 0);
+    return id != kNone && !profile_.functions[id].isOverhead() &&
+           (profile_.functions[id].ran() || instructions_[id].value > 0);
   }
 
   SideFigures whole() const {
@@ -124,6 +125,11 @@ Figures pairUp(const SideFigures& before, const SideFigures& after, const Compar
           pair(&SideFigures::calls), pair(&SideFigures::instructions)};
 }
 
+std::optional<double> overheadTakenOut(const Summary& summary, double scale) {
+  if (!summary.corrected) return std::nullopt;
+  return scale * static_cast<double>(summary.overhead_ns);
+}
+
 void identify(const Profile& profile, FunctionId id, FunctionChange& change) {
   const Function& function = profile.functions[id];
   change.symbol = function.symbol;
@@ -160,6 +166,9 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
   const Side older(before);
   const Side newer(after);
   comparison.whole = pairUp(older.whole(), newer.whole(), comparison);
+  comparison.overhead_ns = {.before = overheadTakenOut(before.summary, comparison.scale_before),
+                            .after = overheadTakenOut(after.summary, comparison.scale_after),
+                            .exact = false};
   for (const auto& [old_id, new_id] : matchFunctions(before, after)) {
     if (!older.ran(old_id) && !newer.ran(new_id)) continue;
     FunctionChange& change = comparison.functions.emplace_back();

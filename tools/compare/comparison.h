@@ -15,7 +15,7 @@ namespace pathprof {
 struct Change {
   std::optional<double> before;
   std::optional<double> after;
-  double error = 0;   // Sampling alone could explain a difference this large.
+  double error = 0;   // The estimates' errors could explain a difference this large.
   bool exact = true;  // Otherwise a side is a lower bound or an estimate.
 
   bool known() const { return before && after; }
@@ -62,6 +62,10 @@ struct Comparison {
 
   Figures whole;                          // Its `self_ns` is its `total_ns`.
   std::vector<FunctionChange> functions;  // Those that ran on either side, by symbol.
+
+  // The part of the whole time that is [pathprof]'s, which is not among `functions`. It is absent
+  // on a side with raw times.
+  Change overhead_ns;
 };
 
 struct CompareOptions {

@@ -18,9 +18,20 @@ bool exceeds(const Change& change, const Gate& gate) {
   return 100 * growth > gate.percent * *change.before;
 }
 
+// The probes' cost is not the program's.
+Change wholeProgram(const Comparison& comparison, const Gate& gate, Change Figures::* figure) {
+  Change whole = comparison.whole.*figure;
+  const Change& overhead = comparison.overhead_ns;
+  if (gate.on == Gate::On::kCounts || !overhead.known()) return whole;
+  whole.before = std::max(0.0, *whole.before - *overhead.before);
+  whole.after = std::max(0.0, *whole.after - *overhead.after);
+  whole.exact = false;
+  return whole;
+}
+
 void judge(const Comparison& comparison, const Gate& gate, Change Figures::* figure,
            std::vector<Regression>& regressions) {
-  const Change& whole = comparison.whole.*figure;
+  const Change whole = wholeProgram(comparison, gate, figure);
   if (exceeds(whole, gate)) regressions.push_back({nullptr, figure, whole});
 
   const auto first = static_cast<std::ptrdiff_t>(regressions.size());

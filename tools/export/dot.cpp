@@ -69,7 +69,9 @@ class CallGraphDrawing {
     const CallGraph graph = callGraph(profile_);
     std::vector<FunctionId> shown(profile_.functions.size());
     std::iota(shown.begin(), shown.end(), 0);
-    std::erase_if(shown, [&](FunctionId id) { return graph.callers[id].empty(); });
+    std::erase_if(shown, [&](FunctionId id) {
+      return graph.callers[id].empty() || profile_.functions[id].isOverhead();
+    });
     std::ranges::sort(shown, std::greater(), [&](FunctionId id) {
       return std::pair(profile_.functions[id].total.ns(clock_), id);
     });
@@ -87,6 +89,7 @@ class CallGraphDrawing {
                                            clock_ == Clock::kWall ? "Wall" : "CPU", whole_ / 1e6)}),
                     ";\n");
     for (const FunctionId id : shown) out += node(id);
+    out += overheadNode();
     const absl::flat_hash_set<FunctionId> is_shown(shown.begin(), shown.end());
     for (const Arc& arc : graph.arcs) {
       if (is_shown.contains(arc.caller) && is_shown.contains(arc.callee)) out += edge(arc);
@@ -104,12 +107,23 @@ class CallGraphDrawing {
 
   std::string node(FunctionId id) const {
     const Function& function = profile_.functions[id];
-    const std::string times =
-        "total " + percent(function.total) + ", self " + percent(function.self);
+    std::string times = "total " + percent(function.total) + ", self " + percent(function.self);
+    if (function.overhead_ns > 0) {
+      absl::StrAppendFormat(&times, ", probes ~%.1f%%",
+                            100 * shareOf(function.overhead_ns, whole_));
+    }
     return absl::StrFormat(
         "  f%d [%s, %s];\n", id,
         label({shortName(function.symbol), function.timed ? times : "", callsText(function.calls)}),
         fill(share(function.self)));
+  }
+
+  // It stands apart, since nothing calls it and every function would have an edge to it.
+  std::string overheadNode() const {
+    const auto found = std::ranges::find_if(profile_.functions, &Function::isOverhead);
+    if (found == profile_.functions.end()) return "";
+    return absl::StrFormat("  probes [%s, style=\"rounded,dashed\"];\n",
+                           label({found->symbol, "all probes " + percent(found->self)}));
   }
 
   std::string edge(const Arc& arc) const {

@@ -32,6 +32,7 @@ std::map<FunctionId, TraceGroup> groupByFunction(const CallTree& tree,
     group.node.kind = group.traces.empty() ? at.kind : joinKinds(group.node.kind, at.kind);
     group.node.function = at.function;
     group.node.calls += origin.calls;
+    if (origin.kind == FrameKind::kOverhead) group.node.calls = kUnknownCount;
     group.node.total += origin.self;
     group.traces.push_back({trace.origin, at.parent});
   }
@@ -39,6 +40,13 @@ std::map<FunctionId, TraceGroup> groupByFunction(const CallTree& tree,
 }
 
 }  // namespace
+
+Time overheadOf(const CallTree& tree, const Node& node) {
+  for (const NodeId child : node.children) {
+    if (tree.nodes[child].kind == FrameKind::kOverhead) return tree.nodes[child].self;
+  }
+  return {};
+}
 
 void walk(const CallTree& tree, const std::function<bool(NodeId, uint32_t depth)>& enter,
           const std::function<void(NodeId)>& leave) {

@@ -29,6 +29,8 @@ struct Node {
   bool recursive = false;  // It may also stand for deeper calls of the same function.
   SourceLine site;         // The line that called it, where known.
   Count calls;
+  uint64_t resumptions =
+      0;  // Those of `calls` that went on with an earlier call, as of a coroutine.
   uint64_t clocked_calls = 0;
   Longest longest;
 
@@ -46,6 +48,9 @@ struct CallTree {
 
   bool empty() const { return nodes.empty(); }
 };
+
+// What was taken out of the node's self time: that of its overhead node, if it has one.
+Time overheadOf(const CallTree& tree, const Node& node);
 
 // Visits the tree depth first. If `enter` returns false, the node's children and its `leave` are
 // skipped. The root has depth 0.

@@ -75,6 +75,25 @@ void addThreads(Profile& profile, FunctionIndex& index, const ProfileOptions& op
   }
 }
 
+uint64_t sumOverheadNodes(const std::vector<ThreadProfile>& threads) {
+  uint64_t ns = 0;
+  for (const ThreadProfile& thread : threads) {
+    for (const Node& node : thread.tree.nodes) {
+      if (node.kind == FrameKind::kOverhead) addTo(ns, node.self.wall_ns);
+    }
+  }
+  return ns;
+}
+
+// What the correction would take out. It works on copies, so the profile gains no [pathprof].
+uint64_t overheadLeftIn(std::vector<ThreadProfile> threads) {
+  Profile scratch;
+  scratch.recording = std::make_shared<const Recording>();
+  FunctionIndex index(scratch);
+  separateOverhead(threads, index);
+  return sumOverheadNodes(threads);
+}
+
 void mergeThreads(Profile& profile) {
   TreeBuilder builder;
   bool timed = false;
@@ -94,8 +113,8 @@ void takeCallsFromTree(Profile& profile, const FunctionIndex& index) {
     if (index.countedWithoutTimers(id)) calls.certainty = Certainty::kLowerBound;
   }
   for (const Node& node : profile.tree.nodes) {
-    if (node.function != kNone)
-      addTo(profile.functions[node.function].calls.value, node.calls.value);
+    if (node.function == kNone) continue;
+    addTo(profile.functions[node.function].calls.value, excess(node.calls.value, node.resumptions));
   }
 }
 
@@ -106,6 +125,7 @@ void addTimes(Profile& profile, const FunctionIndex& index) {
     function.recursive |= node.recursive || !outermost;
     function.self += node.self;
     if (outermost) function.total += node.total;
+    addTo(function.resumptions, node.resumptions);
     addTo(function.clocked_calls, node.clocked_calls);
     function.longest += node.longest;
     if (node.kind != FrameKind::kOverhead) return;
@@ -159,7 +179,9 @@ Profile buildProfile(Recording recording, const ProfileOptions& options) {
   mergeThreads(profile);
   if (options.keep_thread) takeCallsFromTree(profile, index);
   addTimes(profile, index);
-  profile.summary = summarize(profile, options);
+  const uint64_t probes_ns =
+      options.raw_times ? overheadLeftIn(profile.threads) : sumOverheadNodes(profile.threads);
+  profile.summary = summarize(profile, options, probes_ns);
   return profile;
 }
 

@@ -72,6 +72,7 @@ struct Function {
   std::string skipped;    // If set, why it is not instrumented.
 
   Count calls = kUnknownCount;  // A lower bound where some calls were inlined with no count.
+  uint64_t resumptions = 0;     // The arcs into it count these as well as `calls`.
 
   // Whether its times were measured. If not, they must be shown as absent and not as 0, though a
   // small inlined function has in `total` the time of the calls that it made.
@@ -88,6 +89,7 @@ struct Function {
 
   std::string name() const;  // Demangled, anew on each call.
   bool ran() const;
+  bool isOverhead() const { return kind == Kind::kOverhead; }
 
   // Whether so much was taken out that what is left rests on the correction.
   bool muchCorrected() const { return overhead_ns > self.wall_ns; }
@@ -119,6 +121,8 @@ struct Summary {
   bool has_paths = false;
   bool has_graphs = false;  // Block and edge counts, from paths or edges.
   bool has_lines = false;
+  bool has_probe_costs = false;  // The profile says what its probes cost, as format 1.0 does not,
+  bool corrected = false;        // and that has been taken out of the self times.
 
   uint64_t elapsed_ns = 0;  // On the wall clock, summed over processes.
   uint64_t wall_ns = 0;     // Summed over threads: the 100% of every percentage.
@@ -127,7 +131,7 @@ struct Summary {
   uint64_t sampled_ns = 0;  // The part of `wall_ns` that samples gave to short calls.
   uint64_t samples = 0;     // How many samples there were.
   uint64_t tick_ns = 0;
-  uint64_t overhead_ns = 0;  // An estimate of what pathprof itself added.
+  uint64_t overhead_ns = 0;  // An estimate of what pathprof itself added, taken out or not.
 
   uint64_t calls = 0;      // Of profiled functions.
   uint64_t paths_run = 0;  // Distinct paths.

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
@@ -25,6 +26,9 @@ constexpr double kIncrementNs = 0.3;
 constexpr uint64_t kEnoughSamples = 100;
 
 constexpr double kNotableInterruptions = 0.1;
+
+// Past this, the runtime clocks fewer calls (runtime/record/clocking.cpp).
+constexpr uint32_t kDearClockNs = 200;
 
 void addDistinct(std::vector<std::string>& list, std::string item) {
   if (list.size() < kMostListed && std::ranges::find(list, item) == list.end()) {
@@ -83,7 +87,8 @@ void describeTimes(const Profile& profile, Summary& summary) {
 }
 
 // Samples matter only where they divide time among frames. So the ticks in a clocked frame with no
-// callees, such as a sleep, are not counted.
+// callees, such as a sleep, are not counted, unless it is leaky and so shares its parent's pool. A
+// stall is measured, and is one sample however long it is.
 uint64_t samplesIn(const RecordedThread& thread) {
   uint64_t samples = 0;
   std::vector<bool> has_callees(thread.contexts.size());
@@ -91,33 +96,68 @@ uint64_t samplesIn(const RecordedThread& thread) {
     const RecordedContext& context = thread.contexts[i];
     has_callees[context.parent] = true;
     addTo(samples, context.ticks);
-    if (has_callees[i]) addTo(samples, context.own_ticks);
+    if (has_callees[i] || context.leaky != 0) addTo(samples, context.own_ticks);
   }
   return samples;
 }
 
-void describeProbes(const Recording& recording, const ProfileOptions& options, Summary& summary) {
+// A loop adds to a bulk counter once, so its count is no number of increments.
+uint64_t incrementsIn(const RecordedModule& module) {
+  const auto& listed = module.description->bulk_counters();
+  const absl::flat_hash_set<uint32_t> bulk(listed.begin(), listed.end());
+  uint64_t increments = 0;
+  for (const auto& [counter, count] : module.incremented) {
+    if (!bulk.contains(counter)) addTo(increments, count);
+  }
+  return increments;
+}
+
+// Where the profile does not say what its probes cost, they are priced at fixed rates.
+void describeProbes(const Recording& recording, const ProfileOptions& options, uint64_t probes_ns,
+                    Summary& summary) {
   const double clocked_call_ns = 2.0 * clockCostNs(recording);
   double overhead_ns = 0;
   for (const RecordedThread& thread : recording.threads) {
     if (options.keep_thread && !options.keep_thread(toUtf8(thread.name), thread.tid)) continue;
     addTo(summary.samples, samplesIn(thread));
+    summary.has_probe_costs |= !thread.contexts.empty() && !thread.isOfFirstFormat();
     for (const RecordedContext& context : thread.contexts) {
       overhead_ns += clocked_call_ns * context.clocked_calls +
                      kUnclockedCallNs * excess(context.calls, context.clocked_calls);
     }
   }
+  if (summary.has_probe_costs) {
+    summary.corrected = !options.raw_times;
+    summary.overhead_ns = probes_ns;
+    return;
+  }
   // The counters do not say which thread added to them.
   if (!options.keep_thread) {
     for (const RecordedModule& module : recording.modules) {
-      overhead_ns += kIncrementNs * module.increments;
+      overhead_ns += kIncrementNs * incrementsIn(module);
       for (const KeyedCount& entry : module.keyed) overhead_ns += kIncrementNs * entry.count;
     }
   }
   summary.overhead_ns = wholeNumber(overhead_ns, summary.cpu_ns > 0 ? summary.cpu_ns : UINT64_MAX);
 }
 
+void noteSlowClock(const Recording& recording, Summary& summary) {
+  const uint32_t cost_ns = clockCostNs(recording);
+  if (!summary.has_probe_costs || cost_ns <= kDearClockNs) return;
+  summary.notes.push_back(absl::StrFormat(
+      "The clock was slow (%d ns a reading), so fewer calls were clocked, and more of the times "
+      "are estimates. Counts are not affected.",
+      cost_ns));
+}
+
 void noteSamples(Summary& summary) {
+  if (summary.has_probe_costs && summary.tick_ns == 0) {
+    summary.notes.emplace_back(
+        "There were no samples, since the kernel's tick could not be seen. So the time of short "
+        "calls was not measured: it is estimated from the first few of them, and a long call among "
+        "them is missed. Counts are not affected.");
+    return;
+  }
   const double share = fraction(summary.sampled_ns, summary.wall_ns);
   if (share < 0.01 || summary.samples >= kEnoughSamples) return;
   summary.notes.push_back(absl::StrFormat(
@@ -151,7 +191,8 @@ void noteFunctions(const Profile& profile, Summary& summary) {
     if (function.kind != Function::Kind::kPlaceholder) continue;
     summary.notes.push_back(absl::StrFormat(
         "The call tree reached its size limit. %.1f%% of the time is under %s, where callers "
-        "are missing, so their totals are too low. Self times and counts are not affected.",
+        "are missing, so their totals are too low. Self times and counts are not affected. "
+        "A greater PATHPROF_TREE_KB raises the limit.",
         100 * fraction(function.total.wall_ns, summary.wall_ns), function.symbol));
   }
   if (unfinished > 0) {
@@ -194,13 +235,14 @@ uint32_t clockCostNs(const Recording& recording) {
   return cost;
 }
 
-Summary summarize(const Profile& profile, const ProfileOptions& options) {
+Summary summarize(const Profile& profile, const ProfileOptions& options, uint64_t probes_ns) {
   Summary summary;
   describeRuns(*profile.recording, summary);
   describeCode(profile, summary);
   describeTimes(profile, summary);
-  describeProbes(*profile.recording, options, summary);
+  describeProbes(*profile.recording, options, probes_ns, summary);
   noteSamples(summary);
+  noteSlowClock(*profile.recording, summary);
   noteInterruptions(profile, summary);
   noteFunctions(profile, summary);
   noteUnits(profile, summary);

@@ -170,6 +170,7 @@ class ThreadResolver {
     frame.kind =
         slot != nullptr && slot->kind() == Slot::INLINED ? FrameKind::kInlined : FrameKind::kCalled;
     frame.calls.value = context.calls;
+    frame.resumptions = continues ? context.calls : 0;
     frame.clocked_calls = context.clocked_calls;
     frame.longest = {context.longest_ns,
                      context.calls > context.clocked_calls ? timed_.unseen_call_ns : 0};

@@ -17,6 +17,7 @@ NodeId TreeBuilder::add(const Node& frame) {
   node.kind = joinKinds(node.kind, frame.kind);
   node.recursive |= frame.recursive;
   node.calls += frame.calls;
+  addTo(node.resumptions, frame.resumptions);
   addTo(node.clocked_calls, frame.clocked_calls);
   node.longest += frame.longest;
   node.probes_ns += frame.probes_ns;

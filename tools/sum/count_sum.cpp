@@ -69,10 +69,7 @@ void CountSum::writeTo(proto::Counts& counts) const {
 
 void CountSum::writeTo(RecordedModule& module) const {
   module.counters.assign(module.description->counters(), 0);
-  for (const auto& [counter, count] : plain_) {
-    module.counters[counter] = count;
-    addTo(module.increments, count);
-  }
+  for (const auto& [counter, count] : plain_) module.counters[counter] = count;
   module.incremented.assign(plain_.begin(), plain_.end());
   std::ranges::sort(module.incremented);
   for (const proto::Sum& sum : module.description->sums()) {

@@ -38,8 +38,9 @@ struct RecordedModule {
   std::shared_ptr<const proto::Description> description;
   std::vector<uint64_t> counters;  // description->counters() of them, with its sums shared out.
   std::vector<KeyedCount> keyed;   // Sorted by table, key and target, each of those once.
-  uint64_t increments = 0;         // The total of `counters` before the sums were shared out.
-  std::vector<std::pair<uint32_t, uint64_t>> incremented;  // Its parts, by counter, in order.
+
+  // The counts before the sums were shared out, by counter, in order.
+  std::vector<std::pair<uint32_t, uint64_t>> incremented;
 };
 
 // A proto::Context. No two siblings agree in all the fields up to `kind`.

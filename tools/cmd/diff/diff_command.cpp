@@ -43,6 +43,7 @@ struct Request {
   std::string old_path = "default.profpb";
   std::optional<std::string> new_path;
   bool strict = false;
+  bool raw_times = false;
   bool json = false;
   std::optional<std::string> html;
   size_t top = 10;
@@ -102,6 +103,7 @@ void addFlags(CLI::App& app, Request& request) {
       ->excludes(json, html);
   app.add_flag("--sums", request.compare.sums,
                "Compare sums, not means, where the sides have different numbers of runs");
+  addRawTimesFlag(app, request.raw_times);
   app.add_flag("--strict", request.strict, "Fail on anything unknown or damaged");
   addGateFlags(app, request);
   app.footer(kFooter);
@@ -117,9 +119,21 @@ absl::StatusOr<BuildPair> loadSides(const Request& request) {
   return BuildPair{*std::move(older), *std::move(newer)};
 }
 
-Profile profileOf(Recording recording, const std::string& side) {
+// Whether some times can be corrected and others cannot.
+bool mixesFormats(const BuildPair& sides) {
+  bool has_first = false;
+  bool has_later = false;
+  for (const Recording* side : {&sides.older, &sides.newer}) {
+    for (const RecordedThread& thread : side->threads) {
+      if (!thread.contexts.empty()) (thread.isOfFirstFormat() ? has_first : has_later) = true;
+    }
+  }
+  return has_first && has_later;
+}
+
+Profile profileOf(Recording recording, const std::string& side, bool raw_times) {
   for (const Notice& notice : recording.notices) warn(kCommand, side + ": " + notice.text);
-  return buildProfile(std::move(recording));
+  return buildProfile(std::move(recording), {nullptr, raw_times});
 }
 
 absl::Status writePage(const Request& request, const DiffReport& report) {
@@ -136,8 +150,14 @@ absl::Status writePage(const Request& request, const DiffReport& report) {
 absl::StatusOr<size_t> diff(const Request& request) {
   absl::StatusOr<BuildPair> sides = loadSides(request);
   if (!sides.ok()) return sides.status();
-  const Profile before = profileOf(std::move(sides->older), "old");
-  const Profile after = profileOf(std::move(sides->newer), "new");
+  const bool mixed = mixesFormats(*sides);
+  const Profile before = profileOf(std::move(sides->older), "old", request.raw_times || mixed);
+  const Profile after = profileOf(std::move(sides->newer), "new", request.raw_times || mixed);
+  if (mixed) {
+    warn(kCommand,
+         "a profile of format 1.0 does not say what its probes cost, so both sides have raw times. "
+         "The two releases' probes differ, which can show as a change in short functions");
+  }
   if (before.summary.modes != after.summary.modes) {
     warn(kCommand, "the two were built in different modes, whose overheads and counts differ");
   }

@@ -27,6 +27,7 @@ struct Request {
   const Format* format = nullptr;
   std::vector<Input> inputs;
   ReadOptions read;
+  ProfileOptions profile;
   ExportOptions options;
   std::string flags_file;
 };
@@ -118,6 +119,7 @@ void addFlags(CLI::App& app, Request& request) {
   app.add_flag_callback(
       "--cpu", [&request] { request.options.clock = Clock::kCpu; },
       "Give CPU time and not wall time, in a format that holds one of them");
+  addRawTimesFlag(app, request.profile.raw_times);
   addPgoFlags(app, request);
   addDotFlags(app, request.options);
   addReadFlags(app, request.read);
@@ -155,8 +157,8 @@ absl::Status run(const Request& request) {
   if (!recording.ok()) return recording.status();
   printNotices(kCommand, recording->notices);
 
-  const absl::StatusOr<Exported> exported =
-      exportProfile(*request.format, buildProfile(*std::move(recording)), request.options);
+  const absl::StatusOr<Exported> exported = exportProfile(
+      *request.format, buildProfile(*std::move(recording), request.profile), request.options);
   if (!exported.ok()) return exported.status();
   absl::Status status = writeBytes(request.options.output, exported->bytes);
   if (status.ok() && !request.flags_file.empty()) {

@@ -41,13 +41,13 @@ absl::StatusOr<Profile> loadProfile(const ShowRequest& request, Warnings& warnin
   absl::StatusOr<Recording> recording = loadRecording(request.inputs, request.read);
   if (!recording.ok()) return recording.status();
   addNotices(recording->notices, warnings);
-  if (!request.thread) return buildProfile(*std::move(recording));
+  if (!request.thread) return buildProfile(*std::move(recording), {nullptr, request.raw_times});
 
   const RE2 regex(*request.thread);
   const auto keep = [&](std::string_view name, uint32_t tid) {
     return RE2::PartialMatch(name, regex) || (tid != 0 && *request.thread == std::to_string(tid));
   };
-  Profile profile = buildProfile(*std::move(recording), {keep});
+  Profile profile = buildProfile(*std::move(recording), {keep, request.raw_times});
   if (profile.threads.empty()) {
     return absl::NotFoundError(
         absl::StrCat("no thread matches --thread=", *request.thread, "; --threads lists them"));
@@ -61,8 +61,10 @@ absl::StatusOr<std::vector<bool>> matchFunctions(const Profile& profile,
   std::vector<bool> matches;
   for (const Function& function : profile.functions) {
     const std::string name = function.name();
-    matches.push_back(RE2::PartialMatch(name, regex) || name == pattern ||
-                      function.symbol == pattern);
+    // A short pattern, meant for the program's functions, could match [pathprof] by chance.
+    const bool eligible = !function.isOverhead() || pattern.find("pathprof") != std::string::npos;
+    matches.push_back(eligible && (RE2::PartialMatch(name, regex) || name == pattern ||
+                                   function.symbol == pattern));
   }
   if (std::ranges::count(matches, true) > 0) return matches;
   return absl::NotFoundError(

@@ -84,6 +84,7 @@ void addFilters(CLI::App& app, ShowRequest& request) {
               "In trees, leave out frames below P% (0.5)")
       ->check(numberIn(0, 100, "0 to 100"));
   addSort(app, view);
+  addRawTimesFlag(app, request.raw_times);
   app.add_flag("--full-names", view.full_names,
                "On a terminal, do not shorten C++ names or cut lines");
   addSourceMapFlag(app, view.source_map);

@@ -19,6 +19,7 @@ struct ShowRequest {
   ViewOptions view;
   std::optional<std::string> function;  // Valid regular expressions.
   std::optional<std::string> thread;
+  bool raw_times = false;
 
   bool json = false;
   bool runs = false;

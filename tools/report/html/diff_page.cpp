@@ -15,7 +15,7 @@ namespace pathprof {
 namespace {
 
 // Frames are named by their index in Comparison::functions. The number after the last names the
-// time outside profiled code.
+// time outside profiled code, and the next one [pathprof].
 class Overlay {
  public:
   explicit Overlay(const Comparison& comparison)
@@ -29,6 +29,7 @@ class Overlay {
     std::vector<int64_t> placed(profile.tree.nodes.size(), -1);
     for (NodeId id = 0; id < placed.size(); ++id) {
       const Node& node = profile.tree.nodes[id];
+      if (node.kind == FrameKind::kOverhead) names[node.function] = functions_.size() + 1;
       if (id > 0) placed[id] = frameFor(placed[node.parent], names[node.function]);
       frames_[id > 0 ? placed[id] : 0].ns[side] += scale * node.self.wall_ns;
     }

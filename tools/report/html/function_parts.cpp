@@ -70,9 +70,9 @@ std::vector<InlinedCopy> findInlinedCopies(const Profile& profile,
 }
 
 Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
-  Columns table{"name",  "short",          "namesake", "file",      "line",  "ran",
-                "calls", "callsCertainty", "self",     "selfError", "total", "totalError",
-                "cpu",   "paths",          "hasGraph", "host"};
+  Columns table{"name",  "short",          "namesake", "file",      "line",   "ran",
+                "calls", "callsCertainty", "self",     "selfError", "total",  "totalError",
+                "cpu",   "paths",          "hasGraph", "host",      "probes", "muchCorrected"};
   const std::vector<InlinedCopy> hosts = findInlinedCopies(profile, has_graph);
   // Static functions can share a name, so a link to one also says which of the namesakes it is.
   absl::flat_hash_map<std::string, uint32_t> namesakes;
@@ -85,13 +85,13 @@ Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
       has_paths |= variant.possible_paths > 0;
       paths += variant.counts.paths.size();
     }
-    table.addRow(name, shortName(function.symbol), namesakes[name]++,
-                 idOrNull(function.definition.file), function.definition.line, function.ran(),
-                 valueOf(function.calls), function.calls.certainty,
-                 valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
-                 valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
-                 valueIf(function.timed, function.self.cpu_ns), valueIf(has_paths, paths),
-                 has_graph[id], has_graph[id] ? Json() : hosts[id].json());
+    table.addRow(
+        name, shortName(function.symbol), namesakes[name]++, idOrNull(function.definition.file),
+        function.definition.line, function.ran(), valueOf(function.calls), function.calls.certainty,
+        valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
+        valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
+        valueIf(function.timed, function.self.cpu_ns), valueIf(has_paths, paths), has_graph[id],
+        has_graph[id] ? Json() : hosts[id].json(), function.overhead_ns, function.muchCorrected());
   }
   return table.take();
 }
@@ -116,6 +116,11 @@ Json arcList(const CallGraph& graph, std::span<const uint32_t> indices, Function
 
 std::vector<std::string> remarksOn(const Function& function, bool has_graph) {
   std::vector<std::string> remarks;
+  if (function.isOverhead()) {
+    return {
+        "This is not the program's code, but an estimate of what pathprof's probes cost. It was "
+        "taken out of the functions' self times, and is still in their totals."};
+  }
   if (function.kind == Function::Kind::kLibrary) {
     remarks.emplace_back("It is not instrumented, and was timed from the calls to it.");
   } else if (!function.skipped.empty()) {
@@ -127,7 +132,11 @@ std::vector<std::string> remarksOn(const Function& function, bool has_graph) {
   }
   if (function.recursive)
     remarks.emplace_back("It is recursive. Its total counts each moment once.");
-  if (function.timed && function.self.rough()) {
+  if (function.muchCorrected()) {
+    remarks.emplace_back(
+        "The probes' cost that was taken out is more than the self time that is left, so that "
+        "rests on the correction.");
+  } else if (function.timed && function.self.rough()) {
     remarks.emplace_back("Its self time rests on too few samples to be more than a guess.");
   }
   if (!has_graph && graphRan(function)) {
@@ -168,7 +177,11 @@ Json addFunctionParts(const Profile& profile, std::span<const HotPath> hot_paths
       details["remarks"] = remarksOn(profile.functions[id], has_graph[id]);
       details["longest"] = profile.functions[id].longest.ns();
       details["callers"] = arcList(calls, calls.callers[id], &Arc::caller);
-      details["callees"] = arcList(calls, calls.callees[id], &Arc::callee);
+      std::vector<uint32_t> callees = calls.callees[id];
+      std::erase_if(callees, [&](uint32_t arc) {
+        return profile.functions[calls.arcs[arc].callee].isOverhead();
+      });
+      details["callees"] = arcList(calls, callees, &Arc::callee);
       details["graphs"] = has_graph[id] ? graphsOf(profile, id, hot_paths) : Json::array();
     }
     page.addPart(absl::StrCat("functions-", first / kFunctionsPerPart), part);

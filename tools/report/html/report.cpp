@@ -21,7 +21,8 @@ Json summaryOf(const Summary& summary) {
           {"elapsed", summary.elapsed_ns},   {"wall", summary.wall_ns},
           {"cpu", summary.cpu_ns},           {"outside", summary.outside_ns},
           {"overhead", summary.overhead_ns}, {"threads", summary.threads},
-          {"calls", summary.calls},          {"paths", summary.paths_run}};
+          {"calls", summary.calls},          {"paths", summary.paths_run},
+          {"corrected", summary.corrected},  {"hasProbeCosts", summary.has_probe_costs}};
 }
 
 Json factsOf(const Profile& profile) {
@@ -39,14 +40,21 @@ Json factsOf(const Profile& profile) {
   add("Ending", absl::StrJoin(summary.endings, "; "));
   add("Runs", absl::StrCat(summary.runs));
   add("Mode", absl::StrJoin(summary.modes, ", "));
-  add("Functions", absl::StrCat(std::ranges::count_if(profile.functions, &Function::ran), " of ",
-                                profile.functions.size(), " ran"));
+  const size_t stand_ins = std::ranges::count_if(profile.functions, &Function::isOverhead);
+  add("Functions",
+      absl::StrCat(std::ranges::count_if(profile.functions, &Function::ran) - stand_ins, " of ",
+                   profile.functions.size() - stand_ins, " ran"));
   if (summary.sampled_ns > 0) {
     add("Samples", absl::StrCat(summary.samples, ", which divide ",
                                 std::lround(100.0 * summary.sampled_ns / summary.wall_ns),
                                 "% of the time among short calls"));
   }
   return facts;
+}
+
+FunctionId overheadFunction(const Profile& profile) {
+  const auto found = std::ranges::find_if(profile.functions, &Function::isOverhead);
+  return found == profile.functions.end() ? kNone : found - profile.functions.begin();
 }
 
 Json hotPathsOf(const Profile& profile, std::span<const HotPath> hot_paths) {
@@ -90,6 +98,7 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
                 {"summary", summaryOf(profile.summary)},
                 {"facts", factsOf(profile)},
                 {"hotPaths", hotPathsOf(profile, hot_paths)},
+                {"overheadFunction", idOrNull(overheadFunction(profile))},
                 {"functionsPerPart", kFunctionsPerPart}};
   index["functions"] = addFunctionParts(profile, hot_paths, page);
   index["files"] = addSourceParts(profile, options, page);

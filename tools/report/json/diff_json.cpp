@@ -105,6 +105,7 @@ void printDiffJson(const DiffReport& report, std::ostream& out) {
       << ",\n\"new\":" << dump(toJson(report.after.summary))
       << ",\n\"per_run\":" << dump(report.comparison.per_run)
       << ",\n\"whole\":" << dump(withFigures({}, report.comparison.whole))
+      << ",\n\"overhead_ns\":" << dump(toJson(report.comparison.overhead_ns))
       << ",\n\"gate\":" << dump(gateJson(report)) << ",\n\"functions\":[";
   const char* separator = "\n";
   for (const FunctionChange* function : functions) {

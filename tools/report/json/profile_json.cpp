@@ -103,6 +103,7 @@ class JsonReport {
     json_.fieldOrNull("samples", summary.has_times, summary.samples);
     json_.fieldOrNull("tick_ns", summary.tick_ns > 0, summary.tick_ns);
     json_.field("estimated_overhead_ns", summary.overhead_ns);
+    json_.field("corrected", summary.corrected);
     json_.field("calls", summary.calls);
     json_.fieldOrNull("distinct_paths", summary.has_paths, summary.paths_run);
     json_.fieldOrNull("unfinished_paths", summary.has_graphs, summary.unfinished_paths);
@@ -120,6 +121,8 @@ class JsonReport {
     writeCalls(function.calls);
     writeTimes(function.self, function.timed, function.total, function.timed);
     json_.fieldOrNull("self_sampled_ns", function.timed, function.self.sampled_ns);
+    const bool corrected = profile_.summary.corrected && function.timed && !function.isOverhead();
+    json_.fieldOrNull("overhead_ns", corrected, function.overhead_ns);
     json_.fieldOrNull("clocked_calls", function.timed, function.clocked_calls);
     json_.fieldOrNull("longest_ns", function.longest.ns() > 0, function.longest.ns());
     json_.fieldOrNull("recursive", function.timed, function.recursive);
@@ -222,7 +225,8 @@ class JsonReport {
       writeId("callee", arc.callee);
       writePlace(arc.site);
       writeCalls(arc.calls);
-      writeTimes(arc.self, arc.calls.known(), arc.total, true);
+      const bool has_self = arc.calls.known() || profile_.functions[arc.callee].isOverhead();
+      writeTimes(arc.self, has_self, arc.total, true);
       json_.field("recursive", arc.recursive);
     });
   }

@@ -20,13 +20,17 @@ void addArcs(Report& report, const CallGraph& graph, std::vector<uint32_t> arcs,
   for (const uint32_t index : arcs) {
     const Arc& arc = graph.arcs[index];
     const Function& callee = report.profile().functions[arc.callee];
+    if (callee.isOverhead()) continue;
     const bool has_total = !arc.recursive || arc.total.wall_ns > 0;
     std::string calls = report.count(arc.calls).text;
-    if (arc.calls.known() && callee.calls.known())
-      absl::StrAppend(&calls, "/", report.count(callee.calls).text);
+    if (arc.calls.known() && callee.calls.known()) {
+      const Count all{saturatingAdd(callee.calls.value, callee.resumptions),
+                      callee.calls.certainty};
+      absl::StrAppend(&calls, "/", report.count(all).text);
+    }
     table.add({has_total ? report.percent(report.ns(arc.total)) : "",
                has_total ? report.time(arc.total) : "",
-               arc.calls.known() ? report.time(arc.self) : "", calls},
+               arc.calls.known() ? report.time(arc.self) : "", "", calls},
               {{other == &Arc::caller ? "  from " : "  to ", Style::kFaint},
                report.name(arc.*other),
                report.tag(FrameKind::kCalled, arc.recursive),
@@ -41,12 +45,14 @@ void printCallGraph(Report& report) {
   const Profile& profile = report.profile();
   const CallGraph graph = callGraph(profile);
   std::vector<FunctionId> ids = rankFunctions(profile, report.options(), SortKey::kTotal);
-  std::erase_if(ids, [&](FunctionId id) { return graph.callers[id].empty(); });
+  std::erase_if(ids, [&](FunctionId id) {
+    return graph.callers[id].empty() || profile.functions[id].isOverhead();
+  });
   const size_t shown = std::min(ids.size(), report.options().top.value_or(kDefaultFunctions));
 
   report.heading("Call graph", "callers above and callees below, with the " + report.clockName() +
                                    " time of those calls");
-  Table table({"total", "", "self", "calls", "function"}, 2);
+  Table table({"total", "", "self", "probes", "calls", "function"}, 2);
   for (size_t i = 0; i < shown; ++i) {
     const Function& function = profile.functions[ids[i]];
     if (i > 0) table.add({}, {});
@@ -54,6 +60,7 @@ void printCallGraph(Report& report) {
     table.add({report.percent(report.ns(function.total)),
                {report.time(function.total).text, Style::kBold},
                function.timed ? report.time(function.self) : "-",
+               report.probes(function.overhead_ns),
                report.count(function.calls)},
               report.nameAndPlace(ids[i]));
     addArcs(report, graph, graph.callees[ids[i]], &Arc::callee, table);

@@ -68,7 +68,12 @@ class DiffPrinter {
     printPathMix();
     if (marked_) {
       printer_.gap();
-      printer_.paragraph("~ rests on samples, or on a count that is not exact.", Style::kFaint);
+      printer_.paragraph(
+          absl::StrCat(
+              "~ rests on samples, ",
+              report_.comparison.overhead_ns.known() ? "on the probes' estimated cost, " : "",
+              "or on a count that is not exact."),
+          Style::kFaint);
     }
     if (report_.gate) printVerdict(*report_.gate);
   }
@@ -112,6 +117,10 @@ class DiffPrinter {
          {&Figures::self_ns, &Figures::cpu_ns, &Figures::calls, &Figures::instructions}) {
       const Change& change = report_.comparison.whole.*figure;
       if (change.known()) table.add(cells(change, figure), {nameOf(figure)});
+      if (figure != &Figures::cpu_ns || !report_.comparison.overhead_ns.known()) continue;
+      std::vector<Span> probes = cells(report_.comparison.overhead_ns, figure);
+      for (Span& cell : probes) cell.style = Style::kFaint;
+      table.add(std::move(probes), {{"of which pathprof's probes", Style::kFaint}});
     }
     printer_.gap();
     table.print(printer_);

@@ -1,5 +1,6 @@
 // Tables of functions: --flat, and its short form in the overview.
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include <absl/strings/str_cat.h>
@@ -24,16 +25,22 @@ std::vector<Span> timedCells(Report& report, const Function& function, Detail de
   const auto full = [&](const Span& cell) { return detail == Detail::kFull ? cell : ""; };
   const Span absent("-", Style::kFaint);
   if (!function.timed)
-    return {absent, "", absent, "", "", absent, absent, report.count(function.calls)};
+    return {absent, "", absent, "", "", "", "", absent, absent, report.count(function.calls)};
+  const auto percent = [&](uint64_t ns) {
+    const Span cell = report.percent(ns);
+    return function.isOverhead() ? Span(cell.text, Style::kFaint) : cell;
+  };
   const bool has_mean = function.calls.exact() && function.calls.value > 0;
   const uint64_t self = report.ns(function.self);
   const uint64_t total = report.ns(function.total);
-  return {report.percent(self),
-          detail == Detail::kBrief ? report.bar(self, kBarWidth) : "",
+  return {percent(self),
+          detail == Detail::kBrief && !function.isOverhead() ? report.bar(self, kBarWidth) : "",
           report.time(function.self),
+          report.correctionMark(function),
           full(report.error(function.self)),
+          detail == Detail::kFull ? report.probes(function.overhead_ns) : "",
           report.waiting(function.self),
-          report.percent(total),
+          percent(total),
           report.time(function.total),
           report.count(function.calls),
           full(has_mean ? (function.total.estimated() ? "~" : "") +
@@ -43,7 +50,8 @@ std::vector<Span> timedCells(Report& report, const Function& function, Detail de
 }
 
 void printTimed(Report& report, const std::vector<FunctionId>& ids, Detail detail) {
-  Table table({"self", "<", "", "", "waiting", "total", "", "calls", "mean", "longest", "function"},
+  Table table({"self", "<", "", "", "", "probes", "waiting", "total", "", "calls", "mean",
+               "longest", "function"},
               2);
   for (const FunctionId id : ids) {
     table.add(timedCells(report, report.profile().functions[id], detail), report.nameAndPlace(id));
@@ -76,12 +84,24 @@ std::string describeOrder(const Report& report) {
                       " time");
 }
 
-// Returns how many the limit left out.
+// Removes [pathprof] from a ranking, and returns it if it was there.
+std::optional<FunctionId> takeOverhead(const Profile& profile, std::vector<FunctionId>& ids) {
+  const auto found =
+      std::ranges::find_if(ids, [&](FunctionId id) { return profile.functions[id].isOverhead(); });
+  if (found == ids.end()) return std::nullopt;
+  const FunctionId id = *found;
+  ids.erase(found);
+  return id;
+}
+
+// Returns how many the limit left out. [pathprof] is not the program's, so it is not ranked or
+// counted, and comes last.
 size_t printFunctions(Report& report, size_t limit, Detail detail) {
   const ViewOptions& options = report.options();
   std::vector<FunctionId> ids =
       rankFunctions(report.profile(), options, SortKey::kSelf,
                     options.filtered() ? NeverRan::kKeep : NeverRan::kLeaveOut);
+  const std::optional<FunctionId> overhead = takeOverhead(report.profile(), ids);
   const size_t all = ids.size();
   if (detail == Detail::kBrief && !options.filtered()) {
     std::erase_if(ids, [&](FunctionId id) {
@@ -94,13 +114,15 @@ size_t printFunctions(Report& report, size_t limit, Detail detail) {
       "Functions",
       describeOrder(report) +
           (ids.size() < all ? absl::StrCat(", ", ids.size(), " of ", withCommas(all)) : ""));
+  const size_t left_out = all - ids.size();
+  if (overhead) ids.push_back(*overhead);
   if (ids.empty()) report.line({"  No profiled function ran."});
   if (report.profile().summary.has_times) {
     printTimed(report, ids, detail);
   } else {
     printCounted(report, ids);
   }
-  return all - ids.size();
+  return left_out;
 }
 
 void printSkipped(Report& report) {

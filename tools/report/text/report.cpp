@@ -131,9 +131,20 @@ Span Report::count(Count count) {
   return {"-", Style::kFaint};
 }
 
+Span Report::probes(uint64_t ns) {
+  used_probes_ |= ns > 0;
+  return {estimate(ns).text, Style::kFaint};
+}
+
+Span Report::correctionMark(const Function& function) {
+  used_correction_mark_ |= function.muchCorrected();
+  return function.muchCorrected() ? "*" : "";
+}
+
 Span Report::name(FunctionId id) const {
   if (id == kNone) return {profile_.name(id), Style::kFaint};
   const Function& function = profile_.functions[id];
+  if (function.isOverhead()) return {function.symbol, Style::kFaint};
   const bool shorten = options_.terminal.interactive && !options_.full_names;
   return {shorten ? shortName(function.symbol) : function.name(), Style::kName};
 }
@@ -147,6 +158,9 @@ Span Report::tag(FrameKind kind, bool recursive) const {
 
 Text Report::nameAndPlace(FunctionId id) const {
   const Function& function = profile_.functions[id];
+  if (function.isOverhead()) {
+    return {name(id), "  ", {"the probes' cost, taken out of self times", Style::kFaint}};
+  }
   FrameKind kind = FrameKind::kCalled;
   if (!function.calls.exact() && function.skipped.empty()) kind = FrameKind::kSmallInlined;
   if (function.kind == Function::Kind::kLibrary) kind = FrameKind::kLibrary;
@@ -189,9 +203,19 @@ void Report::more(size_t hidden, std::string_view noun) {
 void Report::printLegend() {
   std::vector<std::string> marks;
   if (used_estimate_) marks.emplace_back("~ estimate");
-  if (used_rough_) marks.emplace_back("~~ rough estimate: too few samples");
+  if (used_rough_) {
+    marks.push_back(absl::StrCat("~~ rough estimate: too few samples",
+                                 profile_.summary.corrected ? ", or a large correction" : ""));
+  }
   if (used_lower_bound_) marks.emplace_back(">= some were not counted");
   if (!marks.empty()) paragraph(absl::StrJoin(marks, "   "), Style::kFaint);
+  if (used_correction_mark_) {
+    paragraph("* the probes' cost that was taken out is more than the self time that is left",
+              Style::kFaint);
+  }
+  if (used_probes_) {
+    paragraph("probes: pathprof's own cost, which is in total and not in self", Style::kFaint);
+  }
 }
 
 }  // namespace pathprof

@@ -41,6 +41,8 @@ class Report : public Printer {
   Span percent(double ns) const;
   Span bar(double ns, size_t width) const;  // Empty unless on a terminal.
   Span count(Count count);
+  Span probes(uint64_t ns);                       // Empty if nothing was taken out.
+  Span correctionMark(const Function& function);  // Empty unless it is much corrected.
 
   Span name(FunctionId id) const;
   Span tag(FrameKind kind, bool recursive) const;
@@ -70,6 +72,8 @@ class Report : public Printer {
   bool used_estimate_ = false;
   bool used_rough_ = false;
   bool used_lower_bound_ = false;
+  bool used_probes_ = false;
+  bool used_correction_mark_ = false;
 };
 
 }  // namespace pathprof

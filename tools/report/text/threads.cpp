@@ -13,7 +13,9 @@ namespace {
 Text busiestFunction(const Report& report, const CallTree& tree) {
   if (tree.empty()) return {};
   std::map<FunctionId, uint64_t> self;
-  for (const Node& node : tree.nodes) addTo(self[node.function], report.ns(node.self));
+  for (const Node& node : tree.nodes) {
+    if (node.kind != FrameKind::kOverhead) addTo(self[node.function], report.ns(node.self));
+  }
   const auto& [id, ns] =
       *std::ranges::max_element(self, {}, [](const auto& entry) { return entry.second; });
   return {report.name(id),

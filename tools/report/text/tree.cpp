@@ -23,8 +23,11 @@ Text describeFrame(const Report& report, const Node& node, const std::string& gu
           {node.site.known() ? "from " + report.place(node.site) : "", Style::kFaint}};
 }
 
+// An overhead node is no row, but a column of its parent's.
 std::vector<NodeId> rankedChildren(const Report& report, const CallTree& tree, NodeId id) {
   std::vector<NodeId> children = tree.nodes[id].children;
+  std::erase_if(children,
+                [&](NodeId child) { return tree.nodes[child].kind == FrameKind::kOverhead; });
   std::ranges::sort(children, std::greater(), [&](NodeId child) {
     return std::pair(report.ns(tree.nodes[child].total), ~child);
   });
@@ -43,7 +46,12 @@ uint64_t threshold(const Report& report, const CallTree& tree) {
   const size_t top = report.options().top.value_or(kNoLimit);
   if (top >= tree.nodes.size() - 1) return least;
   std::vector<uint64_t> totals;
-  for (size_t i = 1; i < tree.nodes.size(); ++i) totals.push_back(report.ns(tree.nodes[i].total));
+  walk(tree, [&](NodeId id, uint32_t /*depth*/) {
+    if (tree.nodes[id].kind == FrameKind::kOverhead) return false;
+    if (id != 0) totals.push_back(report.ns(tree.nodes[id].total));
+    return true;
+  });
+  if (top >= totals.size()) return least;
   std::ranges::nth_element(totals, totals.begin() + top - 1, std::greater());
   return std::max(least, totals[top - 1]);
 }
@@ -55,8 +63,8 @@ class TreePrinter {
         tree_(tree),
         bottom_up_(bottom_up),
         least_(threshold(report, tree)),
-        table_({bottom_up ? "time" : "total", "", "", "self", "waiting", "calls", "longest",
-                "function"},
+        table_({bottom_up ? "time" : "total", "", "", "self", "probes", "waiting", "calls",
+                "longest", "function"},
                2) {}
 
   void print() {
@@ -75,6 +83,7 @@ class TreePrinter {
         addRest(level);
       }
     }
+    addOverhead();
     const Node& root = tree_.nodes[0];
     if (root.self.wall_ns > 0 && !report_.options().filtered()) {
       table_.add({report_.percent(report_.ns(root.self)), report_.time(root.self)},
@@ -128,9 +137,22 @@ class TreePrinter {
     table_.add(
         {report_.percent(report_.ns(node.total)), report_.time(node.total),
          report_.error(node.total), has_self ? report_.time(node.self) : "",
-         report_.waiting(node.total), report_.count(node.calls),
+         report_.probes(overheadOf(tree_, node).wall_ns), report_.waiting(node.total),
+         report_.count(node.calls),
          node.longest.ns() > 0 && node.calls.value > 1 ? formatDuration(node.longest.ns()) : ""},
         describeFrame(report_, node, guide()));
+  }
+
+  // Only a tree that is upside down or focused has [pathprof] at its root.
+  void addOverhead() {
+    for (const NodeId id : tree_.nodes[0].children) {
+      const Node& node = tree_.nodes[id];
+      if (node.kind != FrameKind::kOverhead || !report_.options().selects(node.function)) continue;
+      table_.add({{report_.percent(report_.ns(node.total)).text, Style::kFaint},
+                  report_.time(node.total),
+                  report_.error(node.total)},
+                 report_.nameAndPlace(node.function));
+    }
   }
 
   // One row for all the frames of a level that are too small, if together they are not.
@@ -204,8 +226,10 @@ void printHeaviestStack(Report& report) {
   constexpr double kLeastShare = 0.05;
   const CallTree tree = joinSites(report.profile().tree);
   std::vector<const Node*> stack;
-  for (NodeId id = 0; !tree.nodes[id].children.empty();) {
-    id = rankedChildren(report, tree, id).front();
+  for (NodeId id = 0;;) {
+    const std::vector<NodeId> callees = rankedChildren(report, tree, id);
+    if (callees.empty()) break;
+    id = callees.front();
     if (report.share(report.ns(tree.nodes[id].total)) < kLeastShare) break;
     stack.push_back(&tree.nodes[id]);
   }

@@ -23,10 +23,10 @@ export function markedCount(value, certainty, format = count) {
   return doubt ? marked(doubt.mark, doubt.title, format(value)) : format(value);
 }
 
-/** `error` is 0 for a time that samples could not move by over 1%. */
+/** `error` is 0 for a time that its uncertainty could not move by over 1%. */
 export function markedTime(ns, error) {
   if (!error || ns === null) return duration(ns);
-  return marked("~", `From samples: ± ${duration(error)}`, duration(ns));
+  return marked("~", `An estimate: ± ${duration(error)}`, duration(ns));
 }
 
 export function estimatedTime(ns) {
@@ -97,7 +97,11 @@ export class Report {
   }
 
   selfTime(id) {
-    return markedTime(this.functions.self[id], this.functions.selfError[id]);
+    const { self, selfError, probes, muchCorrected } = this.functions;
+    const time = markedTime(self[id], selfError[id]);
+    if (!muchCorrected[id]) return time;
+    const title = `More than this was taken out as the probes' cost: ${duration(probes[id])}`;
+    return span("", time, html("span", { class: "mark", title }, "*"));
   }
 
   cpuTime(id) {
@@ -114,11 +118,11 @@ export class Report {
     return this.summary.hasTimes ? this.functions.self : this.functions.calls;
   }
 
-  /** The functions that ran, the hottest first. */
+  /** The program's functions that ran, the hottest first. */
   get ranked() {
     const { rankKey } = this;
     return (this.#ranked ??= [...rankKey.keys()]
-      .filter((id) => this.functions.ran[id])
+      .filter((id) => this.functions.ran[id] && id !== this.overheadFunction)
       .sort((a, b) => rankKey[b] - rankKey[a]));
   }
 }

@@ -32,10 +32,11 @@ export function diffFlameView({ before, after, functions, warnings }) {
   if (before.wall === null || after.wall === null) {
     return emptyView("A flame graph needs times in both profiles. Functions compares their calls.");
   }
-  const outside = "outside profiled code";
+  const extraNames = ["outside profiled code", "[pathprof]"];
+  const overhead = functions.name.length + 1;
   const explorer = new FlameExplorer({
-    names: [...functions.name, outside],
-    shortNames: [...functions.short, outside],
+    names: [...functions.name, ...extraNames],
+    shortNames: [...functions.short, ...extraNames],
     widths: { new: "New widths", old: "Old widths" },
     async load({ width }) {
       const tree = await loadPart("tree");
@@ -43,7 +44,8 @@ export function diffFlameView({ before, after, functions, warnings }) {
         width === "new" ? [tree.after, tree.before] : [tree.before, tree.after];
       return { tree, weights: { width: sized, shade: other } };
     },
-    colour,
+    colour: (frame, graph) =>
+      frame.name === overhead ? "var(--frame-plain)" : colour(frame, graph),
     describe,
     open: ({ name }) =>
       name !== ALL && name < functions.name.length

@@ -12,6 +12,7 @@ import { emptyView } from "../widgets/panels.js";
 const INLINED = 2;
 const SMALL_INLINED = 3;
 const LIBRARY = 4;
+const OVERHEAD = 6;
 
 // Adds a leaf named `waitingName` to each node that waited, and weighs nodes for `width`.
 function withWaiting(recorded, waitingName, width) {
@@ -35,6 +36,7 @@ function colour(frame, { tree }, report) {
   const kind = tree.kind[frame.nodes[0]];
   if (frame.name === report.functionCount + 1) return "var(--frame-waiting)";
   if (frame.name === report.functionCount) return "var(--frame-plain)";
+  if (kind === OVERHEAD) return "var(--frame-plain)";
   if (kind === LIBRARY) return "var(--frame-library)";
   if (kind === INLINED || kind === SMALL_INLINED) return "var(--frame-inlined)";
   const shift = (Math.imul(frame.name + 1, 2654435761) >>> 0) / 2 ** 32;
@@ -51,8 +53,12 @@ function describe(frame, { tree, root, direction, width }, report) {
   const own = frame.children.reduce((rest, child) => rest - child.width, frame.width);
   return [
     html("b", {}, `${duration(frame.width)} (${percent(frame.width, root.width)})`),
-    error > 0.01 * frame.width && `± ${duration(error)}, from samples`,
-    down && isFunction && `${duration(Math.max(own, 0))} in its own code`,
+    error > 0.01 * frame.width && `± ${duration(error)}, an estimate`,
+    frame.name === report.overheadFunction && "the probes' cost",
+    down &&
+      isFunction &&
+      frame.name !== report.overheadFunction &&
+      `${duration(Math.max(own, 0))} in its own code`,
     width === "wall" && frame.shade > 0 && `${duration(frame.shade)} waiting`,
     single &&
       tree.calls[node] !== null && [
@@ -103,6 +109,7 @@ export function flameView(report) {
       ["var(--frame-inlined)", "inlined"],
       ["var(--frame-library)", "library"],
       ["var(--frame-waiting)", "waiting"],
+      ...(report.overheadFunction === null ? [] : [["var(--frame-plain)", "probes"]]),
     ],
     controls: ({ thread }, go) => threadChooser(report, thread, go),
   });

@@ -24,7 +24,7 @@ function arcTable(report, id, title, { arcs, leftOut }) {
 }
 
 function figures(report, id, { longest }) {
-  const { self, total, totalError, cpu, calls, callsCertainty } = report.functions;
+  const { self, total, totalError, cpu, calls, callsCertainty, probes } = report.functions;
   const share = (ns) => `${percent(ns, report.summary.wall)} of the time`;
   const timed = self[id] !== null;
   const hasMean = timed && calls[id] > 0 && !callsCertainty[id];
@@ -36,7 +36,13 @@ function figures(report, id, { longest }) {
       figure("Self", report.selfTime(id), share(self[id])),
       figure("Total", report.totalTime(id), share(total[id])),
       figure("Self on the CPU", report.cpuTime(id), `${duration(self[id] - cpu[id])} waiting`),
-      longest > 0 && figure("Longest call", duration(longest), "of those clocked"),
+      probes[id] > 0 && figure("Probes", `~${duration(probes[id])}`, "in total, not in self"),
+      longest > 0 &&
+        figure(
+          "Longest call",
+          duration(longest),
+          !report.summary.hasProbeCosts && "of those clocked",
+        ),
     ],
   );
 }
@@ -67,7 +73,12 @@ export async function functionDetails(report, id) {
     details.remarks.map((remark) => html("p", { class: "remark" }, remark)),
     links(report, id, details),
     figures(report, id, details),
-    arcTable(report, id, "Callers", details.callers),
+    arcTable(
+      report,
+      id,
+      id === report.overheadFunction ? "Taken out of" : "Callers",
+      details.callers,
+    ),
     arcTable(report, id, "Callees", details.callees),
   ];
 }

@@ -31,7 +31,10 @@ function columnsOf(report) {
       key: (id) => fitName(short[id]),
       cell: (id) => [
         html("span", { class: "code", title: name[id] }, fitName(short[id])),
-        span("place", report.lineName(file[id], line[id])),
+        span(
+          "place",
+          id === report.overheadFunction ? "the probes' cost" : report.lineName(file[id], line[id]),
+        ),
       ],
     },
     self:
@@ -88,12 +91,18 @@ export function functionsView(report) {
     scopes.set((scope = newScope));
     const matches = matcher(search.value);
     table.filter((id) => (scope === "all" || ran[id]) && matches(name[id]));
-    setChildren(found, plural(table.length, "function"));
+    const standIns = report.overheadFunction !== null && table.has(report.overheadFunction) ? 1 : 0;
+    setChildren(found, plural(table.length - standIns, "function"));
+  }
+
+  function firstFunction() {
+    const first = table.firstRow;
+    return first === report.overheadFunction ? (report.ranked[0] ?? first) : first;
   }
 
   async function show(parameters) {
     const id = (chosen =
-      parameters.f === undefined ? table.firstRow : report.findFunction(parameters));
+      parameters.f === undefined ? firstFunction() : report.findFunction(parameters));
     if (id >= 0 && !table.has(id)) {
       search.value = "";
       filter(ran[id] ? scope : "all");

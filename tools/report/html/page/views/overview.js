@@ -8,7 +8,7 @@ import { bar, card, facts, figure, table, warningList } from "../widgets/panels.
 const ROWS = 12;
 
 function figures({ summary }) {
-  const { wall, cpu, outside, overhead } = summary;
+  const { wall, cpu, outside, overhead, corrected } = summary;
   const timed = (label, ns) => figure(label, duration(ns), `${percent(ns, wall)} of wall time`);
   return div(
     "figures",
@@ -18,7 +18,11 @@ function figures({ summary }) {
           timed("On the CPU", cpu),
           timed("Waiting", wall - cpu),
           timed("Outside profiled code", outside),
-          figure("Profiler's overhead", `~${duration(overhead)}`, "an estimate"),
+          figure(
+            "Profiler's overhead",
+            `~${duration(overhead)}`,
+            corrected ? "taken out of self times" : "an estimate",
+          ),
         ]
       : figure("Elapsed", duration(summary.elapsed), "functions were not timed"),
     figure("Calls", shortCount(summary.calls), "of profiled functions"),
@@ -31,13 +35,24 @@ function hottestFunctions(report) {
   const { rankKey } = report;
   const ranked = report.ranked.filter((id) => rankKey[id] !== null);
   const row = (id) => [
-    bar(rankKey[id] / rankKey[ranked[0]], report.functionLink(id)),
+    bar(
+      id === report.overheadFunction ? 0 : rankKey[id] / rankKey[ranked[0]],
+      report.functionLink(id),
+    ),
     ...(hasTimes ? [percent(rankKey[id], wall), report.selfTime(id), report.totalTime(id)] : []),
     report.calls(id),
   ];
   const headings = ["Function", ...(hasTimes ? ["Share", "Self", "Total"] : []), "Calls"];
+  const shown = ranked.slice(0, ROWS);
+  const isMarked = shown.some((id) => report.functions.muchCorrected[id]);
+  if (report.overheadFunction !== null) shown.push(report.overheadFunction);
   return (
-    ranked.length > 0 && card("Hottest functions", table(headings, ranked.slice(0, ROWS).map(row)))
+    ranked.length > 0 &&
+    card(
+      "Hottest functions",
+      table(headings, shown.map(row)),
+      isMarked && div("muted", "* More than this was taken out as the probes' cost."),
+    )
   );
 }
 
