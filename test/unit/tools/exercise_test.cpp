@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include "test/fuzz/fuzz_input.h"
+#include "test/unit/support/text_profile.h"
 
 namespace pathprof {
 namespace {
@@ -17,8 +18,7 @@ std::string readFile(const std::filesystem::path& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-TEST(Fuzz, MutantsOfARealProfileReachTheViews) {
-  const std::string sample = readFile(PATHPROF_TEST_DIR "/lit/tools/load/Inputs/sample-1.0.profpb");
+void exerciseMutantsOf(const std::string& sample) {
   ASSERT_TRUE(exerciseTools(sample));
   constexpr int kMutants = 200;
   int shown = 0;
@@ -27,6 +27,14 @@ TEST(Fuzz, MutantsOfARealProfileReachTheViews) {
         exerciseTools(mutateProfile(sample, seed, [](std::string& bytes) { bytes += '\033'; }));
   }
   EXPECT_GT(shown, kMutants / 2);
+}
+
+TEST(Fuzz, MutantsOfARealProfileReachTheViews) {
+  exerciseMutantsOf(readFile(PATHPROF_TEST_DIR "/lit/tools/load/Inputs/sample-1.0.profpb"));
+}
+
+TEST(Fuzz, MutantsOfTheSeedReachTheViews) {
+  exerciseMutantsOf(profileFromText(readFile(PATHPROF_TEST_DIR "/fuzz/seed.txt")));
 }
 
 }  // namespace

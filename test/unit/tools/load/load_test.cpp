@@ -177,8 +177,8 @@ TEST(Threads, StayApartWhenFewAndFoldWhenMany) {
   for (int i = 0; i < 8; ++i) runs += threads(2, false);
   EXPECT_EQ(recordingFromText(runs).threads.size(), 24);
   EXPECT_THAT(recordingFromText(runs + threads(2, false)).threads,
-              ElementsAre(FieldsAre("w", 0, 9, true, 0, testing::IsEmpty()),
-                          FieldsAre("w", 0, 18, false, 36, testing::IsEmpty())));
+              ElementsAre(FieldsAre("w", 0, 9, true, 0, 0, 0, testing::IsEmpty()),
+                          FieldsAre("w", 0, 18, false, 36, 0, 0, testing::IsEmpty())));
 }
 
 TEST(Notices, RepeatedNotesAreShownOnce) {

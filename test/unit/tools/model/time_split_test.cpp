@@ -21,6 +21,12 @@ std::vector<RecordedContext> chain(uint32_t depth) {
   return contexts;
 }
 
+std::vector<ContextTime> split(std::vector<RecordedContext> contexts, uint32_t clock_cost_ns) {
+  RecordedThread thread;
+  thread.contexts = std::move(contexts);
+  return splitTime(poolsOf(thread, clock_cost_ns));
+}
+
 // Gives the frame 64 clocked calls of 100 ns, and `unclocked` more.
 void makeShort(RecordedContext& context, uint64_t unclocked) {
   context.clocked_calls = 64;
@@ -33,7 +39,7 @@ TEST(TimeSplit, ClockedFramesKeepTheirTimeAndAreNoEstimate) {
   contexts[1].clocked_ns = 5 * kMs;
   contexts[2].clocked_ns = 7 * kMs;
   contexts[2].own_ticks = 2;
-  const std::vector<ContextTime> times = splitTime(contexts, 10);
+  const std::vector<ContextTime> times = split(contexts, 10);
   EXPECT_EQ(times[1].self.wall_ns, 5 * kMs);
   EXPECT_EQ(times[2].self.wall_ns, 7 * kMs);
   EXPECT_EQ(times[2].self.errorNs(), 0);
@@ -45,7 +51,7 @@ TEST(TimeSplit, WeighsTicksAgainstAPriorOfTwoTicks) {
   contexts[1].own_ticks = 2;
   contexts[1].lent_ticks = contexts[2].ticks = 6;
   makeShort(contexts[2], 200'000);
-  const std::vector<ContextTime> times = splitTime(contexts, 0);
+  const std::vector<ContextTime> times = split(contexts, 0);
   EXPECT_NEAR(times[1].self.wall_ns, 12 * kMs, 2);
   EXPECT_NEAR(times[2].self.sampled_ns, 28 * kMs, 2);
   EXPECT_TRUE(times[1].self.estimated());
@@ -56,7 +62,7 @@ TEST(TimeSplit, WithNoTicksUsesThePaceOfClockedCallsLessTheClock) {
   std::vector<RecordedContext> contexts = chain(2);
   contexts[1].clocked_ns = kMs;
   makeShort(contexts[2], 1000);
-  const Time self = splitTime(contexts, 20)[2].self;
+  const Time self = split(contexts, 20)[2].self;
   EXPECT_NEAR(self.sampled_ns, 80'000, 2);
   EXPECT_TRUE(self.rough());
 }
@@ -65,7 +71,7 @@ TEST(TimeSplit, APriorLeavesTheCallerSomeOfThePool) {
   std::vector<RecordedContext> contexts = chain(2);
   contexts[1].clocked_ns = kMs;
   makeShort(contexts[2], 1'000'000);
-  const std::vector<ContextTime> times = splitTime(contexts, 0);
+  const std::vector<ContextTime> times = split(contexts, 0);
   EXPECT_NEAR(times[2].self.sampled_ns, 0.9 * kMs, 2);
   EXPECT_TRUE(times[2].self.estimated());
   EXPECT_NEAR(times[1].self.wall_ns, 0.1 * kMs, 2);
@@ -80,7 +86,7 @@ TEST(TimeSplit, TicksPassThroughUnclockedFrames) {
   makeShort(contexts[3], 1'000'000);
   contexts[2].ticks = 250;
   contexts[3].ticks = 750;
-  const std::vector<ContextTime> times = splitTime(contexts, 0);
+  const std::vector<ContextTime> times = split(contexts, 0);
   EXPECT_NEAR(times[2].self.wall_ns, 1000 * kMs, 10 * kMs);
   EXPECT_NEAR(times[3].self.wall_ns, 3000 * kMs, 10 * kMs);
   EXPECT_NEAR(times[3].self.errorNs(), 110 * kMs, 5 * kMs);  // 2 * sqrt(0.25 * 0.75 / 1000) * 4 s
@@ -91,7 +97,7 @@ TEST(TimeSplit, WaitingThatExceedsAFrameMovesToItsParent) {
   contexts[1].clocked_ns = 100;
   contexts[2].stalled_ns = 50;
   contexts[2].off_cpu_ns = 60;
-  const std::vector<ContextTime> times = splitTime(contexts, 0);
+  const std::vector<ContextTime> times = split(contexts, 0);
   EXPECT_EQ(times[2].self.cpu_ns, 0);
   EXPECT_EQ(times[1].self.cpu_ns, 90);
 }
@@ -113,10 +119,13 @@ RC_GTEST_PROP(TimeSplit, AddsUpExactlyWhateverTheTicksSay, ()) {
     context.own_ticks = below(5);
     context.lent_ticks = below(5);
     context.ticks = below(5);
+    context.leaky = below(2);
+    context.setup_ns = below(kMs);
+    context.shared_off_cpu_ns = below(kMs);
     wall_ns += context.clocked_ns + context.stalled_ns;
   }
   uint64_t sum = 0;
-  for (const ContextTime& time : splitTime(contexts, 10)) {
+  for (const ContextTime& time : split(contexts, 10)) {
     sum += time.self.wall_ns;
     RC_ASSERT(time.self.cpu_ns <= time.self.wall_ns);
     RC_ASSERT(time.self.variance >= 0);
