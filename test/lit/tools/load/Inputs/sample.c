@@ -1,4 +1,4 @@
-// The program of sample-1.0.profpb, and of tests that need a real run.
+// The program of the sample-*.profpb files, and of tests that need a real run.
 #include <stdio.h>
 #include <stdlib.h>
 
