@@ -4,6 +4,7 @@
 #include "pass/ir/tail_calls.h"
 #include "pass/lower/counters.h"
 #include "pass/lower/timers.h"
+#include "pass/target/library_calls.h"
 
 namespace pathprof {
 
@@ -33,6 +34,7 @@ FramePlans planAllFrames(Unit& unit, FunctionAnalysisManager& analyses) {
     if (function.isDeclaration()) continue;
     const std::vector<CallInst*> tail_calls = isolateTailCalls(function);
     if (getsTimers(unit, function)) {
+      separateLibraryCalls(function, analyses.getResult<TargetLibraryAnalysis>(function));
       analyses.invalidate(function, PreservedAnalyses::none());
       plans[&function] =
           planFrames(unit, function, tail_calls, hasUnknownCallers(unit, function), analyses);

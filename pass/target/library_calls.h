@@ -11,7 +11,12 @@
 
 namespace pathprof {
 
-// The function that an intrinsic or an operator will call, such as memcpy or fmod, or nothing.
+// Takes apart what would make several calls, as the code generator would: the floor of a vector
+// into one for each lane, say. Each call can then have a frame.
+void separateLibraryCalls(llvm::Function& function, const llvm::TargetLibraryInfo& library);
+
+// The function that an intrinsic or an operator will call, such as memcpy or fmod. It is nothing if
+// there is no call, or more than one.
 std::string implicitLibraryCall(const llvm::Instruction& instruction);
 
 // Whether a call is too slight for a frame: it will become a few instructions, or it only fetches
