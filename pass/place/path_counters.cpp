@@ -8,6 +8,9 @@
 //
 // At the start of each block, variable + constant is the sum of the values of the edges taken since
 // the path began, plus its start's number.
+//
+// Unoptimised code gives each phi a place of its own in the stack frame, which would then grow with
+// the number of branches. So there the variable is one word of memory, and the edges store to it.
 #include "pass/place/path_counters.h"
 
 #include <algorithm>
@@ -48,16 +51,14 @@ class PathCounters {
 
   void run() {
     describe();
-    // Unoptimised code gives each phi a place of its own in the stack frame, so the frame would
-    // grow with the number of branches. There the number is kept in one variable.
-    Function& function = *graph_.block(0).getParent();
-    if (unit_.description().optimization() == "O0" || function.hasOptNone()) {
-      IRBuilder<> builder(&function.getEntryBlock().front());
+    if (needsMemory()) {
+      IRBuilder<> builder(&graph_.block(0).front());
       memory_ = builder.CreateAlloca(builder.getInt64Ty(), nullptr, "path");
     }
     for (const uint32_t block : numbering_.order) {
       const std::optional<uint64_t> start = numbering_.starts[block];
       numbers_[block] = start ? PathNumber{nullptr, *start, *start} : join(block);
+      if (memory_ != nullptr) storeForFixedEdges(block);
     }
     for (uint32_t block = 0; block < flow_.blocks.size(); block++) {
       if (flow_.blocks[block].out.empty()) count(numbers_[block], graph_.placeAtExit(block));
@@ -67,6 +68,13 @@ class PathCounters {
   }
 
  private:
+  // A coroutine's memory may be destroyed by another thread as soon as it has been saved.
+  bool needsMemory() const {
+    const Function& function = *graph_.block(0).getParent();
+    return (unit_.description().optimization() == "O0" || function.hasOptNone()) &&
+           !function.isPresplitCoroutine();
+  }
+
   void describe() {
     uint64_t array_paths = 0;
     for (uint32_t block = 0; block < flow_.blocks.size(); block++) {
@@ -91,13 +99,35 @@ class PathCounters {
     }
   }
 
-  bool allCarryCode(ArrayRef<uint32_t> edges) const {
-    return all_of(edges, [&](uint32_t edge) { return flow_.edges[edge].carries_code; });
+  // The first of them that cannot carry code.
+  std::optional<uint32_t> firstFixed(ArrayRef<uint32_t> edges) const {
+    const auto* found = find_if(edges, [&](uint32_t edge) { return isFixed(edge); });
+    return found != edges.end() ? std::optional(*found) : std::nullopt;
   }
 
-  Value* read(IRBuilderBase& builder, const PathNumber& number) const {
-    const bool is_in_memory = memory_ != nullptr && number.variable != nullptr;
-    return is_in_memory ? builder.CreateLoad(builder.getInt64Ty(), memory_) : number.variable;
+  bool isFixed(uint32_t edge) const { return !flow_.edges[edge].carries_code; }
+
+  // The number's variable plus `constant`.
+  Value* variablePlus(IRBuilderBase& builder, const PathNumber& number, uint64_t constant) const {
+    const bool is_in_memory = memory_ != nullptr && number.variable == memory_;
+    return plus(builder,
+                is_in_memory ? builder.CreateLoad(builder.getInt64Ty(), memory_) : number.variable,
+                constant);
+  }
+
+  void store(const PathNumber& number, uint64_t constant, Instruction* before) const {
+    IRBuilder<> builder(before);
+    builder.CreateStore(variablePlus(builder, number, constant), memory_);
+  }
+
+  // The store for an edge that cannot carry it goes before the branch. It leaves that edge with a
+  // constant of 0, so all the invokes of one landing pad agree, and the other edges make up for it.
+  void storeForFixedEdges(uint32_t block) {
+    const std::optional<uint32_t> edge = firstFixed(flow_.blocks[block].out);
+    if (!edge) return;
+    PathNumber& number = numbers_[block];
+    store(number, after(*edge).constant, &graph_.block(block).back());
+    number = {memory_, -numbering_.values[*edge], number.greatest};
   }
 
   PathNumber after(uint32_t edge) const {
@@ -112,48 +142,60 @@ class PathCounters {
     const auto weight = [&](uint32_t edge) {
       return after(edge).variable != nullptr ? flow_.edges[edge].weight + 1 : 0;
     };
-    PathNumber joined = {nullptr, after(*std::ranges::max_element(edges, {}, weight)).constant, 0};
-
-    const bool stores_on_edges = memory_ != nullptr && allCarryCode(edges);
-    DenseMap<BasicBlock*, Value*> incoming;
+    const std::optional<uint32_t> fixed = memory_ != nullptr ? firstFixed(edges) : std::nullopt;
+    PathNumber joined;
+    joined.constant = after(fixed ? *fixed : *std::ranges::max_element(edges, {}, weight)).constant;
     for (const uint32_t edge : edges) {
+      joined.greatest = std::max(joined.greatest, after(edge).greatest);
+    }
+    const auto needs_phi = [&](uint32_t edge) {
+      return isFixed(edge) && after(edge).constant != joined.constant;
+    };
+    joined.variable = memory_ == nullptr || any_of(edges, needs_phi)
+                          ? joinInPhi(block, joined.constant)
+                          : joinInMemory(block, joined.constant);
+    return joined;
+  }
+
+  // These two return the variable that goes with `constant` at the start of the block.
+  Value* joinInMemory(uint32_t block, uint64_t constant) {
+    for (const uint32_t edge : flow_.blocks[block].in) {
       const PathNumber number = after(edge);
-      joined.greatest = std::max(joined.greatest, number.greatest);
+      if (number.variable == memory_ && number.constant == constant) continue;
+      store(number, number.constant - constant, graph_.placeOn(edge));
+    }
+    return memory_;
+  }
+
+  Value* joinInPhi(uint32_t block, uint64_t constant) {
+    DenseMap<BasicBlock*, Value*> incoming;
+    for (const uint32_t edge : flow_.blocks[block].in) {
+      const PathNumber number = after(edge);
       // An addition before a switch would run whichever case is taken, so it goes on the case's
       // edge.
       Instruction* place = &graph_.block(flow_.edges[edge].from).back();
-      const bool adds = number.variable != nullptr && number.constant != joined.constant;
-      if (stores_on_edges || (adds && isa<SwitchInst>(place))) place = graph_.placeOn(edge);
+      const bool adds = number.variable != nullptr && number.constant != constant;
+      if (adds && isa<SwitchInst>(place)) place = graph_.placeOn(edge);
       IRBuilder<> builder(place);
-      incoming[place->getParent()] =
-          plus(builder, read(builder, number), number.constant - joined.constant);
-      if (stores_on_edges) builder.CreateStore(incoming[place->getParent()], memory_);
+      incoming[place->getParent()] = variablePlus(builder, number, number.constant - constant);
     }
-    joined.variable = memory_;
-    if (stores_on_edges) return joined;
     BasicBlock& target = graph_.block(block);
     IRBuilder<> builder(&target, target.begin());
-    PHINode* phi = builder.CreatePHI(builder.getInt64Ty(), edges.size(), "path");
+    PHINode* phi = builder.CreatePHI(builder.getInt64Ty(), incoming.size(), "path");
     for (BasicBlock* from : predecessors(&target)) {
       Value* value = incoming.lookup(from);
       phi->addIncoming(value != nullptr ? value : builder.getInt64(0), from);
     }
-    if (memory_ == nullptr) return joined.variable = phi, joined;
-    builder.SetInsertPoint(&target, target.getFirstInsertionPt());
-    last_store_ = builder.CreateStore(phi, memory_);
-    return joined;
+    return phi;
   }
 
   void endPathsInto(uint32_t block) {
     const std::vector<uint32_t>& edges = flow_.blocks[block].in;
-    if (allCarryCode(edges)) {
-      for (const uint32_t edge : edges) count(after(edge), graph_.placeOn(edge));
-    } else {
+    if (firstFixed(edges)) {
       const PathNumber number = join(block);
-      const bool was_stored =
-          last_store_ != nullptr && last_store_->getParent() == &graph_.block(block);
-      count(number,
-            was_stored ? last_store_->getNextNode() : &*graph_.block(block).getFirstInsertionPt());
+      count(number, &*graph_.block(block).getFirstInsertionPt());
+    } else {
+      for (const uint32_t edge : edges) count(after(edge), graph_.placeOn(edge));
     }
   }
 
@@ -161,13 +203,12 @@ class PathCounters {
     IRBuilder<> builder(before);
     const proto::Graph& description = graph_.description();
     if (number.greatest < description.array_paths()) {
-      Value* counter =
-          plus(builder, read(builder, number), number.constant + description.array_counter());
+      Value* counter = variablePlus(builder, number, number.constant + description.array_counter());
       setCounterRange(*addMarker(builder, Marker::kCount, counter, builder.getInt64(1)),
                       {description.array_counter(), description.array_paths()});
     } else {
       addMarker(builder, Marker::kPath, tableOperand(builder, table_),
-                plus(builder, read(builder, number), number.constant + 1));
+                variablePlus(builder, number, number.constant + 1));
     }
   }
 
@@ -175,10 +216,9 @@ class PathCounters {
   FunctionGraph& graph_;
   const FlowGraph& flow_;
   const PathNumbering numbering_;
-  std::vector<PathNumber> numbers_;  // On entry to each block.
+  std::vector<PathNumber> numbers_;  // At the end of each block.
   abi::KeyedTable table_ = {};
   AllocaInst* memory_ = nullptr;
-  StoreInst* last_store_ = nullptr;  // Of a phi, to `memory_`.
 };
 
 }  // namespace
