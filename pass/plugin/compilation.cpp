@@ -11,6 +11,8 @@
 #include "pass/place/frames.h"
 #include "pass/place/place_markers.h"
 #include "pass/target/asm_goto.h"
+#include "pass/target/long_blocks.h"
+#include "pass/target/shared_spills.h"
 
 namespace pathprof {
 
@@ -107,6 +109,15 @@ void Compilation::lowerMarkers() {
 }
 
 void Compilation::addHooks() { pathprof::addHooks(module(), globals()); }
+
+void Compilation::shareSpills() {
+  for (Function& function : module()) pathprof::shareSpills(function);
+}
+
+bool Compilation::splitLongBlocks(Function& function) {
+  pathprof::splitLongBlocks(function);
+  return true;
+}
 
 void Compilation::shieldAsmGoto() {
   for (Function& function : module()) shieldAsmGotoOutputs(function);

@@ -46,6 +46,8 @@ class Compilation {
   void priceProbes();
   void lowerMarkers();
   void addHooks();
+  void shareSpills();
+  bool splitLongBlocks(llvm::Function& function);
   void shieldAsmGoto();
   void addRuntime();
   void cleanUp();

@@ -29,6 +29,8 @@ constexpr Step kSteps[] = {
     {kLast, "price-probes", &Compilation::priceProbes, &Compilation::always},
     {kLast, "lower-markers", &Compilation::lowerMarkers, &Compilation::hasCode},
     {kLast, "hooks", &Compilation::addHooks, &Compilation::hasCode},
+    {kLast, "share-spills", &Compilation::shareSpills, &Compilation::always},
+    {kLast, "long-blocks", &Compilation::splitLongBlocks, &Compilation::optimizes},
     {kLast, "asm-goto", &Compilation::shieldAsmGoto, &Compilation::always},
     {kLast, "add-runtime", &Compilation::addRuntime, &Compilation::hasCode},
     {kLast, "clean-up", &Compilation::cleanUp, &Compilation::always},
