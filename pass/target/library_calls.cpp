@@ -116,8 +116,11 @@ bool worksByLane(const Instruction& instruction, const TargetLibraryInfo& librar
   if (!isa<FixedVectorType>(instruction.getType())) return false;
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   if (call == nullptr) return isa<BinaryOperator, CastInst>(instruction);
-  if (!isTriviallyVectorizable(call->getIntrinsicID()) ||
-      any_of(call->args(), [&](const Use& each) { return each->getType() != call->getType(); })) {
+  const auto is_other = [&](const Use& each) {
+    return each->getType() != call->getType() && !isa<MetadataAsValue>(each);
+  };
+  if (any_of(call->args(), is_other) ||
+      !(isTriviallyVectorizable(call->getIntrinsicID()) || isa<ConstrainedFPIntrinsic>(call))) {
     return false;
   }
   // With -fveclib, the whole vector may go to one function.
@@ -127,12 +130,15 @@ bool worksByLane(const Instruction& instruction, const TargetLibraryInfo& librar
 void separateLanes(Instruction& whole) {
   IRBuilder<> builder(&whole);
   if (isa<FPMathOperator>(whole)) builder.setFastMathFlags(whole.getFastMathFlags());
+  builder.setIsFPConstrained(isa<ConstrainedFPIntrinsic>(whole));
   auto* type = cast<FixedVectorType>(whole.getType());
   Value* result = PoisonValue::get(type);
   for (unsigned lane = 0; lane < type->getNumElements(); lane++) {
     SmallVector<Value*> operands;
     for (Value* operand : whole.operand_values()) {
-      if (!isa<Function>(operand)) operands.push_back(builder.CreateExtractElement(operand, lane));
+      if (isa<Function>(operand)) continue;
+      const bool is_vector = operand->getType()->isVectorTy();
+      operands.push_back(is_vector ? builder.CreateExtractElement(operand, lane) : operand);
     }
     Value* one = nullptr;
     if (const auto* conversion = dyn_cast<CastInst>(&whole)) {
