@@ -21,7 +21,7 @@ constexpr StringLiteral kIndexKind = "pathprof.function";
 
 // In instructions, before inlining.
 constexpr int kSubstantialSize = 60;
-const int kLargeSize = getenv("XLARGE") ? atoi(getenv("XLARGE")) : 200;
+constexpr int kLargeSize = 200;
 
 void setIndex(Function& function, uint32_t index) {
   LLVMContext& context = function.getContext();

@@ -20,10 +20,14 @@ using namespace llvm;
 namespace {
 
 using Action = FramePlan::Action;
+using CallForm = FramePlan::CallForm;
+
+// Each inline form adds blocks, and many of those would make compilation slower than linear.
+constexpr unsigned kMostInlineCalls = 128;
 
 // A block is seldom run if the static estimate has it run in fewer of the calls than 1 in this
 // many.
-const uint64_t kSeldom = getenv("XSELDOM") ? atoi(getenv("XSELDOM")) : 16;
+constexpr uint64_t kSeldom = 16;
 
 // The tree counts an indirect call's targets, so the marker that would count them again can go.
 abi::KeyedTable takeTargetMarker(CallBase& call) {
@@ -54,12 +58,12 @@ class Planner {
     const SmallPtrSet<const Instruction*, 8> is_tail_call(tail_calls.begin(), tail_calls.end());
     addOwnFrame();
     addInlinedFrames();
-    const DenseMap<const BasicBlock*, Repetition> repetitions = repetitionsOf(function_);
+    repetitions_ = repetitionsOf(function_);
     for (Instruction& instruction : instructions(function_)) {
       const size_t before = plan_.events.size();
       addEvent(instruction);
       if (plan_.events.size() != before) {
-        plan_.events.back().repetition = repetitions.lookup(instruction.getParent());
+        plan_.events.back().repetition = repetitions_.lookup(instruction.getParent());
         plan_.events.back().is_tail_call = is_tail_call.contains(&instruction);
       }
     }
@@ -173,19 +177,37 @@ class Planner {
     return std::exchange(plan_.node_size, plan_.node_size + size);
   }
 
-  abi::SlotShape& addCall(proto::Slot::Kind kind, Instruction& call) {
+  abi::SlotShape& addCall(proto::Slot::Kind kind, Instruction& call, uint32_t size,
+                          CallForm form = CallForm::kShort) {
     const uint32_t slot = addSlot(kind, locationOf(call));
-    plan_.events.push_back({Action::kCall, &call, slot});
-    plan_.shapes[slot].offset =
-        placeSite(kind == proto::Slot::CALL ? sizeof(abi::Site::callee) : sizeof(abi::Site));
+    plan_.events.push_back(
+        {.action = Action::kCall, .instruction = &call, .slot = slot, .form = form});
+    plan_.shapes[slot].offset = placeSite(size);
     return plan_.shapes[slot];
   }
 
   void addExternalCall(Instruction& call, StringRef callee, bool is_library) {
     callee = GlobalValue::dropLLVMManglingEscape(callee);
-    addCall(proto::Slot::EXTERNAL, call).symbol = symbolHash(callee);
+    const CallForm form = formOf(call, /*wants_inline=*/is_library);
+    const bool holds_library = form == CallForm::kInline;
+    abi::SlotShape& shape =
+        addCall(proto::Slot::EXTERNAL, call,
+                holds_library ? sizeof(abi::LibrarySite) : sizeof(abi::Site), form);
+    shape.symbol = symbolHash(callee);
+    shape.holds_library = holds_library;
     body_->mutable_slots()->rbegin()->set_callee(callee.str());
-    plan_.events.back().favours_size = is_library || function_.hasOptSize() || runsSeldom(call);
+  }
+
+  CallForm formOf(const Instruction& call, bool wants_inline) {
+    if (unit_.settings().fibers || function_.hasOptSize() || runsSeldom(call) ||
+        repetitions_.lookup(call.getParent()) == Repetition::kDeadEnd) {
+      return CallForm::kShort;
+    }
+    if (!wants_inline) return CallForm::kPastTimed;
+    const bool is_unoptimised =
+        function_.hasOptNone() || unit_.description().optimization() == "O0";
+    return is_unoptimised || ++inline_calls_ > kMostInlineCalls ? CallForm::kShort
+                                                                : CallForm::kInline;
   }
 
   bool runsSeldom(const Instruction& instruction) {
@@ -199,14 +221,15 @@ class Planner {
     const auto* callee = dyn_cast<GlobalValue>(call.getCalledOperand()->stripPointerCasts());
     if (callee == nullptr) {
       const abi::KeyedTable table = takeTargetMarker(call);
-      abi::SlotShape& shape = addCall(proto::Slot::INDIRECT, call);
+      abi::SlotShape& shape = addCall(proto::Slot::INDIRECT, call, sizeof(abi::IndirectSite),
+                                      formOf(call, /*wants_inline=*/true));
       shape.table = table.first_entry;
       shape.table_bits = table.bits;
       return;
     }
     const auto* target = dyn_cast_or_null<Function>(callee->getAliaseeObject());
     if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee)) {
-      addCall(proto::Slot::CALL, call);
+      addCall(proto::Slot::CALL, call, sizeof(abi::Site::callee));
     } else if (!isTooCheapToTime(call, library_)) {
       addExternalCall(call, callee->getName(), callsStandardLibrary(call, library_));
     }
@@ -251,6 +274,8 @@ class Planner {
   proto::Body* body_;
   MapVector<InlinedCopy, Frame> frames_;
   DenseSet<InlinedCopy> looping_;
+  DenseMap<const BasicBlock*, Repetition> repetitions_;
+  unsigned inline_calls_ = 0;
   uint32_t last_signpost_ = offsetof(abi::Node, signpost);
 };
 

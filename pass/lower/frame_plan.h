@@ -24,6 +24,13 @@ struct FramePlan {
     kReturn,  // By a return or by an exception.
   };
 
+  // How much code an external or indirect call is worth.
+  enum class CallForm : uint8_t {
+    kShort,      // All is left to the stub.
+    kPastTimed,  // It skips the stub if the callee has timers.
+    kInline,     // It also keeps a library's frame, or finds the latest target, by itself.
+  };
+
   struct Event {
     Action action;
     llvm::Instruction* instruction;
@@ -31,9 +38,7 @@ struct FramePlan {
     Repetition repetition = Repetition::kInLoop;
     bool is_tail_call = false;
 
-    // Of an external call: its callee most likely has no timers, or it seldom runs. Either way,
-    // short code is worth more than a quick way past a callee with timers.
-    bool favours_size = false;
+    CallForm form = CallForm::kShort;
   };
 
   // The slot of the innermost frame that holds the code at `location`.

@@ -26,6 +26,7 @@ constexpr uint32_t kSaveRegister = 2;
 constexpr uint32_t kMarkBusy = 2;
 constexpr uint32_t kTestLibraryInline = 4;
 constexpr uint32_t kTestLibraryInStub = 11;
+constexpr uint32_t kFindLatestTarget = 10;
 constexpr uint32_t kFindTarget = 22;
 constexpr uint32_t kChooseCounter = 2;
 constexpr uint32_t kFindKey = 7;
@@ -44,8 +45,11 @@ uint32_t priceOfOwnFrame(const FramePlan& plan, bool counts) {
 
 uint32_t priceOfCall(proto::Slot::Kind kind, const FramePlan::Event& event) {
   if (kind == proto::Slot::CALL) return kSetCursor;
-  if (kind == proto::Slot::INDIRECT) return kSetCursor + kFindTarget;
-  return kSetCursor + (event.favours_size ? kTestLibraryInStub : kTestLibraryInline);
+  const bool is_inline = event.form == FramePlan::CallForm::kInline;
+  if (kind == proto::Slot::INDIRECT)
+    return kSetCursor + (is_inline ? kFindLatestTarget : kFindTarget);
+  return kSetCursor +
+         (event.form == FramePlan::CallForm::kShort ? kTestLibraryInStub : kTestLibraryInline);
 }
 
 bool addsInBulk(const CallInst& marker) {

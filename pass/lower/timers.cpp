@@ -16,6 +16,7 @@ namespace {
 
 using Event = FramePlan::Event;
 using Action = FramePlan::Action;
+using CallForm = FramePlan::CallForm;
 using LibraryTest = MachineBuilder::LibraryTest;
 
 // Where control is once the call has returned, or null if it does not.
@@ -108,8 +109,9 @@ class Timers {
     Value* site =
         builder.loadPointer(thread, offsetof(abi::ThreadHead, cursor), /*is_volatile=*/true);
     Value* node = builder.loadPointer(site, offsetof(abi::Site, callee), /*is_volatile=*/true);
+    Value* word = tickWord(builder, thread);
     Value* key = builder.CreateAdd(builder.getInt64(globals_.bodyId(plan_.body)),
-                                   builder.loadWord(tickWord(builder, thread), 0, true));
+                                   builder.loadWord(word, 0, /*is_volatile=*/true));
     builder.beginRarely(
         builder.CreateICmpNE(builder.loadWord(node, offsetof(abi::Node, key)), key));
     Value* new_node =
@@ -118,13 +120,28 @@ class Timers {
         !function_.hasOptNone() && any_of(plan_.events, [](const Event& event) {
           return isRealCall(*event.instruction) && event.repetition != Repetition::kDeadEnd;
         });
-    Value* new_thread =
-        keeps_thread ? builder.loadPointer(new_node, offsetof(abi::Node, thread)) : nullptr;
+    // A leaf with no loop is over so soon that it can spare a register for the tick's address.
+    const bool keeps_word =
+        !function_.hasOptNone() && !keeps_thread && plan_.busy.size() == 1 && plan_.busy[0] == 0;
+    Value* new_thread = keeps_thread || keeps_word
+                            ? builder.loadPointer(new_node, offsetof(abi::Node, thread))
+                            : nullptr;
+    Value* new_word = keeps_word ? tickWord(builder, new_thread) : nullptr;
     builder.endRarely();
     if (keeps_thread) thread_ = builder.merge(thread, new_thread);
+    if (keeps_word) tick_word_ = builder.merge(word, new_word);
     node_ = cast<Instruction>(builder.merge(node, new_node));
     countCall(builder, 0, Repetition::kAtMostOnce);
     markBusy(builder, 0, /*is_inside=*/true);
+  }
+
+  // Whether the abi::Frame at `offset` in the node lacks the stamp of the current tick.
+  Value* isStale(MachineBuilder& builder, int64_t offset) const {
+    Type* half = builder.getInt32Ty();
+    Value* word = tick_word_ != nullptr ? tick_word_ : tickWord(builder, thread(builder));
+    Value* tick = builder.load(half, word, 0, /*is_volatile=*/true);
+    return builder.CreateICmpNE(builder.load(half, node_, offset + offsetof(abi::Frame, stamp)),
+                                tick);
   }
 
   // Calls the stub if the frame is clocked, or a tick has passed since it was stamped. The stub
@@ -134,10 +151,7 @@ class Timers {
       builder.callStub(stub, {frameAt(builder, frame)});
       return;
     }
-    Type* half = builder.getInt32Ty();
-    Value* tick = builder.load(half, tickWord(builder, thread(builder)), 0, /*is_volatile=*/true);
-    Value* stamp = builder.load(half, node_, inFrame(frame, offsetof(abi::Frame, stamp)), true);
-    builder.beginRarely(builder.CreateICmpNE(stamp, tick));
+    builder.beginRarely(isStale(builder, abi::offsetOfFrame(frame)));
     builder.callStub(stub, {frameAt(builder, frame)});
     builder.endRarely();
   }
@@ -167,8 +181,61 @@ class Timers {
 
   LibraryTest libraryTestFor(const Event& event) const {
     if (unit_.settings().fibers) return LibraryTest::kAtomic;
-    const bool favours_size = event.favours_size || event.repetition == Repetition::kDeadEnd;
-    return favours_size ? LibraryTest::kInStub : LibraryTest::kInline;
+    return event.form == CallForm::kShort ? LibraryTest::kInStub : LibraryTest::kInline;
+  }
+
+  // Goes on in the block for a LibrarySite whose frame has the current stamp. Otherwise `call_stub`
+  // runs. Returns the frame's offset in the node.
+  template <typename CallStub>
+  int64_t beginLibraryFastPath(MachineBuilder& builder, const Event& event,
+                               CallStub call_stub) const {
+    const int64_t frame = plan_.shapes[event.slot].offset + offsetof(abi::LibrarySite, library);
+    builder.beginRarely(isStale(builder, frame));
+    call_stub(siteAt(builder, event.slot));
+    builder.otherwise();
+    return frame;
+  }
+
+  void enterLibraryInline(MachineBuilder& builder, const Event& event) const {
+    const int64_t frame = beginLibraryFastPath(builder, event, [&](Value* site) {
+      builder.enterLibrary(site, nullptr, LibraryTest::kInStub);
+    });
+    builder.add(builder.at(node_, frame + offsetof(abi::Frame, calls)), builder.getInt64(1),
+                event.repetition);
+    builder.store(builder.getInt8(1), node_, frame + offsetof(abi::Frame, busy));
+    builder.endRarely();
+  }
+
+  void leaveLibraryInline(MachineBuilder& builder, const Event& event) const {
+    const int64_t frame = beginLibraryFastPath(
+        builder, event, [&](Value* site) { builder.leaveLibrary(site, LibraryTest::kInStub); });
+    builder.store(builder.getInt8(0), node_, frame + offsetof(abi::Frame, busy));
+  }
+
+  // Returns the target's site.
+  Value* enterTargetInline(MachineBuilder& builder, const Event& event, Value* address) const {
+    const int64_t offset = plan_.shapes[event.slot].offset;
+    Value* latest = builder.loadPointer(node_, offset + offsetof(abi::IndirectSite, latest), true);
+    builder.beginRarely(builder.CreateIsNull(latest));
+    Value* found =
+        builder.enterTarget(siteAt(builder, event.slot), cursor(builder), address, false);
+    builder.otherwise();
+    builder.alsoRarely(
+        builder.CreateICmpNE(builder.loadPointer(latest, offsetof(abi::Target, address)), address));
+    if (plan_.shapes[event.slot].table != abi::kNoTable) {
+      builder.add(builder.loadPointer(latest, offsetof(abi::Target, count)), builder.getInt64(1),
+                  event.repetition);
+    }
+    Value* site = builder.at(latest, offsetof(abi::Target, site));
+    builder.store(site, cursor(builder), 0);
+    builder.endRarely();
+    return builder.merge(site, found);
+  }
+
+  void setCursor(MachineBuilder& builder, const Event& event) const {
+    Value* site = siteAt(builder, event.slot);
+    if (event.repetition == Repetition::kInLoop) return builder.storeAddress(site, cursor(builder));
+    builder.store(site, cursor(builder), 0);
   }
 
   // Returns the site that the callee will find.
@@ -177,16 +244,16 @@ class Timers {
     const abi::SlotKind kind = plan_.shapes[event.slot].kind;
     if (kind == abi::SlotKind::kIndirect) {
       Value* target = cast<CallBase>(event.instruction)->getCalledOperand();
+      if (event.form == CallForm::kInline) return enterTargetInline(builder, event, target);
       return builder.enterTarget(site, cursor(builder), target, unit_.settings().fibers);
     }
-    if (kind == abi::SlotKind::kExternal) {
-      builder.enterLibrary(site, isRealCall(*event.instruction) ? cursor(builder) : nullptr,
-                           libraryTestFor(event));
-    } else if (event.repetition == Repetition::kInLoop) {
-      builder.storeAddress(site, cursor(builder));
-    } else {
-      builder.store(site, cursor(builder), 0);
+    const bool moves_cursor = isRealCall(*event.instruction);
+    if (kind == abi::SlotKind::kExternal && event.form != CallForm::kInline) {
+      builder.enterLibrary(site, moves_cursor ? cursor(builder) : nullptr, libraryTestFor(event));
+      return site;
     }
+    if (moves_cursor) setCursor(builder, event);
+    if (kind == abi::SlotKind::kExternal) enterLibraryInline(builder, event);
     return site;
   }
 
@@ -214,6 +281,9 @@ class Timers {
       after.beginRarely(after.CreateICmpNE(last_call, siteAt(after, event.slot)));
       land(after, shape.parent);
       after.otherwise();
+    }
+    if (shape.kind == abi::SlotKind::kExternal && event.form == CallForm::kInline) {
+      return leaveLibraryInline(after, event);
     }
     after.leaveLibrary(siteAt(after, event.slot), libraryTestFor(event));
   }
@@ -250,6 +320,7 @@ class Timers {
   const FramePlan& plan_;
   Instruction* node_ = nullptr;
   Value* thread_ = nullptr;
+  Value* tick_word_ = nullptr;
   DenseMap<const Instruction*, BasicBlock*> jumps_;
 };
 

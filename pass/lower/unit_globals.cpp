@@ -50,7 +50,7 @@ void exemptFromSanitizers(GlobalVariable& variable) {
 }
 
 // The bytes that the largest node could need before its abi::Node, and from there on. This allows
-// each slot a whole site and a signpost.
+// each slot the largest site and a signpost.
 std::pair<uint64_t, uint64_t> largestNode(const proto::Description& description) {
   int slots = 0;
   int64_t frames = 0;
@@ -61,7 +61,7 @@ std::pair<uint64_t, uint64_t> largestNode(const proto::Description& description)
                               }));
   }
   return {frames * sizeof(abi::Frame),
-          sizeof(abi::Node) + slots * (sizeof(abi::Site) + sizeof(uintptr_t))};
+          sizeof(abi::Node) + slots * (sizeof(abi::LibrarySite) + sizeof(uintptr_t))};
 }
 
 }  // namespace

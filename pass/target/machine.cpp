@@ -169,6 +169,17 @@ void MachineBuilder::otherwise() {
   SetInsertPoint(test_, test_->back().getIterator());
 }
 
+void MachineBuilder::alsoRarely(Value* condition) {
+  const DebugLoc location = getCurrentDebugLocation();
+  BasicBlock* rest = test_->splitBasicBlock(GetInsertPoint());
+  test_->back().eraseFromParent();
+  SetInsertPoint(test_);
+  CreateCondBr(condition, cold_, rest, MDBuilder(getContext()).createBranchWeights(1, kRareOdds));
+  test_ = rest;
+  SetInsertPoint(rest, rest->begin());
+  SetCurrentDebugLocation(location);
+}
+
 void MachineBuilder::endRarely() { SetInsertPoint(resume_->getParent(), resume_->getIterator()); }
 
 Value* MachineBuilder::merge(Value* usual, Value* rare) {

@@ -62,6 +62,9 @@ class MachineBuilder : public llvm::IRBuilder<> {
   // Goes on in a new block that runs if the cold one does not.
   void otherwise();
 
+  // After `otherwise`: goes to the cold block if `condition` holds too.
+  void alsoRarely(llvm::Value* condition);
+
   // Goes on after the cold block. A `usual` value is replaced by `rare` if that block ran.
   void endRarely();
   llvm::Value* merge(llvm::Value* usual, llvm::Value* rare);

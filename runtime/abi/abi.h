@@ -29,6 +29,7 @@
 //             call;  if (site.library) leave_library(&site);
 //
 // Those three have fast paths in the stub (arch/trampolines.h), to keep each site's code short.
+// A busy site has the commonest of those inline: see IndirectSite and LibrarySite.
 //
 // A function with counters alone does this:
 //
@@ -90,6 +91,21 @@ struct Site {
     Targets* targets;  // Of an indirect call.
   };
   LibraryFrame* library;  // Null if the callee has timers. For an indirect call: the latest callee.
+};
+
+struct Target;
+
+struct IndirectSite {
+  Site site;
+  Target* latest;  // Null, unless the latest target has timers.
+};
+
+// The site of a busy call that most likely goes to a library. It has room for that frame, which is
+// then found with no load. Until the frame is in use, its stamp matches no tick.
+struct LibrarySite {
+  Site site;
+  LibraryFrame library;
+  uintptr_t signpost;  // The frame's words can be odd.
 };
 
 struct ThreadHead {
@@ -198,7 +214,10 @@ struct SlotShape {
   uint32_t offset;  // Of a call's Site, from the node.
   uint16_t parent;  // The frame that it lies in.
   SlotKind kind;
-  uint8_t table_bits;
+  union {
+    uint8_t table_bits;  // Of an indirect call.
+    bool holds_library;  // Of an external call: its site is a LibrarySite.
+  };
   union {
     uint32_t symbol;  // Of an external call: a hash of the callee's name.
     uint32_t table;   // Of an indirect call: the first entry of its targets' table, or kNoTable.

@@ -71,8 +71,9 @@
                         "imul $0x61c88647, %r10, %r8\nshr $27, %r8\nand (%r9), %r8\n" \
                         "mov 8(%r9,%r8,8), %r9\ncmp 24(%r9), %r10\njne " slow "\n"   \
                         "mov 16(%r9), %r8\nmov %r8, 8(%r11)\ntest %r8, %r8\njnz 2f\n" \
-                        "1: mov 32(%r9), %r8\naddq $1, (%r8)\nlea 8(%r9), %r11\nret\n" \
-                        "2:\n" PATHPROF_CHECK_STAMP("r8", "r10", "3f")                 \
+                        "mov %r9, 16(%r11)\n" \
+"1: mov 32(%r9), %r8\naddq $1, (%r8)\nlea 8(%r9), %r11\nret\n" \
+                        "2: movq $0, 16(%r11)\n" PATHPROF_CHECK_STAMP("r8", "r10", "3f")                 \
                         "addq $1, 8(%r8)\nmovb $1, 6(%r8)\njmp 1b\n"                    \
                         "3: mov 24(%r9), %r10\njmp " slow "\n")
 
@@ -83,6 +84,7 @@ static_assert(offsetof(Frame, busy) == 6 && offsetof(Frame, calls) == 8);
 static_assert(offsetof(LibraryFrame, thread) == 24 && offsetof(ThreadHead, tick) == 8);
 static_assert(offsetof(Site, library) == 8 && offsetof(Target, site) == 8);
 static_assert(offsetof(Target, address) == 24 && offsetof(Target, count) == 32);
+static_assert(offsetof(IndirectSite, latest) == 16);
 static_assert(kTargetSpread == 0x61c88647 && kTargetShift == 27);
 
 }  // namespace pathprof::abi

@@ -17,18 +17,23 @@ using abi::Targets;
 
 constexpr uint64_t kMaxCachedTargets = 1024;
 
-LibraryFrame* newLibraryFrame(Record& parent, RecordKind kind, uint32_t slot) {
+// Without `library`, the frame gets memory of its own.
+LibraryFrame* newLibraryFrame(Record& parent, RecordKind kind, uint32_t slot,
+                              LibraryFrame* library = nullptr) {
   ThreadProfile& profile = *parent.profile;
-  auto* library = static_cast<LibraryFrame*>(
-      allocateInTree(profile, profile.thread->hot, sizeof(LibraryFrame)));
-  Record* record = library != nullptr ? newRecord(profile, library->frame, &parent, kind) : nullptr;
+  if (library == nullptr) {
+    library = static_cast<LibraryFrame*>(
+        allocateInTree(profile, profile.thread->hot, sizeof(LibraryFrame)));
+    if (library == nullptr) return nullptr;
+    library->frame.stamp = kNoStamp;
+  }
+  Record* record = newRecord(profile, library->frame, &parent, kind);
   if (record == nullptr) return nullptr;
   record->code = parent.code;
   record->slot = slot;
-  library->frame.stamp = kNoStamp;
-  library->frame.record = record;
   library->thread = profile.thread->head;
-  ensureListed(*record);
+  // A signal handler may have set up a site's own frame meanwhile.
+  if (replace(library->frame.record, nullptr, record)) ensureListed(*record);
   return library;
 }
 
@@ -117,6 +122,7 @@ void dissolve(const Call& call, Record& record) {
   if (exchange(call.site->library, nullptr) == nullptr) return;  // A signal handler came first.
   if (call.shape != nullptr) store(call.shape->symbol, kCalleeHasTimers);
   record.frame->busy = 0;
+  record.frame->stamp = kNoStamp;
   // An earlier call that never got there, say through a wrapper, was a library call after all.
   if (fetchAdd(record.frame->calls, -1) > 1) return;
   record.kind = RecordKind::kDissolved;
@@ -133,7 +139,9 @@ LibraryFrame* libraryFrameAt(Site& site) {
     const Call call = callAt(&site);
     LibraryFrame* made = nullptr;
     if (call.frame != nullptr && load(call.shape->symbol) != kCalleeHasTimers) {
-      made = newLibraryFrame(*call.frame, RecordKind::kLibrary, call.slot);
+      made = newLibraryFrame(
+          *call.frame, RecordKind::kLibrary, call.slot,
+          call.shape->holds_library ? &reinterpret_cast<abi::LibrarySite&>(site).library : nullptr);
     }
     replace(site.library, &placeholders.library, made);
   }

@@ -199,6 +199,7 @@ Site* enterTarget(Site* site, uintptr_t address) {
     library = &nameLibraryFrame(*target, *library);
     beginLibraryCall(*library, stateOf(*target).caller, early.get());
   }
+  reinterpret_cast<abi::IndirectSite*>(site)->latest = nullptr;
   site->library = library;
   fetchAdd(*target->count, 1);
   return target != &placeholders.target.target ? &target->site : &placeholders.site;

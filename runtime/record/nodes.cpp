@@ -36,8 +36,13 @@ void setUpSite(Site& site, const SlotShape& shape) {
   if (shape.kind == SlotKind::kIndirect) {
     site.targets = &placeholders.target.alone;
     site.library = nullptr;
+    reinterpret_cast<abi::IndirectSite&>(site).latest = nullptr;
   } else if (shape.kind == SlotKind::kExternal) {
     site.library = load(shape.symbol) != kCalleeHasTimers ? &placeholders.library : nullptr;
+    if (!shape.holds_library) return;
+    abi::LibraryFrame& library = reinterpret_cast<abi::LibrarySite&>(site).library;
+    clearBytes(&library, sizeof library);
+    library.frame.stamp = kNoStamp;
   }
 }
 

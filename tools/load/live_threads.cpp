@@ -7,8 +7,6 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "runtime/base/busy_frame.h"
-
 namespace pathprof {
 namespace {
 
@@ -84,6 +82,15 @@ class Settler {
     return record == &ancestor;
   }
 
+  // The frame that a function's or a library's own frame says is busy, or null.
+  Record* busyWithin(Record& own) {
+    const abi::Frame* flags = copy_.at(own.frame);
+    if (flags == nullptr || flags->busy == 0) return nullptr;
+    const abi::Frame* frame = copy_.at(own.frame - (flags->busy - 1));
+    Record* record = frame != nullptr ? copy_.at(frame->record) : nullptr;
+    return record != nullptr ? record : &own;
+  }
+
   // The callers of a busy frame can be busy too, so the deepest wins. One outside the pool is most
   // likely a suspended fiber's.
   Record* findBusy(const rt::ThreadProfile& profile, const Record& owner) {
@@ -91,7 +98,7 @@ class Settler {
     std::pair<bool, uint32_t> best_rank;
     for (Record* own = copy_.at(profile.records); own != nullptr; own = copy_.at(own->next)) {
       if (own->kind != rt::RecordKind::kFunction && !isLibrary(*own)) continue;
-      Record* busy = copy_.at(rt::busyWithin(copy_, own->frame));
+      Record* busy = busyWithin(*own);
       if (busy == nullptr) continue;
       if (!isListed(*busy)) busy = own;
       const std::pair rank(isWithin(busy, owner), busy->depth);

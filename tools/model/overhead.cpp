@@ -31,9 +31,10 @@ double bornePart(const Node& node) { return std::min(node.probes_ns, untimedCpu(
 // An estimate that comes near the whole time is most likely too high, since the function's own code
 // took something. So this bends smoothly from the estimate towards the whole, and never reaches it.
 double plausibleCost(const FunctionCost& cost) {
-  static const double p = getenv("XP") ? atof(getenv("XP")) : 2;
-  return fraction(cost.probes_ns * cost.cpu_ns,
-                  std::pow(std::pow(cost.probes_ns, p) + std::pow(cost.cpu_ns, p), 1 / p));
+  constexpr double kSharpness = 1.5;
+  const double norm = std::pow(
+      std::pow(cost.probes_ns, kSharpness) + std::pow(cost.cpu_ns, kSharpness), 1 / kSharpness);
+  return fraction(cost.probes_ns * cost.cpu_ns, norm);
 }
 
 // Each node gives what it should if it can, and what is still due comes from all that they have

@@ -14,19 +14,24 @@ namespace {
 using proto::Context;
 using proto::Slot;
 
-double knob(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
+// The yardstick is a tight loop, in which nothing misses a cache or a prediction. Probes are strewn
+// through a program, and an instruction of theirs costs this many of the yardstick's. The
+// increments are cheaper than the timers, as nothing waits for them. See docs/overhead.md for the
+// fit.
+constexpr double kTimerOverYardstick = 2.6;
+constexpr double kIncrementOverYardstick = 1.5;
 
-// The runtime's own instructions: the stub's on each side of the two checks of a library's frame,
-// and those of the slow path around one reading of the clock.
-const double kAroundLibraryCall = knob("XLIB", 8);
-const double kAroundReading = knob("XREAD", 200);
+// A frame's time runs from the check at its entry to the one at its exit, and a processor makes
+// each check well ahead of the code around it. So this many of a frame's instructions fall to its
+// caller.
+constexpr double kOutsideOwnFrame = 12;
+constexpr double kOutsideInlinedFrame = 8;
 
-// A frame's time runs from the check at its entry to the one at its exit. These instructions lie
-// outside those, and so in the time of its caller.
-const double kOutsideOwnFrame = knob("XOUT", 6);
-const double kOutsideInlinedFrame = knob("XOUTI", 4);
-const double kInc = knob("XINC", 1);
-const double kRate = knob("XRATE", 1);
+// The runtime's own instructions: those of a library's frame, and the slow path around one reading
+// of the clock, in the yardstick's terms.
+constexpr double kInsideLibraryFrame = 1;
+constexpr double kOutsideLibraryFrame = 3;
+constexpr double kAroundReading = 200;
 
 // A frame that an earlier run entered has no call in this one.
 double callsOf(const RecordedContext& context) { return std::max<double>(context.calls, 1); }
@@ -111,22 +116,22 @@ const Slot& ProbeCosts::slotOf(const RecordedContext& frame, uint32_t slot) cons
 std::vector<double> ProbeCosts::of(const RecordedThread& thread) const {
   std::vector<double> ns(thread.contexts.size());
   if (thread.isOfFirstFormat()) return ns;
-  const double instruction_ns =
-      kRate * fraction(thread.yardstick_ns, thread.yardstick_instructions);
-  const double reading_ns = clock_cost_ns_ + kAroundReading * instruction_ns / kRate;
+  const double yardstick_ns = fraction(thread.yardstick_ns, thread.yardstick_instructions);
+  const double instruction_ns = kTimerOverYardstick * yardstick_ns;
+  const double reading_ns = clock_cost_ns_ + kAroundReading * yardstick_ns;
   for (size_t i = 1; i < ns.size(); ++i) {
     const RecordedContext& context = thread.contexts[i];
     const RecordedContext& parent = thread.contexts[context.parent];
     const Slot* slot = context.kind == Context::FRAME ? &slotOf(context, context.slot) : nullptr;
-    double inside = kAroundLibraryCall;
-    double outside = kAroundLibraryCall;
+    double inside = kInsideLibraryFrame;
+    double outside = kOutsideLibraryFrame;
     if (slot != nullptr && slot->kind() == Slot::EXTERNAL) {
       outside += slot->probe_instructions();
     } else if (slot != nullptr) {
       outside = std::min<double>(context.slot == 0 ? kOutsideOwnFrame : kOutsideInlinedFrame,
                                  slot->probe_instructions());
       inside = slot->probe_instructions() - outside;
-      ns[i] += kInc * callsOf(context) * instruction_ns *
+      ns[i] += callsOf(context) * kIncrementOverYardstick * yardstick_ns *
                uses_[context.module][context.body][context.slot].increment_instructions;
     }
     if (context.site != 0 && parent.kind == Context::FRAME) {

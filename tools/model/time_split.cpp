@@ -127,7 +127,7 @@ void handDown(const Pool& pool, Frame& frame, Frame* parent, ContextTime& time) 
       if (kind == kPrior) {
         time.handed_variance =
             received.ns * fraction(frame.prior_variance.passedUp(), prior.passedUp());
-        time.source_ns = received.pool;
+        time.source_ns = prior.own > 0 ? received.pool : 0;
       }
       const double onward = fraction(evidence.below - evidence.absorbed, evidence.passedUp());
       frame.for_children[kind] += received.take(received.ns * onward);

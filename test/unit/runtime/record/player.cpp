@@ -114,7 +114,9 @@ class Compiler {
         if (end - signpost >= abi::kSignpostSpacing) signpost = end, end += sizeof(uintptr_t);
         copy.slots[i] = addSlot(body, kindOf(steps[i]), copy.frame, steps[i].callees[0]);
         body.shapes[copy.slots[i]].offset = end;
-        end += kindOf(steps[i]) == SlotKind::kCall ? sizeof(Node*) : sizeof(Site);
+        end += kindOf(steps[i]) == SlotKind::kCall       ? sizeof(Node*)
+               : kindOf(steps[i]) == SlotKind::kIndirect ? sizeof(abi::IndirectSite)
+                                                         : sizeof(Site);
       }
     }
     body.head.node_size = end;
