@@ -226,6 +226,7 @@ enum Trouble : unsigned {
   kTooManyUnits,
   kFiberMoved,
   kTickStopped,
+  kTreeCrowded,
   kTroubleCount
 };
 

@@ -16,6 +16,11 @@ inline const char* describe(Trouble trouble) {
     case kTickStopped:
       return "the kernel's tick stopped showing, as in a new time namespace, so short calls were "
              "not sampled after that";
+    case kTreeCrowded:
+      return "the call tree passed an eighth of PATHPROF_TREE_KB, so within recursions, stacks "
+             "that "
+             "have the same functions in another order, or by other lines, were joined. Each "
+             "function's calls and times are not affected";
     default:
       return "a fiber moved between threads: counts of the functions that it had open are exact "
              "only in units built with PATHPROF_FIBERS=1";

@@ -15,6 +15,10 @@ using abi::Site;
 // whole. There can be many such frames, so at half as much again as the cap, the depth is 1.
 constexpr uint32_t kOverflowDepth = 4;
 
+bool isCrowded(const ThreadProfile& profile) {
+  return profile.tree_bytes >= settings.tree_bytes / 8;
+}
+
 bool isFull(const ThreadProfile& profile) { return profile.tree_bytes >= settings.tree_bytes; }
 
 bool isFarPastFull(const ThreadProfile& profile) {
@@ -40,11 +44,25 @@ Record* overflowAtDepth(Record* frame, uint32_t depth) {
   return link != nullptr ? link->node->frame(0).record : nullptr;
 }
 
-bool isOnStack(const Record* frame, const Code& code) {
-  while (frame != nullptr && (frame->code != &code || frame->kind != RecordKind::kFunction)) {
-    frame = frame->parent;
+// What a call's stack has on it.
+struct Stack {
+  bool has_callee = false;
+  uint64_t functions = 0;       // A hash of the set of them, in whatever order.
+  Record* recursion = nullptr;  // The epoch in which a function was first repeated, if one was.
+};
+
+Stack stackAbove(Record* frame, const Code& callee) {
+  Stack stack;
+  for (; frame != nullptr; frame = frame->parent) {
+    const bool is_function = frame->kind == RecordKind::kFunction;
+    stack.has_callee |= is_function && frame->code == &callee;
+    if (frame->recursive != 0) {
+      stack.recursion = frame->epoch;
+    } else {
+      stack.functions += mix(frame->code->key + (is_function ? 0 : frame->slot + 1), 0);
+    }
   }
-  return frame != nullptr;
+  return stack;
 }
 
 // One call's search for its node.
@@ -54,18 +72,28 @@ class Placement {
       : call_(call), caller_(caller), unit_(unit), code_(code) {}
 
   Node* find() {
-    const bool recursive = overflowAround(caller_) == nullptr && isOnStack(&caller_, code_);
+    const Stack stack = overflowAround(caller_) == nullptr ? stackAbove(&caller_, code_) : Stack{};
+    const bool recursive = stack.has_callee;
     Record& epoch = *call_.own->epoch;
     const uint64_t folded_key = mix(call_.id, code_.key);
     if (const Link* link = recursive ? rt::find(epoch.links, folded_key) : nullptr) {
+      return link->node;
+    }
+    const bool shares = stack.recursion != nullptr && isCrowded(*caller_.profile);
+    const uint64_t shared_key = mix(stack.functions, folded_key);
+    if (const Link* link = shares ? rt::find(stack.recursion->links, shared_key) : nullptr) {
+      if (link->node->frame(0).record->parent != &caller_) report(kTreeCrowded);
       return link->node;
     }
     if (Record* overflow = overflowFor(caller_)) {
       const uint64_t key = isLibrary(caller_) ? folded_key : code_.key;
       return findIn(*overflow, key, [&] { return makeInOverflow(*overflow); });
     }
-    if (!recursive) return makeChild(nullptr);
-    return findIn(epoch, folded_key, [&] { return makeChild(&epoch); });
+    const auto make = [&] {
+      if (!recursive) return makeChild(nullptr);
+      return findIn(epoch, folded_key, [&] { return makeChild(&epoch); });
+    };
+    return shares ? findIn(*stack.recursion, shared_key, make) : make();
   }
 
  private:

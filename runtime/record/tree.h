@@ -10,6 +10,11 @@
 // Every stack that a node stands for has the same functions on it. Inclusive times therefore stay
 // exact, as do the counts between callers and callees.
 //
+// A parser or an interpreter still reaches one set of functions in many orders, and by many lines.
+// So once the tree has an eighth of its cap, any new call within a recursion shares its node with
+// those from the same site that have the same set above them. Each function's figures stay exact,
+// but a node's stack is then only one of those that it stands for.
+//
 // Even so, some programs have more contexts than fit in memory. Past the cap, a new callee gets the
 // one node that its function has in an overflow, beneath one of the outermost frames of its stack.
 #pragma once
