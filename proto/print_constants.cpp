@@ -17,7 +17,8 @@ std::string constantName(const std::string& name) {
   std::string result = "k";
   bool starts_word = true;
   for (const unsigned char letter : name) {
-    if (letter != '_') result += starts_word ? std::toupper(letter) : std::tolower(letter);
+    const int cased = starts_word ? std::toupper(letter) : std::tolower(letter);
+    if (letter != '_') result += static_cast<char>(cased);
     starts_word = letter == '_';
   }
   return result;

@@ -15,7 +15,7 @@ set(flags -Os -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-plt -fno-b
 # the include directories, and tells clang-tidy and editors how the files are compiled.
 function(pathprof_runtime_folder target)
   pathprof_folder(${target} TYPE OBJECT ${ARGN})
-  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD OFF)
   target_compile_options(${target} PRIVATE ${flags})
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)

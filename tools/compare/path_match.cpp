@@ -40,7 +40,7 @@ std::string fileName(const Profile& profile, FileId file) {
 }
 
 // One build's side of a function.
-struct Side {
+struct SideOfMatch {
   const Profile& profile;
   const Function& function;
   std::vector<FlowGraph> graphs = {};
@@ -90,7 +90,7 @@ uint32_t likeness(const BranchSite& a, const BranchSite& b) {
   return (a.column == b.column ? 4 : 0) + (a.line == b.line ? 1 : 0);
 }
 
-void alignUnmoved(Side& before, Side& after) {
+void alignUnmoved(SideOfMatch& before, SideOfMatch& after) {
   for (uint32_t i = 0; i < before.sites.size(); ++i) {
     const auto found = std::lower_bound(after.sites.begin(), after.sites.end(), before.sites[i]);
     if (found == after.sites.end() || *found != before.sites[i]) continue;
@@ -99,7 +99,7 @@ void alignUnmoved(Side& before, Side& after) {
 }
 
 // Finds the common subsequence with the greatest likeness.
-void align(Side& before, Side& after) {
+void align(SideOfMatch& before, SideOfMatch& after) {
   const size_t rows = before.sites.size();
   const size_t columns = after.sites.size();
   if (before.sites == after.sites || rows * columns > kMaxAlignmentCells) {
@@ -143,7 +143,7 @@ std::string outcomeOf(const FlowBlock& block, uint32_t index) {
   return absl::StrCat(rank);
 }
 
-std::string signatureOf(const Side& side, const FlowGraph& graph, const Path& path) {
+std::string signatureOf(const SideOfMatch& side, const FlowGraph& graph, const Path& path) {
   std::string signature = path.fromEntry() ? "entry" : "";
   for (const PathStep& step : path.steps) {
     const uint32_t site = side.alignedSite(graph, step.block);
@@ -153,7 +153,7 @@ std::string signatureOf(const Side& side, const FlowGraph& graph, const Path& pa
   return absl::StrCat(signature, path.leavesFunction() ? ";return" : "");
 }
 
-std::string describePath(const Side& side, const FlowGraph& graph, const Path& path) {
+std::string describePath(const SideOfMatch& side, const FlowGraph& graph, const Path& path) {
   const auto name = [&](SourceLine at, uint32_t block) {
     if (!at.known()) return absl::StrCat("block ", block);
     if (at.file == side.function.definition.file) return absl::StrCat(at.line);
@@ -181,7 +181,7 @@ struct PathMix {
   double total = 0;
 };
 
-PathMix mixOf(const Side& side) {
+PathMix mixOf(const SideOfMatch& side) {
   PathMix mix;
   for (size_t i = 0; i < side.graphs.size(); ++i) {
     const Variant& variant = side.function.variants[i];
@@ -205,8 +205,8 @@ bool ranPaths(const Function& function) {
 void comparePaths(const Profile& before, const Profile& after, const Comparison& scales,
                   FunctionChange& change) {
   if (change.before == kNone || change.after == kNone) return;
-  Side older{before, before.functions[change.before]};
-  Side newer{after, after.functions[change.after]};
+  SideOfMatch older{before, before.functions[change.before]};
+  SideOfMatch newer{after, after.functions[change.after]};
   if (!ranPaths(older.function) || !ranPaths(newer.function)) return;
   older.findSites();
   newer.findSites();

@@ -12,6 +12,7 @@
 
 namespace pathprof {
 namespace {
+namespace layout1 {
 
 using schema::Context;
 
@@ -217,19 +218,22 @@ uint64_t settle(LiveCopy& copy, Thread* threads, uint64_t now_ns) {
   return latest;
 }
 
+}  // namespace layout1
 }  // namespace
 
 bool encodeLayout1(LiveCopy& copy, rt::Ending ending, uint64_t now_ns,
                    rt::Wire<rt::HeapPages>& wire) {
+  using layout1::Process;
   const Process* found = copy.at(static_cast<Process*>(copy.process()));
   if (found == nullptr) return false;
   static_assert(sizeof(Process) == offsetof(rt::Process, profile_count) + sizeof(uint64_t));
   rt::Process process = {};
   std::memcpy(&process, found, sizeof(Process));
 
-  const uint64_t until_ns = settle(copy, reinterpret_cast<Thread*>(process.threads), now_ns);
-  Memory memory(copy);
-  rt::RunEncoder<Memory, rt::HeapPages, ThreadEncoder>(memory, process, wire)
+  const uint64_t until_ns =
+      layout1::settle(copy, reinterpret_cast<layout1::Thread*>(process.threads), now_ns);
+  layout1::Memory memory(copy);
+  rt::RunEncoder<layout1::Memory, rt::HeapPages, layout1::ThreadEncoder>(memory, process, wire)
       .encode(ending, until_ns);
   return true;
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMaxProcessesApart = 8;
 constexpr size_t kMaxThreadsApart = 256;
-constexpr size_t kMaxNames = 1024;
+constexpr size_t kMaxThreadNames = 1024;
 
 }  // namespace
 
@@ -48,7 +48,8 @@ void ThreadSum::ThreadGroup::fold() {
 
 ThreadSum::Sum& ThreadSum::ThreadGroup::find(const std::string& name, Identity identity,
                                              Folding folding) {
-  if (folding == proto::Thread::ALL || (names.size() >= kMaxNames && !names.contains(name))) fold();
+  if (folding == proto::Thread::ALL || (names.size() >= kMaxThreadNames && !names.contains(name)))
+    fold();
   SameNameThreads& same_name = names[folded ? "" : name];
   if (folding == proto::Thread::BY_NAME) same_name.fold();
   if (!same_name.folded && same_name.threads.try_emplace(identity).second && same_name.tooMany()) {
