@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint64_t kMs = 1'000'000;
 
-enum : uint8_t { kRoot, kArray, kInnerValue, kInnerArray };
+enum : uint8_t { kRootContext, kArray, kInnerValue, kInnerArray };
 
 // array > value' > array', where array' calls value' again. Every call is clocked.
 RecordedThread parser() {
