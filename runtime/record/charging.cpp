@@ -22,6 +22,7 @@ constexpr uint64_t kStretchOverClockCost = 100;
 // Less than this between the two clocks is their noise.
 constexpr uint64_t kNoticeableWaitNs = 20000;
 
+constexpr uint64_t kLeakSpacingNs = 1 << 16;
 constexpr uint64_t kSamplesPerYardstick = 8;
 constexpr uint64_t kSuspiciousSilence = 4;  // In ticks.
 constexpr int64_t kSkewBetweenCoresNs = 100000;
@@ -102,18 +103,18 @@ void chargeWaiting(Thread& thread, const Stretch& stretch) {
 }
 
 // A stretch that ends in another pool than it began in has left a frame, or entered one, unseen. A
-// leak costs precision, so it is marked only if the stretch is long, or such stretches draw a
-// sample.
+// leak costs precision, so it is marked only once such stretches add up to something: when one of
+// them draws a sample, or holds a multiple of kLeakSpacingNs.
 Stretch endStretch(Thread& thread, Record* frame, Reading reading) {
   Record* owner = nearestClocked(frame);
   Record* position = load(thread.position);
   Record* began = position != nullptr ? nearestClocked(position) : owner;
-  // Unless both are library calls: that is a switch of fibers, and was seen at both ends.
-  if (began != owner && isLibrary(*began) && isLibrary(*frame) && frame == owner) {
-    frame = owner = began;
-  }
   const uint64_t ns = advance(thread.settled_ns, reading.ns);
-  if (reading.ticked || ns >= kLongLibraryStretchNs) markLeak(began, owner);
+  if (reading.ticked || (reading.ns - ns) / kLeakSpacingNs != reading.ns / kLeakSpacingNs) {
+    markLeak(began, owner);
+  }
+  // From one library call into the end of another is a switch of fibers, which the first has made.
+  if (isLibrary(*began) && isLibrary(*frame) && frame == owner) frame = owner = began;
   ensureListed(*frame);
   return {*frame, *owner, reading.ns, ns};
 }
