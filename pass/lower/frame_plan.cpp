@@ -71,6 +71,7 @@ class Planner {
                               return isRealCall(*event.instruction);
                             });
     findBusyFrames();
+    if (unit_.settings().hasGraphs()) listGuests();
     return std::move(plan_);
   }
 
@@ -246,6 +247,24 @@ class Planner {
     if (isRealCall(instruction)) return addRealCall(cast<CallBase>(instruction));
     if (const std::string name = implicitLibraryCall(instruction); !name.empty()) {
       addExternalCall(instruction, name, /*is_library=*/true);
+    }
+  }
+
+  void listGuests() {
+    DenseSet<InlinedCopy> seen;
+    DenseSet<std::pair<uint32_t, uint32_t>> listed;
+    for (const Instruction& instruction : instructions(function_)) {
+      for (const DILocation* at = locationOf(instruction); at != nullptr; at = at->getInlinedAt()) {
+        const InlinedCopy copy = at->getInlinedAt();
+        if (copy == nullptr || !seen.insert(copy).second) break;
+        const uint32_t guest = unit_.indexOf(*at->getScope()->getSubprogram());
+        const uint32_t frame = plan_.frameAround(at);
+        if (!frames_.contains(copy) &&
+            unit_.function(guest).entries() != proto::Function::ENTRIES_UNKNOWN &&
+            listed.insert({frame, guest}).second) {
+          body_->mutable_slots(frame)->add_guests(guest);
+        }
+      }
     }
   }
 

@@ -199,6 +199,7 @@ class DescriptionCheck {
       slot.set_tally(proto::Slot::CONTINUATION);
     }
     if (hasFunction(slot)) requireFunction(slot.function());
+    for (const uint32_t guest : slot.guests()) requireFunction(guest);
     for (const proto::Increment& increment : slot.increments()) {
       unknowns_.checkFields(increment);
       requireCounters(increment.first_counter(), increment.counters());

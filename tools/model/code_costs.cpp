@@ -1,5 +1,7 @@
 #include "tools/model/code_costs.h"
 
+#include <algorithm>
+
 #include "proto/module.pb.h"
 
 namespace pathprof {
@@ -13,6 +15,43 @@ void forEachPiece(const proto::Graph& graph, Visit visit) {
     if (block.locations().empty()) visit(i, 0, 1);
     for (int k = 0; k < block.locations_size(); ++k) visit(i, block.locations(k), block.weights(k));
   }
+}
+
+using Payer = CodeCosts::Payer;
+
+// For each function: in whose frames its code ran, and what part of it in each.
+std::vector<std::vector<Payer>> findHosts(const Profile& profile) {
+  std::vector<double> framed_calls(profile.functions.size());
+  for (const Node& node : profile.tree.nodes) {
+    if (node.function != kNone) framed_calls[node.function] += node.calls.value;
+  }
+  std::vector<std::vector<Payer>> hosts(profile.functions.size());
+  for (const Unit& unit : profile.units) {
+    for (const proto::Body& body : unit.description->bodies()) {
+      for (const proto::Slot& slot : body.slots()) {
+        if (slot.kind() != proto::Slot::OWN && slot.kind() != proto::Slot::INLINED) continue;
+        const FunctionId host = unit.functions[slot.function()];
+        if (framed_calls[host] == 0) continue;
+        for (const uint32_t guest : slot.guests()) {
+          hosts[unit.functions[guest]].push_back({host, framed_calls[host]});
+        }
+      }
+    }
+  }
+  for (FunctionId id = 0; id < hosts.size(); ++id) {
+    std::vector<Payer>& own = hosts[id];
+    std::ranges::sort(own, {}, &Payer::function);
+    own.erase(std::ranges::unique(own, {}, &Payer::function).begin(), own.end());
+    double host_calls = 0;
+    for (const Payer& host : own) host_calls += host.share;
+    const double framed =
+        own.empty() ? 1
+                    : std::min(1.0, fraction(framed_calls[id], profile.functions[id].calls.value));
+    for (Payer& host : own) host.share *= (1 - framed) / host_calls;
+    own.push_back({id, framed});
+    std::erase_if(own, [](const Payer& host) { return host.share == 0; });
+  }
+  return hosts;
 }
 
 }  // namespace
@@ -30,24 +69,31 @@ Owner ownerOf(const Profile& profile, const Variant& variant, uint32_t location)
   return {unit.functions[variant.index], location};
 }
 
-CodeCosts::CodeCosts(const Profile& profile)
-    : profile_(profile), instructions_(profile.functions.size()) {
+CodeCosts::CodeCosts(const Profile& profile) : profile_(profile), payers_(findHosts(profile)) {
+  std::vector<double> owned(profile.functions.size());
   for (const Function& function : profile.functions) {
     for (const Variant& variant : function.variants) {
       forEachPiece(profile.graph(variant), [&](int block, uint32_t location, double weight) {
         const uint64_t count = variant.counts.blocks[block];
-        if (count > 0)
-          instructions_[ownerOf(profile, variant, location).function] += weight * count;
+        if (count > 0) owned[ownerOf(profile, variant, location).function] += weight * count;
       });
     }
+  }
+  std::vector<double> hosted(profile.functions.size());
+  for (FunctionId id = 0; id < payers_.size(); ++id) {
+    for (const Payer& payer : payers_[id]) hosted[payer.function] += payer.share * owned[id];
+  }
+  for (std::vector<Payer>& payers : payers_) {
+    for (Payer& payer : payers) payer.share = fraction(payer.share, hosted[payer.function]);
   }
 }
 
 std::vector<double> CodeCosts::blockNs(const Variant& variant, Clock clock) const {
   std::vector<double> ns(variant.counts.blocks.size());
   forEachPiece(profile_.graph(variant), [&](int block, uint32_t location, double weight) {
-    const FunctionId id = ownerOf(profile_, variant, location).function;
-    ns[block] += weight * sharePerInstruction(id) * profile_.functions[id].self.ns(clock);
+    for (const Payer& payer : payers_[ownerOf(profile_, variant, location).function]) {
+      ns[block] += weight * payer.share * profile_.functions[payer.function].self.ns(clock);
+    }
   });
   return ns;
 }

@@ -1,5 +1,9 @@
 // Estimates the time in a piece of code, by spreading each function's self time evenly over the
 // instructions that it ran.
+//
+// A function that was inlined with no frame has no self time there: its instructions ran in the
+// frames of its hosts. So they count among the hosts' instructions, and take their time from the
+// hosts', in proportion to the hosts' calls.
 #pragma once
 
 #include <cstdint>
@@ -9,30 +13,34 @@
 
 namespace pathprof {
 
-// The function whose self time includes some code, and where that function's source has the code.
+// The function that some code belongs to, and where that function's source has the code.
 struct Owner {
   FunctionId function;
   uint32_t location;
 };
 
-// For a location in the variant's graph: the innermost function there that has frames of its own.
+// For a location in the variant's graph: the innermost function there that has a count of its own.
 Owner ownerOf(const Profile& profile, const Variant& variant, uint32_t location);
 
 class CodeCosts {
  public:
   explicit CodeCosts(const Profile& profile);
 
-  // What part of the function's self time one instruction is.
-  double sharePerInstruction(FunctionId function) const {
-    return fraction(1, instructions_[function]);
-  }
+  // A function whose self time holds some code, and the part of that time which one instruction is.
+  struct Payer {
+    FunctionId function;
+    double share;
+  };
+
+  // For the code of an Owner.
+  const std::vector<Payer>& payersOf(FunctionId owner) const { return payers_[owner]; }
 
   // The time of one trip through each block.
   std::vector<double> blockNs(const Variant& variant, Clock clock) const;
 
  private:
   const Profile& profile_;
-  std::vector<double> instructions_;  // By owner.
+  std::vector<std::vector<Payer>> payers_;
 };
 
 }  // namespace pathprof

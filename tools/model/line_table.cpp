@@ -137,28 +137,32 @@ class LineTabulator {
 
   void addShares(const Variant& variant) {
     if (!profile_.summary.has_times) return;
-    const Unit& unit = profile_.units[variant.unit];
     const proto::Graph& graph = profile_.graph(variant);
-    std::vector<SourceLine> credited;
     for (int i = 0; i < graph.blocks_size(); ++i) {
       const proto::Block& block = graph.blocks(i);
       for (int k = 0; k < block.locations_size() && variant.counts.blocks[i] > 0; ++k) {
         const FunctionId owner = ownerOf(profile_, variant, block.locations(k)).function;
-        const double share =
-            costs_.sharePerInstruction(owner) * block.weights(k) * variant.counts.blocks[i];
-        credited.clear();
-        for (uint32_t location = block.locations(k); location != 0;) {
-          const SourceLine line = unit.line(location);
-          if (line.known() && std::ranges::find(credited, line) == credited.end()) {
-            Shares& shares = files_[line.file].shares[{line.line, owner}];
-            shares.inclusive += share;
-            if (credited.empty()) shares.own += share;
-            credited.push_back(line);
-          }
-          const proto::Location& at = unit.description->locations(location - 1);
-          location = unit.functions[at.function()] == owner ? 0 : at.inlined_at();
+        for (const CodeCosts::Payer& payer : costs_.payersOf(owner)) {
+          addShare(profile_.units[variant.unit], block.locations(k), payer.function,
+                   payer.share * block.weights(k) * variant.counts.blocks[i]);
         }
       }
+    }
+  }
+
+  // Credits the line of `location`, and each line of `payer`'s that it was inlined at.
+  void addShare(const Unit& unit, uint32_t location, FunctionId payer, double share) {
+    credited_.clear();
+    while (location != 0) {
+      const SourceLine line = unit.line(location);
+      if (line.known() && std::ranges::find(credited_, line) == credited_.end()) {
+        Shares& shares = files_[line.file].shares[{line.line, payer}];
+        shares.inclusive += share;
+        if (credited_.empty()) shares.own += share;
+        credited_.push_back(line);
+      }
+      const proto::Location& at = unit.description->locations(location - 1);
+      location = unit.functions[at.function()] == payer ? 0 : at.inlined_at();
     }
   }
 
@@ -242,6 +246,7 @@ class LineTabulator {
   const Profile& profile_;
   const CodeCosts costs_;
   std::vector<FileLines> files_;
+  std::vector<SourceLine> credited_;  // Kept for its capacity.
   absl::flat_hash_map<SourceLine, CallsOfLine> calls_;
   std::vector<std::vector<std::pair<uint32_t, NodeId>>> frames_;  // Positions, by function.
 };

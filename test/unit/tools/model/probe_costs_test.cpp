@@ -13,7 +13,8 @@ using testing::DoubleNear;
 using testing::Each;
 using testing::ElementsAre;
 
-constexpr const char* kNanosecondEach = "yardstick_ns: 5 yardstick_instructions: 5";
+// An increment's instruction costs one and a half of the yardstick's.
+constexpr const char* kNanosecondEach = "yardstick_ns: 2 yardstick_instructions: 3";
 
 // Two frames, of 10 and 30 calls, that have the same increment of 3 instructions.
 std::vector<double> costs(const std::string& increment, const std::string& unit = "",
@@ -47,7 +48,7 @@ TEST(ProbeCosts, ABulkCounterCostsNothingForEachCount) {
 }
 
 TEST(ProbeCosts, GoByTheThreadsOwnYardstick) {
-  EXPECT_THAT(costs("table: 4", "", "yardstick_ns: 5 yardstick_instructions: 10"), are(30, 90));
+  EXPECT_THAT(costs("table: 4", "", "yardstick_ns: 2 yardstick_instructions: 6"), are(30, 90));
   EXPECT_THAT(costs("table: 4", "", ""), Each(0));
 }
 
