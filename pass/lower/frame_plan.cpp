@@ -230,7 +230,7 @@ class Planner {
     }
     const auto* target = dyn_cast_or_null<Function>(callee->getAliaseeObject());
     if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee)) {
-      addCall(proto::Slot::CALL, call, sizeof(abi::Site::callee));
+      addCall(proto::Slot::CALL, call, sizeof(uintptr_t));
     } else if (!isTooCheapToTime(call, library_)) {
       addExternalCall(call, callee->getName(), callsStandardLibrary(call, library_));
     }

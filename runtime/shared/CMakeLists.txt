@@ -9,7 +9,7 @@ set_target_properties(pathprof-rt-static PROPERTIES OUTPUT_NAME pathprof-rt LINK
 
 pathprof_folder(pathprof-rt TYPE SHARED USES runtime-abi)
 target_link_libraries(pathprof-rt PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,pathprof-rt-static>")
-set_target_properties(pathprof-rt PROPERTIES LINKER_LANGUAGE C)
+set_target_properties(pathprof-rt PROPERTIES LINKER_LANGUAGE C UNITY_BUILD OFF)
 target_link_options(pathprof-rt PRIVATE LINKER:--no-undefined,--as-needed,-z,now)
 
 install(TARGETS pathprof-rt pathprof-rt-static DESTINATION lib)
