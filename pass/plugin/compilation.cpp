@@ -5,7 +5,6 @@
 #include "pass/ir/tail_calls.h"
 #include "pass/lower/hooks.h"
 #include "pass/lower/probe_prices.h"
-#include "pass/optimize/case_tables.h"
 #include "pass/optimize/joined_counts.h"
 #include "pass/optimize/promotion.h"
 #include "pass/place/frames.h"
@@ -70,11 +69,6 @@ void Compilation::addClangsCounters() { pgo_.addClangsCounters(module()); }
 void Compilation::countGraphs() { pathprof::countGraphs(unit_, functionAnalyses()); }
 
 void Compilation::countEntries() { pathprof::countEntries(unit_); }
-
-bool Compilation::tabulateCases(Function& function) {
-  pathprof::tabulateCases(function);
-  return true;
-}
 
 bool Compilation::clearWayForTailRecursion(Function& function) {
   pathprof::clearWayForTailRecursion(function);

@@ -37,7 +37,6 @@ class Compilation {
   void addClangsCounters();
   void countGraphs();
   void countEntries();
-  bool tabulateCases(llvm::Function& function);
   bool clearWayForTailRecursion(llvm::Function& function);
   bool promoteTripCounters(llvm::Function& function);
   bool promoteCounters(llvm::Function& function);

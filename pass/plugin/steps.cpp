@@ -18,7 +18,6 @@ constexpr Step kSteps[] = {
     {kEarly, "clang-counters", &Compilation::addClangsCounters, &Compilation::hasGraphs},
     {kEarly, "count-graphs", &Compilation::countGraphs, &Compilation::hasGraphs},
     {kEarly, "count-entries", &Compilation::countEntries, &Compilation::hasNoGraphs},
-    {kEarly, "case-tables", &Compilation::tabulateCases, &Compilation::optimizes},
     {kEarly, "tail-recursion", &Compilation::clearWayForTailRecursion, &Compilation::optimizes},
     {kEarly, "promote-trips", &Compilation::promoteTripCounters, &Compilation::optimizes},
 

@@ -1,4 +1,4 @@
-// Cases that differ only in what they count share one block. Each still has its own count.
+// Cases that share their code each have their own count.
 //
 // RUN: %case
 // CALLS: classify=36
@@ -6,17 +6,12 @@
 //
 // RUN: %scratch && cp %s app.c
 // RUN: %same_as_clang all,paths,edges -O2 '$CC app.c -o prog'
-//
-// RUN: env PATHPROF_MODE=paths %cc -O2 -S -emit-llvm %s -o - | FileCheck %s
-// RUN: env PATHPROF_MODE=edges %cc -O2 -S -emit-llvm %s -o - | FileCheck %s
 #include <stdio.h>
 
 static volatile int letters, others;
 
-// CHECK-LABEL: define {{.*}} @classify(
 __attribute__((noinline)) int classify(signed char symbol) {
   switch (symbol) {
-    // CHECK: getelementptr {{.*}} @__pathprof_cases
     case -9:
     case -2:
     case 0:
