@@ -2,10 +2,11 @@
 
 #include <sys/syscall.h>
 
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 
 #include "pass/ir/edges.h"
 #include "pass/ir/markers.h"
+#include "pass/target/system_calls.h"
 
 namespace pathprof {
 
@@ -17,57 +18,79 @@ using abi::Hook;
 
 struct Watched {
   Hook hook;
+  // The result, a colon and the parameters: `i` for an integer, `p` for a pointer, and a `*` for
+  // any more. A result that is left out can be anything, as old C declares none.
+  StringRef type;
   std::initializer_list<const char*> functions;
 };
 
+// The runtime has nothing to do around any other.
+constexpr int64_t kWatchedSystemCalls[] = {SYS_exit_group, SYS_execve, SYS_execveat,
+                                           SYS_fork,       SYS_clone,  SYS_clone3};
+
+bool hasType(const CallBase& call, StringRef type) {
+  const auto letter = [](const Value* value) {
+    return value->getType()->isPointerTy() ? 'p' : value->getType()->isIntegerTy() ? 'i' : '?';
+  };
+  std::string actual = type.starts_with(":") ? ":" : std::string{letter(&call), ':'};
+  for (const Value* argument : call.args()) actual += letter(argument);
+  return type.consume_back("*") ? StringRef(actual).starts_with(type) : actual == type;
+}
+
+Instruction* placeAfter(CallBase& call) {
+  if (auto* invoke = dyn_cast<InvokeInst>(&call)) {
+    return placeOnEdge(*invoke->getParent(), *invoke->getNormalDest());
+  }
+  cast<CallInst>(call).setTailCall(false);
+  return call.getNextNode();
+}
+
 class Hooks {
  public:
-  Hooks(Module& module, const UnitGlobals& globals) : module_(module), globals_(globals) {}
+  Hooks(Module& module, const UnitGlobals& globals)
+      : module_(module), globals_(globals), builder_(module.getContext()) {}
 
   void watchCalls() {
     const Watched all[] = {
-        {Hook::kExit, {"exit"}},
-        {Hook::kImmediateExit, {"_exit", "_Exit"}},
-        {Hook::kExec,
-         {"execl", "execle", "execlp", "execv", "execve", "execveat", "execvp", "execvpe",
-          "fexecve"}},
-        {Hook::kDaemon, {"daemon"}},
-        {Hook::kLoseAccess,
-         {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid", "setgid", "setegid", "setregid",
-          "setresgid", "chroot"}},
-        {Hook::kRaise, {"raise", "kill", "pthread_kill"}},
-        {Hook::kAbort, {"abort", "__assert_fail"}},
-        {Hook::kSigaction, {"sigaction"}},
-        {Hook::kSignal, {"signal", "bsd_signal", "sysv_signal", "__sysv_signal", "sigset"}},
-        {Hook::kSigaltstack, {"sigaltstack"}},
-        {Hook::kUnloaded, {"dlclose"}},
+        {Hook::kExit, ":i", {"exit"}},
+        {Hook::kImmediateExit, ":i", {"_exit", "_Exit"}},
+        {Hook::kExec, ":p*", {"execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe"}},
+        {Hook::kExec, ":ip*", {"execveat", "fexecve"}},
+        {Hook::kDaemon, ":ii", {"daemon"}},
+        {Hook::kLoseAccess, ":i", {"setuid", "seteuid", "setfsuid", "setgid", "setegid"}},
+        {Hook::kLoseAccess, ":ii*", {"setreuid", "setresuid", "setregid", "setresgid"}},
+        {Hook::kLoseAccess, ":p", {"chroot"}},
+        {Hook::kRaise, ":i", {"raise"}},
+        {Hook::kRaise, ":ii", {"kill", "pthread_kill"}},
+        {Hook::kAbort, ":", {"abort"}},
+        {Hook::kAbort, ":ppip", {"__assert_fail"}},
+        {Hook::kSigaction, "i:ipp", {"sigaction"}},
+        {Hook::kSignal, "p:ip", {"signal", "bsd_signal", "sysv_signal", "__sysv_signal", "sigset"}},
+        {Hook::kSigaltstack, "i:pp", {"sigaltstack"}},
+        {Hook::kUnloaded, ":p", {"dlclose"}},
+        {Hook::kBeforeClone, "i:ppip*", {"clone"}},
     };
-    for (const auto& [hook, functions] : all) {
+    for (const auto& [hook, type, functions] : all) {
       for (const char* name : functions) {
-        for (CallBase* call : callsOf(name)) watch(*call, hook);
+        for (CallBase* call : callsOf(name, type)) watch(*call, hook);
       }
     }
-    for (CallBase* call : callsOf("_Fork")) watchFork(*call);
-    for (CallBase* call : callsOf("clone")) {
-      // clone(function, stack, flags, argument)
-      if (call->arg_size() < 4 || !argument(*call, 0)->getType()->isPointerTy()) continue;
-      watchFork(*call, argument(*call, 2), &call->getArgOperandUse(0));
-    }
-    for (CallBase* call : callsOf("syscall")) watchSystemCall(*call);
   }
 
-  void defineControls() {
-    define("__pathprof_dump", Hook::kDump, /*returns=*/true);
-    define("__pathprof_reset", Hook::kReset, /*returns=*/false);
-    // With -fprofile-instr-generate, these are compiler-rt's.
-    if (any_of(module_.globals(),
-               [](auto& each) { return each.getName().starts_with("__profc_"); })) {
-      return;
+  void watchSystemCalls() {
+    for (CallBase* call : callsOf("syscall", "i:i*")) {
+      watchSystemCall(*call, SmallVector<Value*>(call->args()));
     }
-    define("__llvm_profile_dump", Hook::kDumpAndStop, /*returns=*/true);
-    define("__llvm_profile_write_file", Hook::kDump, /*returns=*/true);
-    define("__llvm_profile_reset_counters", Hook::kReset, /*returns=*/false);
-    define("__llvm_profile_set_filename", std::nullopt, /*returns=*/false);
+    for (CallBase* call : callsOf("_Fork", "i:")) {
+      watchSystemCall(*call, {builder_.getInt64(SYS_fork)});
+    }
+    for (Function& function : module_) {
+      if (function.hasFnAttribute(Attribute::Naked)) continue;
+      for (Instruction& each : make_early_inc_range(instructions(function))) {
+        const SmallVector<Value*> operands = operandsOfSystemCall(each);
+        if (!operands.empty()) watchSystemCall(cast<CallInst>(each), operands);
+      }
+    }
   }
 
   void guardResolvers() {
@@ -91,129 +114,114 @@ class Hooks {
   }
 
  private:
-  // A function of the program's own that has one of these names is not libc's.
-  std::vector<CallBase*> callsOf(StringRef name) const {
+  std::vector<CallBase*> callsOf(StringRef name, StringRef type) const {
     std::vector<CallBase*> calls;
     Function* function = module_.getFunction(name);
     if (function == nullptr || !function->isDeclaration()) return calls;
     for (const Use& use : function->uses()) {
       auto* call = dyn_cast<CallBase>(use.getUser());
-      if (call != nullptr && call->isCallee(&use)) calls.push_back(call);
+      if (call != nullptr && call->isCallee(&use) && hasType(*call, type)) calls.push_back(call);
     }
     return calls;
   }
 
-  static Value* argument(const CallBase& call, unsigned index) {
-    return index < call.arg_size() ? call.getArgOperand(index) : nullptr;
+  Constant* calleeOf(CallBase& call) {
+    auto* function = dyn_cast<Function>(call.getCalledOperand());
+    if (function == nullptr) return nullptr;
+    Constant*& callee = callees_[function];
+    if (callee == nullptr) callee = globals_.addCallee(*function);
+    return callee;
   }
 
-  Value* callHook(IRBuilderBase& builder, Hook hook, Value* first = nullptr,
-                  Value* second = nullptr) {
-    Type* word = builder.getInt64Ty();
-    const auto as_word = [&](Value* value) -> Value* {
-      if (value == nullptr || !value->getType()->isIntOrPtrTy()) return builder.getInt64(0);
-      return value->getType()->isPointerTy() ? builder.CreatePtrToInt(value, word)
-                                             : builder.CreateSExtOrTrunc(value, word);
-    };
-    auto* type = FunctionType::get(word, {builder.getInt32Ty(), word, word}, false);
-    return builder.CreateCall(
-        globals_.stubFunction(PATHPROF_STUB("hook"), type),
-        {builder.getInt32(static_cast<uint32_t>(hook)), as_word(first), as_word(second)});
+  Value* before(CallBase& call, Hook hook, ArrayRef<Value*> arguments = {}) {
+    builder_.SetInsertPoint(&call);
+    return callHook(builder_, globals_, hook, calleeOf(call), arguments);
   }
 
-  static Instruction* placeAfter(CallBase& call) {
-    if (auto* invoke = dyn_cast<InvokeInst>(&call)) {
-      return placeOnEdge(*invoke->getParent(), *invoke->getNormalDest());
-    }
-    cast<CallInst>(call).setTailCall(false);
-    return call.getNextNode();
+  // The builder must have been moved there.
+  Value* after(CallBase& call, Hook hook, ArrayRef<Value*> arguments = {}) {
+    return callHook(builder_, globals_, hook, calleeOf(call), arguments);
   }
 
   void watch(CallBase& call, Hook hook) {
-    IRBuilder<> builder(&call);
-    if (hook == Hook::kSignal) return hideOldHandler(call);
-    if (hook == Hook::kSigaction || hook == Hook::kSigaltstack) {
-      Value* old = argument(call, hook == Hook::kSigaction ? 2 : 1);
-      if (old == nullptr || !call.getType()->isIntegerTy()) return;
-      builder.SetInsertPoint(placeAfter(call));
-      Value* filled = builder.CreateSelect(builder.CreateIsNull(&call), old,
-                                           Constant::getNullValue(old->getType()));
-      callHook(builder, hook, argument(call, 0), filled);
-      return;
+    Value* last = call.arg_empty() ? nullptr : call.getArgOperand(call.arg_size() - 1);
+    switch (hook) {
+      case Hook::kSignal:
+        return hideOldHandler(call);
+      case Hook::kSigaction:
+      case Hook::kSigaltstack: {
+        builder_.SetInsertPoint(placeAfter(call));
+        Value* filled = builder_.CreateSelect(builder_.CreateIsNull(&call), last,
+                                              Constant::getNullValue(last->getType()));
+        return void(after(call, hook, {call.getArgOperand(0), filled}));
+      }
+      case Hook::kUnloaded:
+        builder_.SetInsertPoint(placeAfter(call));
+        return void(after(call, hook));
+      case Hook::kExec:
+      case Hook::kDaemon:
+        before(call, hook);
+        builder_.SetInsertPoint(placeAfter(call));
+        return void(after(call, Hook::kExecFailed));
+      case Hook::kBeforeClone: {
+        Value* function = before(call, hook, {call.getArgOperand(0), call.getArgOperand(2)});
+        call.setArgOperand(0, builder_.CreateIntToPtr(function, builder_.getPtrTy()));
+        builder_.SetInsertPoint(placeAfter(call));
+        return void(after(call, Hook::kAfterClone));
+      }
+      default:
+        before(call, hook, {last});
     }
-    if (hook == Hook::kUnloaded) builder.SetInsertPoint(placeAfter(call));
-    // kill and pthread_kill take the signal last.
-    callHook(builder, hook, argument(call, hook == Hook::kRaise ? call.arg_size() - 1 : 0));
-    if (hook != Hook::kExec && hook != Hook::kDaemon) return;
-    builder.SetInsertPoint(placeAfter(call));
-    callHook(builder, Hook::kExecFailed);
   }
 
-  void watchFork(CallBase& call, Value* flags = nullptr, Use* function = nullptr) {
-    if (!call.getType()->isIntegerTy()) return;
-    IRBuilder<> builder(&call);
-    Value* to_run = callHook(builder, Hook::kBeforeFork, flags,
-                             function != nullptr ? function->get() : nullptr);
-    if (function != nullptr) function->set(builder.CreateIntToPtr(to_run, builder.getPtrTy()));
-    builder.SetInsertPoint(placeAfter(call));
-    callHook(builder, Hook::kAfterFork, flags, &call);
-  }
-
-  void watchSystemCall(CallBase& call) {
-    const auto* number = dyn_cast_or_null<ConstantInt>(argument(call, 0));
-    if (number == nullptr) return;
-    IRBuilder<> builder(&call);
-    if (number->equalsInt(SYS_exit_group))
-      callHook(builder, Hook::kImmediateExit, argument(call, 1));
-    if (number->equalsInt(SYS_execve) || number->equalsInt(SYS_execveat)) watch(call, Hook::kExec);
-    if (number->equalsInt(SYS_fork)) watchFork(call);
-    if (number->equalsInt(SYS_clone)) watchFork(call, argument(call, 1));
+  // `operands` are the number and the arguments.
+  void watchSystemCall(CallBase& call, ArrayRef<Value*> operands) {
+    const auto* number = dyn_cast<ConstantInt>(operands[0]);
+    if (number != nullptr && !is_contained(kWatchedSystemCalls, number->getSExtValue())) return;
+    before(call, Hook::kBeforeSystemCall, operands.take_front(4));
+    builder_.SetInsertPoint(placeAfter(call));
+    if (Value* result = call.isInlineAsm() ? resultOfSystemCall(builder_, call) : &call) {
+      after(call, Hook::kAfterSystemCall, {operands[0], result});
+    }
   }
 
   void hideOldHandler(CallBase& call) {
-    if (!call.getType()->isPointerTy() || !isa<CallInst>(call)) return;
+    if (!isa<CallInst>(call)) return;
     const SmallVector<Use*> uses(make_pointer_range(call.uses()));
-    IRBuilder<> builder(placeAfter(call));
-    Value* seen = builder.CreateIntToPtr(callHook(builder, Hook::kSignal, argument(call, 0), &call),
-                                         call.getType());
+    builder_.SetInsertPoint(placeAfter(call));
+    Value* seen = after(call, Hook::kSignal, {&call, call.getArgOperand(0)});
+    seen = builder_.CreateIntToPtr(seen, call.getType());
     for (Use* use : uses) use->set(seen);
-  }
-
-  // A unit built without the plugin may call these functions too, and cannot define them. So the
-  // unit with `main` defines them all, and any other those that it uses.
-  void define(StringRef name, std::optional<Hook> hook, bool returns) {
-    IRBuilder<> builder(module_.getContext());
-    Function* function = module_.getFunction(name);
-    if (function == nullptr && definesMain(module_)) {
-      auto* type = FunctionType::get(returns ? builder.getInt32Ty() : builder.getVoidTy(), false);
-      function =
-          Function::createWithDefaultAttr(type, GlobalValue::ExternalLinkage, 0, name, &module_);
-    }
-    if (function == nullptr || !function->isDeclaration()) return;
-    function->setLinkage(GlobalValue::WeakAnyLinkage);
-    function->setSubprogram(nullptr);
-    function->setDoesNotThrow();
-    builder.SetInsertPoint(BasicBlock::Create(module_.getContext(), "", function));
-    Value* result = hook ? callHook(builder, *hook) : builder.getInt64(0);
-    Type* type = function->getReturnType();
-    if (type->isVoidTy()) {
-      builder.CreateRetVoid();
-    } else {
-      builder.CreateRet(type->isIntegerTy() ? builder.CreateTrunc(result, type)
-                                            : Constant::getNullValue(type));
-    }
   }
 
   Module& module_;
   const UnitGlobals& globals_;
+  IRBuilder<> builder_;
+  DenseMap<const Function*, Constant*> callees_;
 };
 
 }  // namespace
 
+Value* callHook(IRBuilderBase& builder, const UnitGlobals& globals, Hook hook, Constant* callee,
+                ArrayRef<Value*> arguments) {
+  Type* word = builder.getInt64Ty();
+  SmallVector<Value*> operands(6, builder.getInt64(0));
+  operands[0] = builder.getInt32(static_cast<uint32_t>(hook));
+  operands[1] = callee != nullptr ? callee : ConstantPointerNull::get(builder.getPtrTy());
+  for (const auto [index, value] : enumerate(arguments)) {
+    if (value == nullptr || !value->getType()->isIntOrPtrTy()) continue;
+    operands[2 + index] = value->getType()->isPointerTy() ? builder.CreatePtrToInt(value, word)
+                                                          : builder.CreateSExtOrTrunc(value, word);
+  }
+  auto* type = FunctionType::get(
+      word, {builder.getInt32Ty(), builder.getPtrTy(), word, word, word, word}, false);
+  return builder.CreateCall(globals.stubFunction(PATHPROF_STUB("hook"), type), operands);
+}
+
 void addHooks(Module& module, const UnitGlobals& globals) {
   Hooks hooks(module, globals);
   hooks.watchCalls();
-  hooks.defineControls();
+  hooks.watchSystemCalls();
   hooks.guardResolvers();
 }
 

@@ -165,6 +165,16 @@ GlobalVariable* UnitGlobals::addBody(const Function& function, const FramePlan& 
   return variable;
 }
 
+GlobalVariable* UnitGlobals::addCallee(Function& function) const {
+  IRBuilder<> builder(module_.getContext());
+  Constant* name = ConstantDataArray::getString(module_.getContext(), function.getName());
+  GlobalVariable* variable = addConstant(
+      ConstantStruct::getAnon({&function, addConstant(name, "name"), builder.getInt64(0)}),
+      "callee");
+  variable->setConstant(false);
+  return variable;
+}
+
 GlobalVariable* UnitGlobals::sizeClasses() const {
   if (GlobalVariable* table = module_.getNamedGlobal("__pathprof_size_classes")) return table;
   std::vector<uint8_t> classes;

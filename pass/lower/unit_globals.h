@@ -20,6 +20,9 @@ class UnitGlobals {
   uint64_t bodyId(uint32_t body) const;
   llvm::GlobalVariable* addBody(const llvm::Function& function, const FramePlan& plan) const;
 
+  // An abi::Callee.
+  llvm::GlobalVariable* addCallee(llvm::Function& function) const;
+
   // A byte for each size up to kLargestSize.
   llvm::GlobalVariable* sizeClasses() const;
 

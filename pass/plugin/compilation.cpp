@@ -3,6 +3,7 @@
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/tail_calls.h"
+#include "pass/lower/controls.h"
 #include "pass/lower/hooks.h"
 #include "pass/lower/probe_prices.h"
 #include "pass/optimize/joined_counts.h"
@@ -102,7 +103,10 @@ void Compilation::lowerMarkers() {
   pathprof::lowerMarkers(unit_, globals(), *plans_);
 }
 
-void Compilation::addHooks() { pathprof::addHooks(module(), globals()); }
+void Compilation::addHooks() {
+  pathprof::addHooks(module(), globals());
+  defineControls(module(), globals());
+}
 
 void Compilation::shareSpills() {
   for (Function& function : module()) pathprof::shareSpills(function);

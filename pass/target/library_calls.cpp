@@ -187,9 +187,15 @@ std::string implicitLibraryCall(const Instruction& instruction) {
 }
 
 bool isTooCheapToTime(const CallBase& call, const TargetLibraryInfo& library) {
-  if (is_contained(kAddressGetters, call.getCalledOperand()->getName())) return true;
+  if (is_contained(kAddressGetters, call.getCalledOperand()->getName())) {
+    return call.arg_empty() && call.doesNotAccessMemory();  // As the C library declares them.
+  }
+  // Where the code generator leaves the call, it may go to a function of the program's own.
   LibFunc function;
-  if (!library.getLibFunc(call, function)) return false;
+  if (call.getFunction()->hasOptNone() || !library.getLibFunc(call, function) ||
+      !library.has(function)) {
+    return false;
+  }
   if (function == LibFunc_memcmp || function == LibFunc_bcmp) {
     return isShort(call.getArgOperand(2), kLongestInlineComparison);
   }

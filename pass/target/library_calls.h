@@ -23,7 +23,8 @@ std::string implicitLibraryCall(const llvm::Instruction& instruction);
 // an address for one of libc's macros.
 bool isTooCheapToTime(const llvm::CallBase& call, const llvm::TargetLibraryInfo& library);
 
-// Whether the callee is one of the C or C++ library's, and so most unlikely to have timers.
+// Whether the callee seems one of the C or C++ library's, going by its name, and so most unlikely
+// to have timers. It is only a guess at which code will be faster.
 bool callsStandardLibrary(const llvm::CallBase& call, const llvm::TargetLibraryInfo& library);
 
 }  // namespace pathprof

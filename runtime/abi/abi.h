@@ -244,29 +244,47 @@ struct Body {
 
 inline constexpr uint32_t kNoCounter = UINT32_MAX;
 
-// Events that the pass reports by calling the stub's `hook`, an ordinary C function.
-enum class Hook : uint32_t {
-  kImmediateExit,  // Before _exit: (status).
-  kExec,           // Before exec.
-  kExecFailed,     // After exec or daemon.
-  kDaemon,         // Before daemon, whose parent leaves by _exit.
-  kLoseAccess,     // Before setuid, chroot and their like.
-  kRaise,          // Before raise and kill: (signal).
-  kSigaction,      // After it: (signal, the old action or null).
-  kSignal,         // After it: (signal, the old handler). Returns what the program should see.
-  kSigaltstack,    // After it: (0, the old stack or null).
-  kDump,           // Returns 0 on success.
-  kDumpAndStop,    // As __llvm_profile_dump: nothing more is written until a reset.
-  kReset,
-  kAbort,       // Before abort and a failed assertion.
-  kExit,        // Before exit: (status).
-  kBeforeFork,  // Around _Fork and clone: (its flags, any function). Returns the function to pass.
-  kAfterFork,   // (its flags, its result).
-  kUnloaded,    // After dlclose.
+// A function that a unit calls, and that has the name and the parameters of one of the C library's.
+// Only the linker and the loader decide whether it is that one, so the runtime finds out.
+struct Callee {
+  enum class Kind : uint64_t {
+    kNotAsked,
+    kOwn,     // Its calls are no events.
+    kUnsure,  // Its events get only such answers as cannot harm a function of the program's own.
+    kLibc,
+  };
+
+  const void* address;
+  const char* name;
+  Kind kind;
 };
 
-inline uintptr_t answerWithoutRuntime(Hook hook, uintptr_t second) {
-  return hook == Hook::kSignal || hook == Hook::kBeforeFork ? second : -1;
+// Events that the pass reports by calling the stub's `hook`, an ordinary C function.
+enum class Hook : uint32_t {
+  kExit,           // Before exit: (status).
+  kImmediateExit,  // Before _exit: (status).
+  kExec,           // Before exec.
+  kDaemon,         // Before daemon, whose parent leaves by _exit.
+  kExecFailed,     // After exec or daemon.
+  kLoseAccess,     // Before setuid, chroot and their like.
+  kRaise,          // Before raise and kill: (signal).
+  kAbort,          // Before abort and a failed assertion.
+  kSigaction,      // After it: (signal, the old action or null).
+  kSignal,         // After it: (the old handler, signal). Returns what the program should see.
+  kSigaltstack,    // After it: (0, the old stack or null).
+  kUnloaded,       // After dlclose.
+  kBeforeClone,    // (its function, its flags). Returns the function to pass.
+  kAfterClone,
+  kBeforeSystemCall,  // (its number, its first three arguments).
+  kAfterSystemCall,   // (its number, its result).
+  kDump,              // Returns 0 on success.
+  kDumpAndStop,       // As __llvm_profile_dump: nothing more is written until a reset.
+  kReset,
+};
+
+// The answer that leaves the program as it would be unprofiled.
+inline uintptr_t neutralAnswer(Hook hook, uintptr_t first) {
+  return hook == Hook::kSignal || hook == Hook::kBeforeClone ? first : -1;
 }
 
 // What the stub calls. Those that return memory return null on failure. All but `start` and `hook`
@@ -284,7 +302,8 @@ struct Runtime {
   Site* (*enter_target)(Site* site, uintptr_t address);  // and so does this.
   void (*leave_library)(Site* site);
   void (*land)(Frame* frame);  // Control came to `frame` by an exception or from setjmp.
-  uintptr_t (*hook)(Hook hook, uintptr_t first, uintptr_t second);
+  uintptr_t (*hook)(Hook hook, Callee* callee, uintptr_t first, uintptr_t second, uintptr_t third,
+                    uintptr_t fourth);
 };
 
 // The executable's note that leads to its Runtime, as an offset from the note's contents.

@@ -96,6 +96,14 @@ template <typename Work>
   }
 }
 
+// Defines `name`, to which a signal handler returns. Unwinders know it by these very instructions
+// and by its lack of an unwind table, also for the byte before. gdb wants "sigaction" in the name.
+#define PATHPROF_SIGNAL_RETURN(name)                  \
+  asm(".text\nnop\n.type " #name ",@function\n" #name \
+      ": movq $15, %rax\nsyscall\n"                   \
+      ".size " #name ", . - " #name);                 \
+  extern "C" [[gnu::visibility("hidden")]] void name()
+
 // Calls `function(argument)` on the stack that ends at `top`.
 // Debuggers can unwind through this, back to the program's stack.
 [[gnu::naked]] inline void callOnStack(void* /*argument*/, void (* /*function*/)(void*),

@@ -4,12 +4,8 @@
 #include "runtime/memory/live_file.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/output/output.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/system.h"
-
-// glibc passes these functions the exit status. With no library handle, they are not run early when
-// a library is unloaded.
-extern "C" int atExit(void (*function)(void*, int), void*, void*) asm("__cxa_atexit");
-extern "C" int atQuickExit(void (*function)(void*, int), void*) asm("__cxa_at_quick_exit");
 
 namespace pathprof::rt {
 namespace {
@@ -41,7 +37,7 @@ void onQuickExit(void* /*unused*/, int status) { endProcess({EndingKind::kQuickE
 #pragma clang diagnostic ignored "-Wglobal-constructors"
 [[gnu::destructor]] void onDestruction() {
   destructor_is_due = false;
-  if (has_handlers) atExit(onExit, nullptr, nullptr);
+  if (has_handlers) libc.at_exit(onExit, nullptr, nullptr);
 }
 #pragma clang diagnostic pop
 
@@ -49,8 +45,8 @@ void onQuickExit(void* /*unused*/, int status) { endProcess({EndingKind::kQuickE
 
 void registerExitHandlers() {
   has_handlers = true;
-  atExit(onExit, nullptr, nullptr);
-  atQuickExit(onQuickExit, nullptr);
+  libc.at_exit(onExit, nullptr, nullptr);
+  libc.at_quick_exit(onQuickExit, nullptr);
 }
 
 void expectDestructors() { destructor_is_due = true; }

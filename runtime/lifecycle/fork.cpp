@@ -1,22 +1,26 @@
 #include "runtime/lifecycle/fork.h"
 
-#include <pthread.h>
 #include <sched.h>
 
+#include "runtime/base/lock_free.h"
 #include "runtime/lifecycle/ending.h"
 #include "runtime/lifecycle/identity.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/memory/live_file.h"
+#include "runtime/memory/this_process.h"
 #include "runtime/output/output.h"
 #include "runtime/record/threads.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/own_stack.h"
 
 namespace pathprof::rt {
 namespace {
 
+thread_local bool is_forking;
 thread_local int (*cloned_function)(void*);
 
 void afterForkInChild() {
+  is_forking = false;
   onOwnStack([] {
     adoptCopyInChild();
     forgetParentsOutput();
@@ -41,18 +45,25 @@ int runCloned(void* argument) {
 }  // namespace
 
 void registerForkHandlers() {
-  pthread_atfork(copyChunksForChild, dropCopyInParent, afterForkInChild);
+  if (libc.at_fork == nullptr) return;
+  libc.at_fork(copyChunksForChild, dropCopyInParent, afterForkInChild, nullptr);
 }
 
-uintptr_t beforeBareFork(uintptr_t clone_flags, uintptr_t function) {
-  if (!isFork(clone_flags)) return function;
-  copyChunksForChild();
+void beforeBareFork(uintptr_t clone_flags) {
+  is_forking = isFork(clone_flags);
+  if (is_forking) copyChunksForChild();
+}
+
+void afterBareFork(bool may_be_child) {
+  if (!exchange(is_forking, false)) return;
+  may_be_child && !isOwnProcess() ? afterForkInChild() : dropCopyInParent();
+}
+
+uintptr_t beforeClone(uintptr_t function, uintptr_t clone_flags) {
+  if (function == 0 || !isFork(clone_flags)) return function;
+  beforeBareFork(clone_flags);
   cloned_function = reinterpret_cast<int (*)(void*)>(function);
-  return function != 0 ? reinterpret_cast<uintptr_t>(runCloned) : 0;
-}
-
-void afterBareFork(uintptr_t clone_flags, bool is_child) {
-  if (isFork(clone_flags)) is_child ? afterForkInChild() : dropCopyInParent();
+  return reinterpret_cast<uintptr_t>(runCloned);
 }
 
 }  // namespace pathprof::rt

@@ -7,9 +7,12 @@ namespace pathprof::rt {
 
 void registerForkHandlers();
 
-// Around _Fork and clone, which run no handlers. A child of clone does not return from the call but
-// runs `function`, so the first returns the function to pass in its place.
-uintptr_t beforeBareFork(uintptr_t clone_flags, uintptr_t function);
-void afterBareFork(uintptr_t clone_flags, bool is_child);
+// Around _Fork and the system calls, which run no handlers.
+void beforeBareFork(uintptr_t clone_flags);
+void afterBareFork(bool may_be_child);
+
+// A child of clone does not return from the call but runs `function`. So this stands in for
+// beforeBareFork, and returns the function to pass in its place.
+uintptr_t beforeClone(uintptr_t function, uintptr_t clone_flags);
 
 }  // namespace pathprof::rt

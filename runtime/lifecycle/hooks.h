@@ -7,6 +7,8 @@
 
 namespace pathprof::rt {
 
-uintptr_t onHook(abi::Hook hook, uintptr_t first, uintptr_t second);
+// `callee` is null if the event does not come from a call by name.
+uintptr_t onHook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t second,
+                 uintptr_t third, uintptr_t fourth);
 
 }  // namespace pathprof::rt

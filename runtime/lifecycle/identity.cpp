@@ -1,11 +1,12 @@
 #include "runtime/lifecycle/identity.h"
 
-#include <sys/auxv.h>
+#include <elf.h>
 
 #include "proto/constants.h"
 #include "runtime/memory/arena.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/system/clock.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
 
@@ -25,7 +26,7 @@ void describeProcess() {
   constexpr size_t kLongest = 2048;
   char text[kLongest];
   const long size = sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", text, sizeof text);
-  const auto* started_as = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  const auto* started_as = reinterpret_cast<const char*>(libc.getauxval(AT_EXECFN));
   if (size > 0) {
     process->program = keep(text, size);
   } else if (started_as != nullptr) {

@@ -9,16 +9,13 @@
 #include "runtime/output/output.h"
 #include "runtime/record/signal_stack.h"
 #include "runtime/system/own_stack.h"
+#include "runtime/system/signal_actions.h"
 #include "runtime/system/system.h"
 
-// Under this name, neither the program nor a sanitizer stands in for it.
-extern "C" int libcSigaction(int signal, const struct sigaction* action,
-                             struct sigaction* old) asm("__sigaction");
+PATHPROF_SIGNAL_RETURN(pathprof_sigaction_return);
 
 namespace pathprof::rt {
 namespace {
-
-using Handler = void (*)(int, siginfo_t*, void*);
 
 constexpr uint32_t bit(int signal) { return uint32_t{1} << signal; }
 
@@ -31,7 +28,7 @@ constexpr uint32_t kRequests = bit(SIGHUP) | bit(SIGINT) | bit(SIGQUIT) | bit(SI
 constexpr int kSignals = 32;
 
 uint32_t watched;
-struct sigaction defaults[kSignals];  // With the flags and mask that each had.
+Action defaults[kSignals];  // With the flags and mask that each had.
 
 // Each wrapper stands for one handler for good, so a library may keep it and call it later.
 constexpr unsigned kWrappers = 8;
@@ -52,17 +49,17 @@ bool isImmediateExit(Handler handler) {
 void onFatalSignal(int signal, siginfo_t* info, void* context);
 
 void dieOf(int signal, siginfo_t* info, ucontext_t* context) {
-  struct sigaction current;
-  libcSigaction(signal, nullptr, &current);
+  Action current = {};
+  changeAction(signal, nullptr, &current);
   // A library took this for an earlier handler and passed the signal on. Had it found the default,
   // it would have gone on living, except after a crash.
-  const bool passed_on = current.sa_sigaction != onFatalSignal && current.sa_handler != SIG_DFL;
+  const bool passed_on = current.handler != onFatalSignal && !current.isDefault();
   if (passed_on && !isIn(kCrashes, signal)) return;
 
   endProcess({EndingKind::kSignal, signal});
-  libcSigaction(signal, &defaults[signal], nullptr);
+  changeAction(signal, &defaults[signal], nullptr);
   const long pid = sys(SYS_getpid), tid = sys(SYS_gettid);
-  if (current.sa_sigaction != onFatalSignal) {
+  if (current.handler != onFatalSignal) {
     sys(SYS_tgkill, pid, tid, signal);
     return;
   }
@@ -113,10 +110,9 @@ Handler unwrap(Handler handler) {
   return handler == onFatalSignal ? nullptr : handler;
 }
 
-bool needsWrapper(int signal, const struct sigaction& action) {
-  if (action.sa_handler == SIG_IGN || action.sa_sigaction == onFatalSignal) return false;
-  return signal == SIGABRT || (action.sa_flags & SA_RESETHAND) != 0 ||
-         isImmediateExit(action.sa_sigaction);
+bool needsWrapper(int signal, const Action& action) {
+  if (action.ignores() || action.handler == onFatalSignal) return false;
+  return signal == SIGABRT || (action.flags & SA_RESETHAND) != 0 || isImmediateExit(action.handler);
 }
 
 }  // namespace
@@ -124,22 +120,23 @@ bool needsWrapper(int signal, const struct sigaction& action) {
 void watchSignal(int signal) {
   // A child of vfork has its own actions, but its parent's memory.
   if (!isIn(watched, signal) || !isOwnProcess()) return;
-  struct sigaction action;
-  if (libcSigaction(signal, nullptr, &action) != 0) return;
-  const Handler found = action.sa_sigaction;
-  if (action.sa_handler == SIG_DFL) {
-    copyBytes(&defaults[signal], &action, sizeof action);
-    action.sa_sigaction = onFatalSignal;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-    sigfillset(&action.sa_mask);
+  Action action;
+  if (!changeAction(signal, nullptr, &action)) return;
+  const Handler found = action.handler;
+  if (action.isDefault()) {
+    defaults[signal] = action;
+    action.handler = onFatalSignal;
+    action.flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | kHasRestorer;
+    action.restorer = pathprof_sigaction_return;
+    action.mask = ~uint64_t{0};
   } else if (needsWrapper(signal, action)) {
-    action.sa_sigaction = wrap(found);
+    action.handler = wrap(found);
   }
-  if (action.sa_sigaction == found) return;
+  if (action.handler == found) return;
   // Another thread may have set an action since, which must stand.
-  struct sigaction replaced;
-  libcSigaction(signal, &action, &replaced);
-  if (replaced.sa_sigaction != found) libcSigaction(signal, &replaced, nullptr);
+  Action replaced = action;
+  changeAction(signal, &action, &replaced);
+  if (replaced.handler != found) changeAction(signal, &replaced, nullptr);
 }
 
 void startCatchingSignals() {
@@ -153,24 +150,29 @@ void catchSignalsInChild() {
   if (watched == 0 || watched == fatalSignals()) return;
   watched = fatalSignals();
   for (int signal = 1; signal < kSignals; signal++) {
-    struct sigaction action;
-    if (!isIn(kRequests, signal) || libcSigaction(signal, nullptr, &action) != 0) continue;
-    if (action.sa_sigaction == onFatalSignal) libcSigaction(signal, &defaults[signal], nullptr);
+    Action action;
+    if (!isIn(kRequests, signal) || !changeAction(signal, nullptr, &action)) continue;
+    if (action.handler == onFatalSignal) changeAction(signal, &defaults[signal], nullptr);
     watchSignal(signal);
   }
 }
 
 void beforeAbort() {
-  struct sigaction action;
-  if (watched == 0 || libcSigaction(SIGABRT, nullptr, &action) != 0) return;
-  action.sa_handler == SIG_IGN ? endProcess({EndingKind::kSignal, SIGABRT}) : watchSignal(SIGABRT);
+  Action action;
+  if (watched == 0 || !changeAction(SIGABRT, nullptr, &action)) return;
+  action.ignores() ? endProcess({EndingKind::kSignal, SIGABRT}) : watchSignal(SIGABRT);
 }
 
+// The call may not have been the C library's. But `old` is written only if it holds an address that
+// nothing but the kernel could have put there.
 void afterSigaction(int signal, struct sigaction* old) {
-  if (old != nullptr && old->sa_sigaction == onFatalSignal && isIn(~0U, signal)) {
-    copyBytes(old, &defaults[signal], sizeof *old);
+  const Handler seen = isReadable(old) ? old->sa_sigaction : nullptr;
+  if (seen == onFatalSignal && isIn(~0U, signal)) {
+    old->sa_flags = static_cast<int>(defaults[signal].flags);
+    old->sa_restorer = defaults[signal].restorer;
+    copyBytes(&old->sa_mask, &defaults[signal].mask, sizeof defaults[signal].mask);
   }
-  if (old != nullptr) old->sa_sigaction = unwrap(old->sa_sigaction);
+  if (unwrap(seen) != seen) old->sa_sigaction = unwrap(seen);
   watchSignal(signal);
 }
 

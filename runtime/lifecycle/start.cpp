@@ -11,6 +11,7 @@
 #include "runtime/memory/this_process.h"
 #include "runtime/record/threads.h"
 #include "runtime/system/clock.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/message.h"
 #include "runtime/system/settings.h"
 
@@ -20,10 +21,10 @@ namespace {
 enum class Stage : uint8_t { kNew, kStarting, kReady, kFailed };
 
 Stage stage;
-uint32_t starter;  // The thread that is setting up.
 bool has_handlers;
 
 bool setUp() {
+  findLibc();
   readSettings();
   process = allocateProcess();
   if (process == nullptr) return say(describe(kOutOfMemory)), false;
@@ -41,13 +42,10 @@ bool setUp() {
 bool startProcess() {
   if (load(stage) == Stage::kReady) return true;
   const SignalsBlocked blocked;
-  const uint32_t tid = sys(SYS_gettid);
   if (replace(stage, Stage::kNew, Stage::kStarting)) {
-    store(starter, tid);
     keepingVectorRegisters([] { store(stage, setUp() ? Stage::kReady : Stage::kFailed); });
   }
-  // The starter comes back here if a function of libc's that it calls is the program's own.
-  while (load(stage) == Stage::kStarting && load(starter) != tid) sys(SYS_sched_yield);
+  while (load(stage) == Stage::kStarting) sys(SYS_sched_yield);
   return load(stage) == Stage::kReady;
 }
 

@@ -30,7 +30,7 @@ void offerSignalStack(const Thread& thread) {
 void afterSigaltstack(stack_t* old) {
   const Thread* thread = this_thread.thread;
   if (thread == nullptr) return;
-  if (old != nullptr && old->ss_sp == stackOf(*thread)) *old = {nullptr, SS_DISABLE, 0};
+  if (isReadable(old) && old->ss_sp == stackOf(*thread)) *old = {nullptr, SS_DISABLE, 0};
   offerSignalStack(*thread);
 }
 

@@ -1,7 +1,6 @@
 #include "runtime/record/threads.h"
 
 #include <errno.h>
-#include <pthread.h>
 
 #include "runtime/base/lock_free.h"
 #include "runtime/memory/arena.h"
@@ -9,6 +8,7 @@
 #include "runtime/record/charging.h"
 #include "runtime/record/nodes.h"
 #include "runtime/record/signal_stack.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
 
@@ -93,7 +93,8 @@ ThreadProfile* profileFor(Thread& thread, uint32_t tid) {
 
 void startThreads() {
   setUpPlaceholders();
-  has_end_key = pthread_key_create(&end_key, endThread) == 0;
+  has_end_key = libc.create_key != nullptr && libc.set_key != nullptr &&
+                libc.create_key(&end_key, endThread) == 0;
 }
 
 [[gnu::noinline]] Thread* attachThread() {
@@ -115,7 +116,7 @@ void startThreads() {
   startTiming(*thread);
   store(thread->state, ThreadState::kRunning);
   offerSignalStack(*thread);
-  if (has_end_key) keepingVectorRegisters([&] { pthread_setspecific(end_key, thread); });
+  if (has_end_key) keepingVectorRegisters([&] { libc.set_key(end_key, thread); });
   return thread;
 }
 

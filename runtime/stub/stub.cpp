@@ -6,7 +6,6 @@
 #include <asm/prctl.h>
 #include <dlfcn.h>
 #include <elf.h>
-#include <errno.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -14,10 +13,8 @@
 #include "runtime/arch/trampolines.h"
 #include "runtime/base/lock_free.h"
 #include "runtime/base/text.h"
+#include "runtime/system/symbol_table.h"
 #include "runtime/system/system.h"
-
-#pragma weak dladdr
-#pragma weak dlsym
 
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const pathprof::abi::Runtime __pathprof_runtime;
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
@@ -27,7 +24,8 @@ extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_star
 namespace pathprof::rt {
 
 void construct(abi::Unit* unit, const char* shared_runtime) PATHPROF_EXPORT("construct");
-uintptr_t hook(abi::Hook hook, uintptr_t first, uintptr_t second) PATHPROF_EXPORT("hook");
+uintptr_t hook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t second,
+               uintptr_t third, uintptr_t fourth) PATHPROF_EXPORT("hook");
 void beginResolver() PATHPROF_EXPORT("begin_resolver");
 void endResolver() PATHPROF_EXPORT("end_resolver");
 
@@ -80,6 +78,8 @@ const abi::Runtime* ownRuntime() {
 }
 
 const abi::Runtime* runtimeInExecutable() {
+  const auto getauxval = SymbolTable::ofLibc().find<decltype(&::getauxval)>("getauxval");
+  if (getauxval == nullptr) return ownRuntime();
   uintptr_t address = 0, count = 0, base = 0;
   keepingVectorRegisters([&] { address = getauxval(AT_PHDR), count = getauxval(AT_PHNUM); });
   const auto own_file = reinterpret_cast<uintptr_t>(&__ehdr_start);
@@ -95,11 +95,11 @@ const abi::Runtime* runtimeInExecutable() {
   return nullptr;
 }
 
-// dlopen is looked up, as naming it makes a static link warn.
-const abi::Runtime* sharedRuntime(const char* path) {
-  if (&dlsym == nullptr || getauxval(AT_BASE) == 0) return nullptr;
-  const auto open = reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_DEFAULT, "dlopen"));
-  if (open == nullptr) return nullptr;
+const abi::Runtime* openRuntime(const SymbolTable& libc, const char* path) {
+  const auto getauxval = libc.find<decltype(&::getauxval)>("getauxval");
+  const auto open = libc.find<decltype(&::dlopen)>("dlopen");
+  const auto dlsym = libc.find<decltype(&::dlsym)>("dlsym");
+  const auto dladdr = libc.find<decltype(&::dladdr)>("dladdr");
   constexpr int kFlags = RTLD_NOW | RTLD_NODELETE;
   // A copy that is already loaded has this name, wherever it came from.
   void* library = open("libpathprof-rt.so", kFlags | RTLD_NOLOAD);
@@ -111,6 +111,16 @@ const abi::Runtime* sharedRuntime(const char* path) {
   Dl_info own;
   const bool has_own = ownRuntime() != nullptr && dladdr(ownRuntime(), &own) != 0;
   return has_own && open(own.dli_fname, kFlags | RTLD_NOLOAD) != nullptr ? ownRuntime() : nullptr;
+}
+
+const abi::Runtime* sharedRuntime(const char* path) {
+  const SymbolTable libc = SymbolTable::ofLibc();
+  if (libc.find("dlopen") == nullptr) return nullptr;
+  int& error = *libc.find<int* (*)()>("__errno_location")();
+  const int saved = error;
+  const abi::Runtime* found = openRuntime(libc, path);
+  error = saved;
+  return found;
 }
 
 void complain(const abi::Unit& unit, const char* why) {
@@ -151,7 +161,6 @@ abi::Node* spareNode(abi::Unit& unit) {
 }  // namespace
 
 void construct(abi::Unit* unit, const char* shared_runtime) {
-  const int saved = errno;
   if (load(unit->counters_offset) == 0 && !attach(*unit) && runtime == nullptr && !has_complained) {
     adopt(sharedRuntime(shared_runtime), *unit);
     if (!attach(*unit)) {
@@ -161,12 +170,13 @@ void construct(abi::Unit* unit, const char* shared_runtime) {
     }
   }
   if (load(unit->counters_offset) != 0) runtime->start(unit);
-  errno = saved;
 }
 
-uintptr_t hook(abi::Hook hook, uintptr_t first, uintptr_t second) {
-  if (const abi::Runtime* found = load(runtime)) return found->hook(hook, first, second);
-  return abi::answerWithoutRuntime(hook, second);
+uintptr_t hook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t second,
+               uintptr_t third, uintptr_t fourth) {
+  if (const abi::Runtime* found = load(runtime))
+    return found->hook(hook, callee, first, second, third, fourth);
+  return abi::neutralAnswer(hook, first);
 }
 
 // An ifunc resolver runs while the loader is still relocating, and in a static program before there

@@ -1,12 +1,12 @@
 #include "runtime/system/clock.h"
 
-#include <errno.h>
-#include <sys/auxv.h>
+#include <elf.h>
 #include <sys/resource.h>
 #include <time.h>
 
 #include "runtime/base/lock_free.h"
 #include "runtime/system/dynamic_symbols.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
@@ -29,9 +29,6 @@ uint64_t read(clockid_t clock) {
   return nanoseconds(time);
 }
 
-// Some pages below the vDSO raise SIGBUS. This call reads its argument, and then refuses it.
-bool isReadable(const void* page) { return sys(SYS_rt_sigprocmask, -1, page, 0, 8) == -EINVAL; }
-
 // The kernel's record for the vDSO is private, but since Linux 5.3 it has had this shape, on a
 // 64-byte boundary: the sequence count, a few words of which one is the counter's mask, and at word
 // 4 or 5 a {seconds, nanoseconds} pair for each clock.
@@ -50,9 +47,10 @@ const uint64_t* findTickWord() {
   constexpr size_t kPagesBelowVdso = 8;
   constexpr size_t kBytesSearched = 512;
   if (vdso_clock == nullptr) return nullptr;
-  const uintptr_t vdso = getauxval(AT_SYSINFO_EHDR);
+  const uintptr_t vdso = libc.getauxval(AT_SYSINFO_EHDR);
   for (uintptr_t page = vdso - kPageSize; page >= vdso - kPagesBelowVdso * kPageSize;
        page -= kPageSize) {
+    // Some of these pages raise SIGBUS.
     if (!isReadable(reinterpret_cast<const void*>(page))) continue;
     for (uintptr_t at = page; at < page + kBytesSearched; at += 64) {
       const auto* words = reinterpret_cast<const uint64_t*>(at);

@@ -1,58 +1,10 @@
 #include "runtime/system/dynamic_symbols.h"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <sys/auxv.h>
-
-// New in glibc 2.35.
-#pragma weak _dl_find_object
+#include "runtime/system/libc.h"
+#include "runtime/system/symbol_table.h"
 
 namespace pathprof::rt {
 namespace {
-
-class SymbolTable {
- public:
-  SymbolTable(uintptr_t base, const Elf64_Dyn* dynamic) : base_(base) {
-    for (; dynamic != nullptr && dynamic->d_tag != DT_NULL; dynamic++) {
-      // The loader makes these absolute, except where they are read-only.
-      const uintptr_t value = dynamic->d_un.d_ptr;
-      const uintptr_t address = value < base ? base + value : value;
-      const auto* words = reinterpret_cast<const uint32_t*>(address);
-      if (dynamic->d_tag == DT_SYMTAB) symbols_ = reinterpret_cast<const Elf64_Sym*>(address);
-      if (dynamic->d_tag == DT_STRTAB) names_ = reinterpret_cast<const char*>(address);
-      if (dynamic->d_tag == DT_HASH) size_ = words[1];
-      if (dynamic->d_tag == DT_GNU_HASH && size_ == 0) size_ = sizeFromGnuHash(words);
-    }
-  }
-
-  // Calls `visit(name, address, symbol)` for each symbol of that type that the object defines.
-  template <typename Visit>
-  void each(unsigned type, Visit visit) const {
-    for (uint32_t i = 0; i < size_; i++) {
-      const Elf64_Sym& symbol = symbols_[i];
-      if (ELF64_ST_TYPE(symbol.st_info) == type && symbol.st_value != 0) {
-        visit(names_ + symbol.st_name, base_ + symbol.st_value, symbol);
-      }
-    }
-  }
-
- private:
-  // The last symbol ends the chain of the last bucket.
-  static uint32_t sizeFromGnuHash(const uint32_t* table) {
-    const uint32_t bucket_count = table[0], first = table[1];
-    const uint32_t* buckets = table + 4 + 2 * table[2];
-    uint32_t last = 0;
-    for (uint32_t i = 0; i < bucket_count; i++) last = buckets[i] > last ? buckets[i] : last;
-    if (last < first) return first;
-    while ((buckets[bucket_count + last - first] & 1) == 0) last++;
-    return last + 1;
-  }
-
-  uintptr_t base_;
-  const Elf64_Sym* symbols_ = nullptr;
-  const char* names_ = nullptr;
-  uint32_t size_ = 0;
-};
 
 const char* baseName(const char* path) {
   for (const char* at = path; *at != '\0'; at++) {
@@ -69,15 +21,15 @@ size_t rankOfAlias(const char* name, const Elf64_Sym& symbol) {
 
 const link_map* fileAt(uintptr_t address) {
   dl_find_object object;
-  const bool found = &_dl_find_object != nullptr &&
-                     _dl_find_object(reinterpret_cast<void*>(address), &object) == 0;
+  const bool found = libc.find_object != nullptr &&
+                     libc.find_object(reinterpret_cast<void*>(address), &object) == 0;
   return found ? object.dlfo_link_map : nullptr;
 }
 
 }  // namespace
 
 uintptr_t findInVdso(const char* name) {
-  const uintptr_t base = getauxval(AT_SYSINFO_EHDR);
+  const uintptr_t base = libc.getauxval(AT_SYSINFO_EHDR);
   if (base == 0) return 0;
   const auto* header = reinterpret_cast<const Elf64_Ehdr*>(base);
   const auto* segments = reinterpret_cast<const Elf64_Phdr*>(base + header->e_phoff);
@@ -101,11 +53,23 @@ uint64_t identifyFileAt(uintptr_t address) {
   return hash;
 }
 
+abi::Callee::Kind identifyCallee(const abi::Callee& callee) {
+  using Kind = abi::Callee::Kind;
+  if (callee.address == libc.clone) return Kind::kLibc;
+  const link_map* file = fileAt(reinterpret_cast<uintptr_t>(callee.address));
+  if (file == nullptr || !SymbolTable::ofLibc().isLibc()) return Kind::kUnsure;
+  const SymbolTable symbols(*file);
+  if (symbols.isLibc()) return Kind::kLibc;
+  // The address is a wrapper's, or an entry of the file's PLT.
+  if (symbols.imports(callee.name)) return Kind::kUnsure;
+  return symbols.imports("dlsym") || symbols.imports("dlvsym") ? Kind::kUnsure : Kind::kOwn;
+}
+
 const char* nameAddress(uintptr_t address, Text<128>& place) {
   const link_map* found = fileAt(address);
   if (found == nullptr) return "";
   const link_map& map = *found;
-  const SymbolTable symbols(map.l_addr, map.l_ld);
+  const SymbolTable symbols(map);
   const char* best = nullptr;
   size_t best_rank = ~size_t{0};
   const auto consider = [&](const char* name, uintptr_t start, const Elf64_Sym& symbol) {

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "runtime/abi/abi.h"
 #include "runtime/base/text.h"
 
 namespace pathprof::rt {
@@ -12,6 +13,10 @@ uintptr_t findInVdso(const char* name);
 
 // A hash of the name and place of the file that is loaded at `address`, or 0.
 uint64_t identifyFileAt(uintptr_t address);
+
+// A function outside the C library is the program's own if its file has no way to reach the C
+// library's function of that name. Otherwise it may be a stand-in that passes the call on.
+abi::Callee::Kind identifyCallee(const abi::Callee& callee);
 
 // The exported name of the function at `address`, else "file+0xoffset" in `place`, else "".
 const char* nameAddress(uintptr_t address, Text<128>& place);

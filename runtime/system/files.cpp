@@ -1,7 +1,6 @@
 #include "runtime/system/files.h"
 
 #include <errno.h>
-#include <string.h>
 
 #include "runtime/system/system.h"
 
@@ -26,9 +25,37 @@ long createFile(Path& path, int flags) {
 }
 
 const char* errorText(long error) {
-  const char* text = nullptr;
-  keepingVectorRegisters([&] { text = strerrordesc_np(static_cast<int>(-error)); });
-  return text != nullptr ? text : "unknown error";
+  static constexpr struct {
+    int number;
+    char text[36];
+  } kTexts[] = {{EPERM, "Operation not permitted"},
+                {ENOENT, "No such file or directory"},
+                {EIO, "Input/output error"},
+                {ENOMEM, "Cannot allocate memory"},
+                {EACCES, "Permission denied"},
+                {EEXIST, "File exists"},
+                {ENODEV, "No such device"},
+                {ENOTDIR, "Not a directory"},
+                {EISDIR, "Is a directory"},
+                {EINVAL, "Invalid argument"},
+                {ENFILE, "Too many open files in system"},
+                {EMFILE, "Too many open files"},
+                {EFBIG, "File too large"},
+                {ENOSPC, "No space left on device"},
+                {EROFS, "Read-only file system"},
+                {EPIPE, "Broken pipe"},
+                {ENAMETOOLONG, "File name too long"},
+                {ELOOP, "Too many levels of symbolic links"},
+                {ESTALE, "Stale file handle"},
+                {EDQUOT, "Disk quota exceeded"}};
+  for (const auto& [number, text] : kTexts) {
+    if (number == -error) return text;
+  }
+  static char other[] = "errno 000";
+  for (long rest = -error, at = sizeof other - 2; other[at] != ' '; rest /= 10, at--) {
+    other[at] = static_cast<char>('0' + rest % 10);
+  }
+  return other;
 }
 
 }  // namespace pathprof::rt

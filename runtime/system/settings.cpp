@@ -1,9 +1,10 @@
 #include "runtime/system/settings.h"
 
-#include <sys/auxv.h>
+#include <elf.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "runtime/system/libc.h"
 #include "runtime/system/message.h"
 #include "runtime/system/system.h"
 
@@ -99,7 +100,7 @@ void readPath() {
 
 void readSettings() {
   sys(SYS_uname, &machine);
-  settings.secure = getauxval(AT_SECURE) != 0;
+  settings.secure = libc.getauxval(AT_SECURE) != 0;
   settings.live = readChoice("PATHPROF_LIVE") == Choice::kOn;
   settings.signals = readChoice("PATHPROF_SIGNALS");
   settings.tree_bytes = readKilobytes("PATHPROF_TREE_KB", kDefaultTreeKb) * 1024;

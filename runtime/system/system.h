@@ -2,6 +2,7 @@
 // sanitizer can interpose.
 #pragma once
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stddef.h>
@@ -31,6 +32,11 @@ inline char* mapMemory(size_t size) {
 }
 
 inline void unmapMemory(void* address, size_t size) { sys(SYS_munmap, address, size); }
+
+// Whether eight bytes can be read there. This call reads its argument, and then refuses it.
+inline bool isReadable(const void* address) {
+  return address != nullptr && sys(SYS_rt_sigprocmask, -1, address, 0, 8) != -EFAULT;
+}
 
 inline long openFile(const char* path, int flags, int mode = 0) {
   return sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY, mode);

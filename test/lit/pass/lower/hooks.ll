@@ -3,8 +3,10 @@
 ; RUN: %opt -passes='pathprof-hooks' %s | FileCheck %s
 target triple = "x86_64-pc-linux-gnu"
 
+; CHECK: @__pathprof_callee = {{.*}} { ptr @_exit,
+
 define void @quit() {
-  ; CHECK:      call i64 @__pathprof_{{.*}}hook(i32 [[#]], i64 3, i64 0)
+  ; CHECK:      call i64 @__pathprof_{{.*}}hook(i32 [[#]], ptr @__pathprof_callee, i64 3,
   ; CHECK-NEXT: call void @_exit(i32 3)
   call void @_exit(i32 3)
   unreachable

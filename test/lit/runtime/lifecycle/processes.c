@@ -1,6 +1,7 @@
 // However a program makes processes or changes its surroundings, everything is counted once.
 //
 // RUN: %case all:-O2 edges:-O0
+// RUN: %case 'paths:-O2 -static' 'paths:-O2 -fno-pic -no-pie'
 // RUN: export PATHPROF_LIVE=1 && %case all:-O2
 // CALLS: before=100
 // WITH daemon: after=10
@@ -8,6 +9,9 @@
 // WITH _Fork: after=20
 // WITH raw_fork: after=20
 // WITH raw_clone: after=20
+// WITH raw_clone3: after=20
+// WITH assembly_clone3: after=20
+// WITH any_number: after=20
 // WITH clone: after=20
 // WITH clone_sharing_memory: after=20
 // WITH first_in_namespace: after=20
@@ -74,6 +78,18 @@ static void first_in_namespace(void) {
   while (waitpid(child, NULL, WNOHANG) == 0) kill(child, is_first ? SIGTERM : 0), usleep(1000);
 }
 
+static long clone3_arguments[8] = {[4] = SIGCHLD};
+static volatile long any_number = SYS_fork;
+
+static long assembly_call(long number, long first, long second) {
+  long result;
+  __asm__ volatile("syscall"
+                   : "=a"(result)
+                   : "0"(number), "D"(first), "S"(second)
+                   : "rcx", "r11", "memory");
+  return result;
+}
+
 static void use_all_descriptors(void) {
   setrlimit(RLIMIT_NOFILE, &(struct rlimit){20, 20});
   while (open("/dev/null", O_RDONLY) >= 0) continue;
@@ -87,6 +103,9 @@ int main(int argc, char** argv) {
   ON("_Fork") _Fork();
   ON("raw_fork") syscall(SYS_fork);
   ON("raw_clone") syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+  ON("raw_clone3") syscall(SYS_clone3, clone3_arguments, sizeof clone3_arguments);
+  ON("assembly_clone3") assembly_call(SYS_clone3, (long)clone3_arguments, sizeof clone3_arguments);
+  ON("any_number") syscall(any_number);
   ON("clone") clone_and_wait(0);
   ON("clone_sharing_memory") clone_and_wait(CLONE_VM | CLONE_VFORK);
   ON("first_in_namespace") first_in_namespace();

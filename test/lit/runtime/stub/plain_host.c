@@ -1,6 +1,7 @@
 // A host built without the plugin loads a profiled library that has a large thread-local.
 //
 // RUN: %case
+// RUN: %case 'all:-O2 -fuse-ld=gold' 'all:-O2 -fuse-ld=lld' 'all:-O2 -fuse-ld=mold'
 // BUILD: $CC -fPIC -shared -DLIBRARY $SRC -o libextension.so
 // BUILD: $PLAIN_CC $SRC -o prog
 // CALLS: extension=25
