@@ -27,7 +27,16 @@ struct Change {
 
 // The paths that took the same way at each decision that both builds have.
 struct PathChange {
-  std::string decisions;  // Such as "entry, 12 -> 15, 20 case 3, return", in the newer lines.
+  // One of them that ran often, for PathDescriber. It is the newer build's if any ran there.
+  struct Example {
+    bool is_old = false;
+    uint32_t variant = 0;
+    uint64_t number = 0;
+
+    auto operator<=>(const Example&) const = default;
+  };
+
+  Example example;
   Change count;
   double share_before = 0;  // Of the function's paths.
   double share_after = 0;

@@ -12,12 +12,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
-#include <map>
 #include <tuple>
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
 
+#include "tools/compare/path_describer.h"
 #include "tools/model/flow_graph.h"
 
 namespace pathprof {
@@ -34,10 +34,6 @@ struct BranchSite {
 
   auto operator<=>(const BranchSite&) const = default;
 };
-
-std::string fileName(const Profile& profile, FileId file) {
-  return std::filesystem::path(profile.files[file].path).filename();
-}
 
 // One build's side of a function.
 struct SideOfMatch {
@@ -143,57 +139,64 @@ std::string outcomeOf(const FlowBlock& block, uint32_t index) {
   return absl::StrCat(rank);
 }
 
-std::string signatureOf(const SideOfMatch& side, const FlowGraph& graph, const Path& path) {
-  std::string signature = path.fromEntry() ? "entry" : "";
-  for (const PathStep& step : path.steps) {
-    const uint32_t site = side.alignedSite(graph, step.block);
-    if (site == kNone) continue;
-    absl::StrAppend(&signature, ";", site, "=", outcomeOf(graph.blocks[step.block], step.edge));
-  }
-  return absl::StrCat(signature, path.leavesFunction() ? ";return" : "");
-}
+// Gathers both builds' paths by their signatures. A signature has a code of a byte or two for each
+// decision at an aligned branch, and the two builds share the codes.
+class PathTally {
+ public:
+  explicit PathTally(std::vector<PathChange>& changes) : changes_(changes) {}
 
-std::string describePath(const SideOfMatch& side, const FlowGraph& graph, const Path& path) {
-  const auto name = [&](SourceLine at, uint32_t block) {
-    if (!at.known()) return absl::StrCat("block ", block);
-    if (at.file == side.function.definition.file) return absl::StrCat(at.line);
-    return absl::StrCat(fileName(side.profile, at.file), ":", at.line);
-  };
-  std::string text = path.fromEntry() ? "entry" : "loop";
-  for (const PathStep& step : path.steps) {
-    const FlowBlock& block = graph.blocks[step.block];
-    if (block.edges.size() < 2) continue;
-    const FlowEdge& edge = block.edges[step.edge];
-    absl::StrAppend(
-        &text, ", ", name(block.branch, step.block), " ",
-        edge.kind == FlowEdge::Kind::kJump ? "-> " + name(edge.target, edge.to) : edge.label());
-  }
-  return absl::StrCat(text, path.leavesFunction() ? ", return" : ", loop");
-}
-
-struct Tally {
-  double count = 0;
-  std::string decisions;  // Of the most frequent path that has this signature.
-};
-
-struct PathMix {
-  std::map<std::string, Tally> paths;
-  double total = 0;
-};
-
-PathMix mixOf(const SideOfMatch& side) {
-  PathMix mix;
-  for (size_t i = 0; i < side.graphs.size(); ++i) {
-    const Variant& variant = side.function.variants[i];
-    for (const Path& path : decodePaths(side.profile, variant, variant.counts.paths)) {
-      Tally& tally = mix.paths[signatureOf(side, side.graphs[i], path)];
-      if (tally.decisions.empty()) tally.decisions = describePath(side, side.graphs[i], path);
-      tally.count += static_cast<double>(path.count);
-      mix.total += static_cast<double>(path.count);
+  // Adds to the side's unscaled counts, and returns their total.
+  double add(const SideOfMatch& side, bool is_old) {
+    double total = 0;
+    for (uint32_t i = 0; i < side.graphs.size(); ++i) {
+      const Variant& variant = side.function.variants[i];
+      const Codes codes = codesOf(side, side.graphs[i]);
+      const PathDecoder decoder(side.profile.graph(variant));
+      for (const PathCount& path : variant.counts.paths) {
+        decoder.decode(path.number, steps_);
+        const auto [entry, is_new] = index_.try_emplace(signatureOf(codes), changes_.size());
+        if (is_new) changes_.push_back({.example = {is_old, i, path.number}, .count = {0, 0}});
+        Change& count = changes_[entry->second].count;
+        *(is_old ? count.before : count.after) += static_cast<double>(path.count);
+        total += static_cast<double>(path.count);
+      }
     }
+    return total;
   }
-  return mix;
-}
+
+ private:
+  using Codes = std::vector<std::vector<uint32_t>>;  // By block and edge. None if not aligned.
+
+  Codes codesOf(const SideOfMatch& side, const FlowGraph& graph) {
+    Codes codes(graph.blocks.size());
+    for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
+      const uint32_t site = side.alignedSite(graph, block);
+      for (uint32_t edge = 0; site != kNone && edge < graph.blocks[block].edges.size(); ++edge) {
+        const std::pair decision(site, outcomeOf(graph.blocks[block], edge));
+        codes[block].push_back(code_of_.try_emplace(decision, code_of_.size()).first->second);
+      }
+    }
+    return codes;
+  }
+
+  // Of `steps_`: how they begin and end, and then their codes as varints.
+  const std::string& signatureOf(const Codes& codes) {
+    signature_ = {steps_.front().block == 0 ? 'e' : 'l', steps_.back().edge == kNone ? 'r' : 'l'};
+    for (const PathStep& step : steps_) {
+      if (codes[step.block].empty()) continue;
+      uint32_t code = codes[step.block][step.edge];
+      for (; code >= 0x80; code >>= 7) signature_ += static_cast<char>(code | 0x80);
+      signature_ += static_cast<char>(code);
+    }
+    return signature_;
+  }
+
+  std::vector<PathChange>& changes_;
+  absl::flat_hash_map<std::pair<uint32_t, std::string>, uint32_t> code_of_;  // By site and outcome.
+  absl::flat_hash_map<std::string, size_t> index_;  // In `changes_`, by signature.
+  std::vector<PathStep> steps_;                     // These two are kept for their capacity.
+  std::string signature_;
+};
 
 bool ranPaths(const Function& function) {
   return std::ranges::any_of(function.variants,
@@ -213,26 +216,23 @@ void comparePaths(const Profile& before, const Profile& after, const Comparison&
   if (!(older.hasLines() && newer.hasLines()) && older.sites != newer.sites) return;
   align(older, newer);
 
-  PathMix old_mix = mixOf(older);
-  PathMix new_mix = mixOf(newer);
-  if (old_mix.total == 0 || new_mix.total == 0) return;
-  for (const auto& [signature, tally] : old_mix.paths) {
-    new_mix.paths.try_emplace(signature, Tally{0, tally.decisions + " (old lines)"});
-  }
+  // The newer goes first, so that it gives the examples.
+  PathTally tally(change.paths);
+  const double new_total = tally.add(newer, /*is_old=*/false);
+  const double old_total = tally.add(older, /*is_old=*/true);
+  if (old_total == 0 || new_total == 0) return change.paths.clear();
   double moved = 0;
-  for (auto& [signature, tally] : new_mix.paths) {
-    const double old_count = old_mix.paths[signature].count;
-    const PathChange& path = change.paths.emplace_back(
-        PathChange{.decisions = std::move(tally.decisions),
-                   .count = {old_count * scales.scale_before, tally.count * scales.scale_after},
-                   .share_before = old_count / old_mix.total,
-                   .share_after = tally.count / new_mix.total});
+  for (PathChange& path : change.paths) {
+    path.share_before = *path.count.before / old_total;
+    path.share_after = *path.count.after / new_total;
+    *path.count.before *= scales.scale_before;
+    *path.count.after *= scales.scale_after;
     moved += std::abs(path.share_after - path.share_before);
   }
   change.path_shift = moved / 2;
   std::ranges::sort(change.paths, {}, [](const PathChange& path) {
     return std::tuple(-std::abs(path.share_after - path.share_before), -path.share_after,
-                      std::cref(path.decisions).get());
+                      path.example);
   });
 }
 

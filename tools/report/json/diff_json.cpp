@@ -1,4 +1,5 @@
-// pathprof-diff's JSON. Functions are written one at a time, since there can be very many.
+// pathprof-diff's JSON. Functions and paths are written one at a time, since there can be very
+// many.
 #include "tools/report/json/diff_json.h"
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tools/compare/path_describer.h"
 #include "tools/model/names.h"
 
 namespace pathprof {
@@ -57,14 +59,6 @@ Json toJson(const FunctionChange& function) {
                              {"in_new", function.after != kNone}},
                             function.figures);
   object["path_shift"] = number(function.path_shift);
-  Json& paths = object["paths"] = function.path_shift ? Json::array() : Json();
-  for (const PathChange& path : function.paths) {
-    paths.push_back({{"decisions", path.decisions},
-                     {"old", number(path.count.before)},
-                     {"new", number(path.count.after)},
-                     {"old_share", path.share_before},
-                     {"new_share", path.share_after}});
-  }
   return object;
 }
 
@@ -89,6 +83,23 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
 }
 
+void printFunction(const DiffReport& report, const FunctionChange& function, std::ostream& out) {
+  std::string unclosed = dump(toJson(function));
+  unclosed.pop_back();
+  out << unclosed << ",\"paths\":" << (function.path_shift ? "[" : "null");
+  PathDescriber describer(report.before, report.after, function);
+  const char* separator = "";
+  for (const PathChange& path : function.paths) {
+    out << std::exchange(separator, ",")
+        << dump({{"decisions", describer.decisionsOf(path)},
+                 {"old", number(path.count.before)},
+                 {"new", number(path.count.after)},
+                 {"old_share", path.share_before},
+                 {"new_share", path.share_after}});
+  }
+  out << (function.path_shift ? "]}" : "}");
+}
+
 }  // namespace
 
 void printDiffJson(const DiffReport& report, std::ostream& out) {
@@ -109,7 +120,8 @@ void printDiffJson(const DiffReport& report, std::ostream& out) {
       << ",\n\"gate\":" << dump(gateJson(report)) << ",\n\"functions\":[";
   const char* separator = "\n";
   for (const FunctionChange* function : functions) {
-    out << std::exchange(separator, ",\n") << dump(toJson(*function));
+    out << std::exchange(separator, ",\n");
+    printFunction(report, *function, out);
   }
   out << "\n]}\n";
 }

@@ -12,6 +12,7 @@
 #include <absl/time/time.h>
 
 #include "tools/base/text.h"
+#include "tools/compare/path_describer.h"
 #include "tools/model/names.h"
 #include "tools/report/text/report.h"
 
@@ -187,13 +188,14 @@ class DiffPrinter {
         absl::StrCat("  ", formatPercent(*function.path_shift), " of its paths moved"));
     printer_.line(title);
     Table table({"old", "new", "old count", "new count", "decisions, by line"}, 2);
+    PathDescriber describer(report_.before, report_.after, function);
     size_t shown = 0;
     for (const PathChange& path : function.paths) {
       if (path.count.delta() == 0) continue;  // Its share moved only because others did.
       if (path.share_before == path.share_after || shown++ == kPathsShown) break;
       table.add({formatPercent(path.share_before), formatPercent(path.share_after),
                  formatCount(*path.count.before), formatCount(*path.count.after)},
-                {path.decisions});
+                {describer.decisionsOf(path)});
     }
     table.print(printer_);
   }

@@ -7,13 +7,13 @@
 
 #include "test/unit/support/text_profile.h"
 #include "tools/compare/gate.h"
+#include "tools/compare/path_describer.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {
 
 using testing::ElementsAre;
-using testing::Field;
 using testing::Pair;
 
 Comparison compare(const std::string& before, const std::string& after, bool sums = false) {
@@ -85,15 +85,29 @@ TEST(Paths, MatchThoughLinesMoveAndConditionsInvert) {
   const Comparison same = compare(branching(10, false, 90, 10), branching(50, true, 90, 10));
   EXPECT_EQ(same.functions.at(0).path_shift, 0);
 
-  const Comparison shifted = compare(branching(10, false, 90, 10), branching(50, true, 30, 70));
+  const Profile before = buildProfile(recordingFromText(branching(10, false, 90, 10)));
+  const Profile after = buildProfile(recordingFromText(branching(50, true, 30, 70)));
+  const Comparison shifted = compareProfiles(before, after);
   const FunctionChange& function = shifted.functions.at(0);
   EXPECT_DOUBLE_EQ(*function.path_shift, 0.6);
-  EXPECT_THAT(function.paths,
-              testing::Contains(testing::AllOf(
-                  Field(&PathChange::decisions, "entry, 51 -> 53, return"),
-                  Field(&PathChange::share_before, 0.1), Field(&PathChange::share_after, 0.7))));
+  const auto grown = std::ranges::find(function.paths, 0.7, &PathChange::share_after);
+  ASSERT_NE(grown, function.paths.end());
+  EXPECT_EQ(grown->share_before, 0.1);
+  EXPECT_EQ(PathDescriber(before, after, function).decisionsOf(*grown), "entry, 51 -> 53, return");
   EXPECT_EQ(function.figures.instructions.before, 120);
   EXPECT_EQ(function.figures.instructions.after, 240);
+}
+
+TEST(Paths, OneThatRanOnlyBeforeIsGivenInTheOldLines) {
+  const Profile before = buildProfile(recordingFromText(branching(10, false, 90, 10)));
+  const Profile after = buildProfile(recordingFromText(branching(50, false, 5, 0)));
+  const FunctionChange function = compareProfiles(before, after).functions.at(0);
+  PathDescriber describer(before, after, function);
+  std::vector<std::string> decisions;
+  decisions.reserve(function.paths.size());
+  for (const PathChange& path : function.paths) decisions.push_back(describer.decisionsOf(path));
+  EXPECT_THAT(decisions, testing::UnorderedElementsAre("entry, 51 -> 52, return",
+                                                       "entry, 11 -> 13, return (old lines)"));
 }
 
 TEST(Paths, ANewCheckThatAlwaysPassesChangesNone) {
