@@ -31,7 +31,7 @@ add_custom_command(
   DEPENDS bundle.cmake ${page_sources} ${modules}/.package-lock.json
   COMMENT "Bundling the HTML report's page" VERBATIM)
 
-pathprof_tools_folder(tools-report-html USES tools-compare)
+pathprof_tools_folder(tools-report-html USES tools-report-json)
 target_link_libraries(tools-report-html PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(
   embedded_page.cpp PROPERTIES OBJECT_DEPENDS ${built}/page.html SKIP_PRECOMPILE_HEADERS ON

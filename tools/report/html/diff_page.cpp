@@ -113,7 +113,7 @@ std::string htmlComparison(const ComparedProfile& before, const ComparedProfile&
                          {"before", sideJson(before, comparison.scale_before)},
                          {"after", sideJson(after, comparison.scale_after)},
                          {"functions", functionTable(comparison)}});
-  return std::move(page).finish();
+  return page.finish();
 }
 
 }  // namespace pathprof

@@ -97,21 +97,19 @@ Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
 }
 
 // `other` is the end of the arcs to name.
-Json arcList(const CallGraph& graph, std::span<const uint32_t> indices, FunctionId Arc::* other) {
-  Json list;
-  Json& arcs = list["arcs"] = Json::array();
-  for (const uint32_t index : indices.first(std::min(indices.size(), kMostArcs))) {
+void writeArcs(JsonWriter& json, const CallGraph& graph, std::span<const uint32_t> indices,
+               FunctionId Arc::* other) {
+  const std::span<const uint32_t> listed = indices.first(std::min(indices.size(), kMostArcs));
+  json.objects("arcs", listed, [&](uint32_t index) {
     const Arc& arc = graph.arcs[index];
-    Json& added = arcs.emplace_back();
-    added["function"] = idOrNull(arc.*other);
-    added["calls"] = valueOf(arc.calls);
-    added["callsCertainty"] = arc.calls.certainty;
-    added["total"] = arc.total.wall_ns;
-    added["totalError"] = errorOf(arc.total);
-    added["recursive"] = arc.recursive;
-  }
-  list["leftOut"] = indices.size() - arcs.size();
-  return list;
+    json.fieldOrNull("function", arc.*other != kNone, arc.*other);
+    json.fieldOrNull("calls", arc.calls.known(), arc.calls.value);
+    json.field("callsCertainty", arc.calls.certainty);
+    json.field("total", arc.total.wall_ns);
+    json.field("totalError", errorOf(arc.total));
+    json.field("recursive", arc.recursive);
+  });
+  json.field("leftOut", indices.size() - listed.size());
 }
 
 std::vector<std::string> remarksOn(const Function& function, bool has_graph) {
@@ -147,9 +145,9 @@ std::vector<std::string> remarksOn(const Function& function, bool has_graph) {
   return remarks;
 }
 
-Json graphsOf(const Profile& profile, FunctionId id, std::span<const HotPath> hot_paths) {
+void writeGraphs(JsonWriter& json, const Profile& profile, FunctionId id,
+                 std::span<const HotPath> hot_paths) {
   const Function& function = profile.functions[id];
-  Json graphs = Json::array();
   for (uint32_t index = 0; index < function.variants.size(); ++index) {
     if (!function.variants[index].ran()) continue;
     std::vector<uint32_t> hot;
@@ -157,10 +155,26 @@ Json graphsOf(const Profile& profile, FunctionId id, std::span<const HotPath> ho
       if (path.function == id && path.variant == index) hot.push_back(path.path);
     }
     std::ranges::sort(hot);
-    graphs.push_back(graphJson(profile, function.variants[index], hot));
-    graphs.back()["index"] = index;
+    json.object([&] {
+      json.field("index", index);
+      writeGraph(json, profile, function.variants[index], hot);
+    });
   }
-  return graphs;
+}
+
+void writeDetails(JsonWriter& json, const Profile& profile, const CallGraph& calls, FunctionId id,
+                  bool has_graph, std::span<const HotPath> hot_paths) {
+  json.values("remarks", remarksOn(profile.functions[id], has_graph));
+  json.field("longest", profile.functions[id].longest.ns());
+  json.object("callers", [&] { writeArcs(json, calls, calls.callers[id], &Arc::caller); });
+  std::vector<uint32_t> callees = calls.callees[id];
+  std::erase_if(callees, [&](uint32_t arc) {
+    return profile.functions[calls.arcs[arc].callee].isOverhead();
+  });
+  json.object("callees", [&] { writeArcs(json, calls, callees, &Arc::callee); });
+  json.array("graphs", [&] {
+    if (has_graph) writeGraphs(json, profile, id, hot_paths);
+  });
 }
 
 }  // namespace
@@ -171,20 +185,13 @@ Json addFunctionParts(const Profile& profile, std::span<const HotPath> hot_paths
   const std::vector<bool> has_graph = chooseGraphs(profile, hot_paths);
   const size_t count = profile.functions.size();
   for (size_t first = 0; first < count; first += kFunctionsPerPart) {
-    Json part = Json::array();
-    for (FunctionId id = first; id < std::min(count, first + kFunctionsPerPart); ++id) {
-      Json& details = part.emplace_back();
-      details["remarks"] = remarksOn(profile.functions[id], has_graph[id]);
-      details["longest"] = profile.functions[id].longest.ns();
-      details["callers"] = arcList(calls, calls.callers[id], &Arc::caller);
-      std::vector<uint32_t> callees = calls.callees[id];
-      std::erase_if(callees, [&](uint32_t arc) {
-        return profile.functions[calls.arcs[arc].callee].isOverhead();
+    page.writePart(absl::StrCat("functions-", first / kFunctionsPerPart), [&](JsonWriter& json) {
+      json.array([&] {
+        for (FunctionId id = first; id < std::min(count, first + kFunctionsPerPart); ++id) {
+          json.object([&] { writeDetails(json, profile, calls, id, has_graph[id], hot_paths); });
+        }
       });
-      details["callees"] = arcList(calls, callees, &Arc::callee);
-      details["graphs"] = has_graph[id] ? graphsOf(profile, id, hot_paths) : Json::array();
-    }
-    page.addPart(absl::StrCat("functions-", first / kFunctionsPerPart), part);
+    });
   }
   return functionTable(profile, has_graph);
 }

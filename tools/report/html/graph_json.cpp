@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "tools/report/html/correlation.h"
-#include "tools/report/html/json_figures.h"
 
 namespace pathprof {
 namespace {
@@ -16,42 +15,36 @@ constexpr size_t kMostCorrelations = 8;
 // A file and a line as one number, which the page can keep in sets.
 uint64_t placeOf(SourceLine at) { return at.known() ? uint64_t{at.file} << 32 | at.line : 0; }
 
-// An initializer list first makes an array of each pair, which is slow for this many objects. So
-// they are filled by key.
-Json blockJson(const FlowBlock& block) {
-  Json json;
-  json["count"] = block.count;
-  json["branch"] = placeOf(block.branch);
+void writeBlock(JsonWriter& json, const FlowBlock& block) {
+  json.field("count", block.count);
+  json.field("branch", placeOf(block.branch));
   // The lines that it runs, and then the calls that brought any of them in by inlining.
-  Json& places = json["places"] = Json::array();
-  for (const SourceLine& line : block.lines) places.push_back(placeOf(line));
-  if (block.own_lines != block.lines) {
-    for (const SourceLine& line : block.own_lines) places.push_back(placeOf(line));
-  }
-  Json& edges = json["edges"] = Json::array();
-  for (const FlowEdge& edge : block.edges) {
-    Json& added = edges.emplace_back();
-    added["to"] = edge.to;
-    added["count"] = edge.count;
-    added["target"] = placeOf(edge.target);
-    if (edge.kind != FlowEdge::Kind::kJump) added["label"] = edge.label();
-    if (edge.kind == FlowEdge::Kind::kUnwind) added["throws"] = true;
-  }
-  return json;
+  json.array("places", [&] {
+    for (const SourceLine& line : block.lines) json.value(placeOf(line));
+    if (block.own_lines == block.lines) return;
+    for (const SourceLine& line : block.own_lines) json.value(placeOf(line));
+  });
+  json.objects("edges", block.edges, [&](const FlowEdge& edge) {
+    json.field("to", edge.to);
+    json.field("count", edge.count);
+    json.field("target", placeOf(edge.target));
+    if (edge.kind != FlowEdge::Kind::kJump) json.field("label", edge.label());
+    if (edge.kind == FlowEdge::Kind::kUnwind) json.field("throws", true);
+  });
 }
 
-Json pathJson(const Path& path, size_t index) {
-  Json json;
-  json["rank"] = index + 1;
-  json["number"] = std::to_string(path.number);  // JavaScript's numbers have only 53 bits.
-  json["count"] = path.count;
-  Json& blocks = json["blocks"] = Json::array();
-  Json& edges = json["edges"] = Json::array();
-  for (const PathStep& step : path.steps) {
-    blocks.push_back(step.block);
-    edges.push_back(idOrNull(step.edge));
-  }
-  return json;
+void writePath(JsonWriter& json, const Path& path, size_t index) {
+  json.object([&] {
+    json.field("rank", index + 1);
+    json.field("number", std::to_string(path.number));  // JavaScript's numbers have only 53 bits.
+    json.field("count", path.count);
+    json.array("blocks", [&] {
+      for (const PathStep& step : path.steps) json.value(step.block);
+    });
+    json.array("edges", [&] {
+      for (const PathStep& step : path.steps) json.valueOrNull(step.edge != kNone, step.edge);
+    });
+  });
 }
 
 // Where there are lines, a branch with none is the compiler's own, such as the one that leaves a
@@ -67,51 +60,48 @@ std::vector<Path> withoutCompilerBranches(std::vector<Path> paths, const FlowGra
   return paths;
 }
 
-Json correlationsJson(std::span<const Path> paths) {
-  const auto way = [](PathStep step) { return Json{{"block", step.block}, {"edge", step.edge}}; };
-  Json list = Json::array();
-  for (const Correlation& pair : correlatedBranches(paths, kMostCorrelations)) {
-    list.push_back({{"first", way(pair.first)},
-                    {"second", way(pair.second)},
-                    {"withFirst", pair.with_first},
-                    {"both", pair.both},
-                    {"withoutFirst", pair.without_first},
-                    {"secondAlone", pair.second_alone}});
+void writeCorrelation(JsonWriter& json, const Correlation& pair) {
+  for (const auto& [key, way] :
+       {std::pair("first", pair.first), std::pair("second", pair.second)}) {
+    json.object(key, [&] {
+      json.field("block", way.block);
+      json.field("edge", way.edge);
+    });
   }
-  return list;
+  json.field("withFirst", pair.with_first);
+  json.field("both", pair.both);
+  json.field("withoutFirst", pair.without_first);
+  json.field("secondAlone", pair.second_alone);
 }
 
 }  // namespace
 
-Json graphJson(const Profile& profile, const Variant& variant, std::span<const uint32_t> also) {
+void writeGraph(JsonWriter& json, const Profile& profile, const Variant& variant,
+                std::span<const uint32_t> also) {
   const std::span<const PathCount> counts = variant.counts.paths;
   const std::vector<Path> paths =
       decodePaths(profile, variant, counts.first(std::min(counts.size(), kMostPathsCorrelated)));
   uint64_t path_runs = 0;
   for (const PathCount& path : counts) addTo(path_runs, path.count);
 
-  Json json;
-  json["entries"] = variant.entries;
-  json["possiblePaths"] = variant.possible_paths;
-  json["distinctPaths"] = counts.size();
-  json["pathRuns"] = path_runs;
-  json["unfinished"] = variant.counts.unfinished;
-  json["exact"] = variant.counts.certainty == Certainty::kExact;
+  json.field("entries", variant.entries);
+  json.field("possiblePaths", variant.possible_paths);
+  json.field("distinctPaths", counts.size());
+  json.field("pathRuns", path_runs);
+  json.field("unfinished", variant.counts.unfinished);
+  json.field("exact", variant.counts.certainty == Certainty::kExact);
   const FlowGraph graph = flowGraph(profile, variant);
-  json["correlations"] = correlationsJson(withoutCompilerBranches(paths, graph));
-  Json& blocks = json["blocks"];
-  for (const FlowBlock& block : graph.blocks) {
-    blocks.push_back(blockJson(block));
-  }
-  Json& listed = json["paths"] = Json::array();
-  for (size_t i = 0; i < std::min(paths.size(), kMostPaths); ++i) {
-    listed.push_back(pathJson(paths[i], i));
-  }
-  for (const uint32_t i : also) {
-    if (i < kMostPaths) continue;
-    listed.push_back(pathJson(decodePaths(profile, variant, counts.subspan(i, 1)).front(), i));
-  }
-  return json;
+  json.objects("correlations",
+               correlatedBranches(withoutCompilerBranches(paths, graph), kMostCorrelations),
+               [&](const Correlation& pair) { writeCorrelation(json, pair); });
+  json.objects("blocks", graph.blocks, [&](const FlowBlock& block) { writeBlock(json, block); });
+  json.array("paths", [&] {
+    for (size_t i = 0; i < std::min(paths.size(), kMostPaths); ++i) writePath(json, paths[i], i);
+    for (const uint32_t i : also) {
+      if (i < kMostPaths) continue;
+      writePath(json, decodePaths(profile, variant, counts.subspan(i, 1)).front(), i);
+    }
+  });
 }
 
 }  // namespace pathprof

@@ -4,14 +4,14 @@
 #include <cstdint>
 #include <span>
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "tools/model/profile.h"
+#include "tools/report/json/json_writer.h"
 
 namespace pathprof {
 
-// It has the most frequent paths, and those at the indices `also` of `variant.counts.paths`.
-nlohmann::json graphJson(const Profile& profile, const Variant& variant,
-                         std::span<const uint32_t> also);
+// Writes the fields of an object. It has the most frequent paths, and those at the indices `also`
+// of `variant.counts.paths`.
+void writeGraph(JsonWriter& json, const Profile& profile, const Variant& variant,
+                std::span<const uint32_t> also);
 
 }  // namespace pathprof

@@ -17,7 +17,9 @@ inline Json idOrNull(uint32_t id) { return valueIf(id != kNone, id); }
 inline Json valueOf(const Count& count) { return valueIf(count.known(), count.value); }
 
 // 0 unless the time is to be marked as resting on samples.
-inline double errorOf(const Time& time) { return time.estimated() ? std::ceil(time.errorNs()) : 0; }
+inline uint64_t errorOf(const Time& time) {
+  return time.estimated() ? wholeNumber(std::ceil(time.errorNs())) : 0;
+}
 
 // A table as one array for each column, which is smaller than an object for each row and quicker
 // to parse.

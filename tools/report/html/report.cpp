@@ -2,6 +2,7 @@
 #include "tools/report/html/report.h"
 
 #include <algorithm>
+#include <future>
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -89,6 +90,10 @@ std::vector<std::string> warningsAbout(const Profile& profile) {
 }
 
 std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
+  // The lines' figures take about as long as all the rest.
+  PageWriter sources;
+  std::future<Json> files = std::async([&] { return addSourceParts(profile, options, sources); });
+
   const std::vector<HotPath> hot_paths = hottestPaths(profile, kHotPaths);
   const std::vector<std::string>& commands = profile.summary.commands;
   PageWriter page;
@@ -101,11 +106,12 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
                 {"overheadFunction", idOrNull(overheadFunction(profile))},
                 {"functionsPerPart", kFunctionsPerPart}};
   index["functions"] = addFunctionParts(profile, hot_paths, page);
-  index["files"] = addSourceParts(profile, options, page);
   index["threads"] = addTreeParts(profile, page);
   index["threadsLeftOut"] = profile.threads.size() - index["threads"].size();
+  index["files"] = files.get();
+  page.addPartsOf(sources);
   page.addPart("index", index);
-  return std::move(page).finish();
+  return page.finish();
 }
 
 }  // namespace pathprof

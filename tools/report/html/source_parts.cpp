@@ -15,52 +15,51 @@ namespace {
 // Files are taken whole, the hottest first, until they have this many lines of code.
 constexpr size_t kEnoughLines = 100'000;
 
-Json branchesOf(const LineFigures& line) {
-  Json branches = Json::array();
-  for (const Branch& branch : line.branches) {
-    Json& arms = branches.emplace_back(Json::array());
-    for (const BranchArm& arm : branch.arms) {
-      arms.push_back({{"file", idOrNull(arm.target.file)},
-                      {"line", arm.target.line},
-                      {"label", arm.label},
-                      {"count", arm.count}});
-    }
+void writeBranch(JsonWriter& json, const Branch& branch) {
+  for (const BranchArm& arm : branch.arms) {
+    json.object([&] {
+      json.fieldOrNull("file", arm.target.file != kNone, arm.target.file);
+      json.field("line", arm.target.line);
+      json.field("label", arm.label);
+      json.field("count", arm.count);
+    });
   }
-  return branches;
 }
 
-Json figuresOf(const std::vector<LineFigures>& lines) {
-  Json list = Json::array();
-  for (const LineFigures& line : lines) {
-    Json& figures = list.emplace_back();
-    figures["line"] = line.at.line;
-    figures["function"] = idOrNull(line.function);
-    figures["count"] = valueOf(line.count);
-    figures["certainty"] = line.count.certainty;
-    figures["ns"] = line.inclusive_wall_ns;
-    figures["ownNs"] = line.own_wall_ns;
-    figures["estimated"] = line.calls.estimated() || line.inclusive_wall_ns > line.calls.wall_ns;
-    if (!line.branches.empty()) figures["branches"] = branchesOf(line);
-  }
-  return list;
+void writeLine(JsonWriter& json, const LineFigures& line) {
+  json.field("line", line.at.line);
+  json.fieldOrNull("function", line.function != kNone, line.function);
+  json.fieldOrNull("count", line.count.known(), line.count.value);
+  json.field("certainty", line.count.certainty);
+  json.field("ns", line.inclusive_wall_ns);
+  json.field("ownNs", line.own_wall_ns);
+  json.field("estimated", line.calls.estimated() || line.inclusive_wall_ns > line.calls.wall_ns);
+  if (line.branches.empty()) return;
+  json.array("branches", [&] {
+    for (const Branch& branch : line.branches) json.array([&] { writeBranch(json, branch); });
+  });
 }
 
-Json filePart(const SourceFile& file, const std::vector<LineFigures>& lines,
-              const HtmlOptions& options) {
-  Json part = {{"text", Json::array()}, {"problem", nullptr}};
-  part["lines"] = figuresOf(lines);
+void writeFile(JsonWriter& json, const SourceFile& file, const std::vector<LineFigures>& lines,
+               const HtmlOptions& options) {
+  std::vector<std::string> text;
+  std::string problem;
   if (!options.with_source) {
-    part["problem"] = "The source text was left out of this report.";
-  } else if (const auto source = loadSource(file, options.source_map); !source.ok()) {
-    part["problem"] = absl::StrCat("The source is missing: ", source.status().message(),
-                                   ". If it has moved, make the report with --source-map=OLD=NEW.");
+    problem = "The source text was left out of this report.";
+  } else if (auto source = loadSource(file, options.source_map); !source.ok()) {
+    problem = absl::StrCat("The source is missing: ", source.status().message(),
+                           ". If it has moved, make the report with --source-map=OLD=NEW.");
   } else {
-    part["text"] = source->lines;
+    text = std::move(source->lines);
     if (source->changed) {
-      part["problem"] = "This file has changed since the build, so figures may be on wrong lines.";
+      problem = "This file has changed since the build, so figures may be on wrong lines.";
     }
   }
-  return part;
+  json.object([&] {
+    json.values("text", text);
+    json.fieldOrNull("problem", !problem.empty(), problem);
+    json.objects("lines", lines, [&](const LineFigures& line) { writeLine(json, line); });
+  });
 }
 
 Json leftOutPart() {
@@ -103,9 +102,13 @@ Json addSourceParts(const Profile& profile, const HtmlOptions& options, PageWrit
   std::ranges::sort(ranked, std::greater());
   size_t lines = 0;
   for (const auto& [ns, count, id] : ranked) {
-    page.addPart(absl::StrCat("file-", id), lines < kEnoughLines
-                                                ? filePart(profile.files[id], table[id], options)
-                                                : leftOutPart());
+    const std::string part = absl::StrCat("file-", id);
+    if (lines < kEnoughLines) {
+      page.writePart(
+          part, [&](JsonWriter& json) { writeFile(json, profile.files[id], table[id], options); });
+    } else {
+      page.addPart(part, leftOutPart());
+    }
     lines += table[id].size();
   }
   return files;

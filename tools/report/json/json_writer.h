@@ -18,6 +18,8 @@ class JsonWriter {
   void value(const Value& value) {
     if constexpr (std::is_same_v<Value, bool>) {
       token(value ? "true" : "false");
+    } else if constexpr (std::is_enum_v<Value>) {
+      number(static_cast<int64_t>(value));
     } else if constexpr (std::is_unsigned_v<Value>) {
       number(uint64_t{value});
     } else if constexpr (std::is_integral_v<Value>) {
@@ -25,6 +27,11 @@ class JsonWriter {
     } else {
       string(value);
     }
+  }
+
+  template <typename Value>
+  void valueOrNull(bool known, const Value& content) {
+    known ? value(content) : token("null");
   }
 
   template <typename Value>
@@ -36,7 +43,7 @@ class JsonWriter {
   template <typename Value>
   void fieldOrNull(const char* key, bool known, const Value& content) {
     name(key);
-    known ? value(content) : token("null");
+    valueOrNull(known, content);
   }
 
   template <typename Fill>
@@ -53,11 +60,16 @@ class JsonWriter {
   }
 
   template <typename Fill>
-  void array(const char* key, Fill fill) {
-    name(key);
+  void array(Fill fill) {
     open('[');
     fill();
     close(']');
+  }
+
+  template <typename Fill>
+  void array(const char* key, Fill fill) {
+    name(key);
+    array(fill);
   }
 
   template <typename Range>
