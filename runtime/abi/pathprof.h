@@ -12,8 +12,8 @@ int __pathprof_dump(void) __attribute__((weak));
 void __pathprof_reset(void) __attribute__((weak));
 
 /* Appends to the profile what all threads have recorded since the last dump or reset. Counting goes
- * on, and nothing is written twice. Returns 0, or -1 if no profile was written. Safe in a signal
- * handler. */
+ * on, and nothing is written twice. Returns 0, or -1 if the write failed, and the next one then has
+ * those counts too. Safe in a signal handler. */
 static __inline__ int pathprof_dump(void) { return __pathprof_dump ? __pathprof_dump() : -1; }
 
 /* Forgets what all threads have recorded since the last dump or reset. */

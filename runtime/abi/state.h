@@ -227,6 +227,7 @@ enum Trouble : unsigned {
   kFiberMoved,
   kTickStopped,
   kTreeCrowded,
+  kWriteLost,
   kTroubleCount
 };
 

@@ -1,5 +1,5 @@
-// Encodes what a process has recorded since its last run as a new run (proto/profile.proto), and
-// marks it written.
+// Encodes what a process has recorded since its last run as a new run (proto/profile.proto), or as
+// several if it is large, and marks it written. What could not be appended stays for the next time.
 //
 // The runtime uses it on its own memory, and the tools on a copy of a live file. So every pointer
 // goes through `memory.at(pointer, count)`, which gives a usable one, or null for a bad one.
@@ -11,47 +11,31 @@
 #include "runtime/abi/state.h"
 #include "runtime/base/lock_free.h"
 #include "runtime/base/text.h"
-#include "runtime/encode/ending.h"
+#include "runtime/encode/run.h"
 #include "runtime/encode/thread_encoder.h"
 #include "runtime/encode/trouble_text.h"
-#include "runtime/encode/wire.h"
 
 namespace pathprof::rt {
 
+// `Output` has two functions:
+//   hasModules(sum_of_ids)  whether the next run can leave its modules out, as EarlierModules;
+//   append(run)             returns false if the run's figures are to be kept. It is given a run
+//                           that has failed too.
 // `Threads` encodes the part whose layout has changed between releases.
-template <typename Memory, typename Pages, typename Threads = ThreadEncoder<Memory, Pages>>
+template <typename Memory, typename Pages, typename Output,
+          typename Threads = ThreadEncoder<Memory, Pages>>
 class RunEncoder {
  public:
-  RunEncoder(Memory& memory, Process& process, Wire<Pages>& wire)
-      : memory_(memory), process_(process), wire_(wire) {}
+  RunEncoder(Memory& memory, Process& process, Run<Pages>& run, Output& output)
+      : memory_(memory), process_(process), run_(run), wire_(run.wire), output_(output) {}
 
-  // Returns whether anything was counted since the last run.
-  bool encode(Ending ending, uint64_t now_ns) {
-    Module* modules = load(process_.modules);
-    wire_.nest(kPacket, [&] { wire_.bytes(Packet::kMagic, "PATHPROF", 8); });
-    packet(Packet::kHeader, [&] { header(modules, now_ns); });
-    wire_.nest(kPacket, [&] { bytes(Packet::kSchema, process_.schema); });
-    each(modules, [&](Module& module) {
-      packet(Packet::kModule, [&] {
-        wire_.fixed(schema::Module::kId, module.key);
-        bytes(schema::Module::kDescription, module.description);
-      });
-    });
-    figures(modules);
-    notes();
-    packet(Packet::kEnding, [&] {
-      wire_.number(schema::Ending::kKind, static_cast<uint64_t>(ending.kind));
-      wire_.number(schema::Ending::kCode, static_cast<int64_t>(ending.code));
-    });
-    const uint32_t crc = wire_.crc32();
-    packet(Packet::kTrailer, [&] { wire_.fixed(schema::Trailer::kCrc32, crc); });
-    return counted_;
-  }
-
-  // Marks everything written. What this leaves in the wire is no run.
-  void discard(uint64_t now_ns) {
-    advance(process_.written_until_ns, now_ns);
-    figures(load(process_.modules));
+  void encode(Ending ending, uint64_t now_ns) {
+    modules_ = load(process_.modules);
+    each(modules_, [&](Module& module) { sum_of_ids_ += module.key; });
+    beginRun(now_ns);
+    each(modules_, [&](Module& module) { counts(module); });
+    Threads(memory_, process_, modules_, run_).encode([&] { return makeRoom(); });
+    if (!is_stopped_) endRun(ending);
   }
 
  private:
@@ -68,6 +52,45 @@ class RunEncoder {
     wire_.nest(kPacket, [&] { wire_.nest(type, fill); });
   }
 
+  void beginRun(uint64_t now_ns) {
+    const bool has_earlier_modules = output_.hasModules(sum_of_ids_);
+    wire_.nest(kPacket, [&] { wire_.bytes(Packet::kMagic, "PATHPROF", 8); });
+    packet(Packet::kHeader, [&] {
+      header(now_ns);
+      if (has_earlier_modules) wire_.number(Header::kRequiredPackets, Packet::kEarlierModules);
+    });
+    if (has_earlier_modules) {
+      packet(Packet::kEarlierModules,
+             [&] { wire_.fixed(schema::EarlierModules::kSumOfIds, sum_of_ids_); });
+    } else {
+      schemaAndModules();
+    }
+    figures_start_ = wire_.size();
+  }
+
+  void endRun(Ending ending) {
+    notes();
+    packet(Packet::kEnding, [&] {
+      wire_.number(schema::Ending::kKind, static_cast<uint64_t>(ending.kind));
+      wire_.number(schema::Ending::kCode, static_cast<int64_t>(ending.code));
+    });
+    const uint32_t crc = wire_.crc32();
+    packet(Packet::kTrailer, [&] { wire_.fixed(schema::Trailer::kCrc32, crc); });
+    run_.ending = ending;
+    is_stopped_ = !output_.append(run_);
+    is_stopped_ ? run_.takings.giveBack() : run_.takings.keep();
+    wire_.shortenTo(0);
+  }
+
+  // Comes before each packet of figures. Returns false once a run could not be appended.
+  [[gnu::noinline]] bool makeRoom() {
+    if (!is_stopped_ && wire_.size() - figures_start_ >= run_.figure_bytes) {
+      endRun({EndingKind::kDump, 0});
+      if (!is_stopped_) beginRun(/*now_ns=*/0);
+    }
+    return !is_stopped_;
+  }
+
   template <typename T, typename Visit>
   void each(T* list, Visit visit) {
     for (T* item = memory_.at(list); item != nullptr; item = memory_.at(item->next)) visit(*item);
@@ -81,7 +104,7 @@ class RunEncoder {
     if (const char* data = letters(value)) wire_.bytes(field, data, value.size);
   }
 
-  void header(Module* modules, uint64_t now_ns) {
+  void header(uint64_t now_ns) {
     wire_.number(Header::kMajorVersion, kMajorVersion);
     wire_.number(Header::kMinorVersion, Threads::kMinorVersion);
     wire_.bytes(Header::kWriterVersion, PATHPROF_VERSION, sizeof PATHPROF_VERSION - 1);
@@ -96,68 +119,97 @@ class RunEncoder {
     }
     bytes(Header::kHost, process_.host);
     wire_.number(Header::kPid, process_.pid);
-    uint64_t build_id = 0;
-    each(modules, [&](Module& module) { build_id += module.key; });
-    wire_.fixed(Header::kBuildId, build_id);
+    wire_.fixed(Header::kBuildId, sum_of_ids_);
     wire_.fixed(Header::kProcessId, process_.id);
     wire_.number(Header::kSequence, process_.sequence);
     wire_.number(Header::kStartUnixNs, process_.start_unix_ns);
-    wire_.number(Header::kWallNs, advance(process_.written_until_ns, now_ns));
+    wire_.number(Header::kWallNs, run_.takings.takeNew(now_ns, process_.written_until_ns));
     wire_.number(Header::kTickNs, process_.tick_ns);
     wire_.number(Header::kClockCostNs, process_.clock_cost_ns);
   }
 
-  void figures(Module* modules) {
-    each(modules, [&](Module& module) {
-      if (load(module.blocks) != nullptr) packet(Packet::kCounts, [&] { counts(module); });
+  void schemaAndModules() {
+    wire_.nest(kPacket, [&] { bytes(Packet::kSchema, process_.schema); });
+    each(modules_, [&](Module& module) {
+      packet(Packet::kModule, [&] {
+        wire_.fixed(schema::Module::kId, module.key);
+        bytes(schema::Module::kDescription, module.description);
+      });
     });
-    counted_ |= Threads(memory_, process_, modules, wire_).encode();
   }
 
+  // Each thread can have a million keyed counts, so each has a packet for them.
   void counts(Module& module) {
-    wire_.fixed(Counts::kModule, module.key);
     CounterBlock* blocks = load(module.blocks);
-    plainCounts(blocks, module.plain_counters);
+    countsPacket(module, [&] { plainCounts(blocks, module.plain_counters); });
     each(blocks, [&](CounterBlock& block) {
-      each(load(block.keyed), [&](KeyedRecord& record) { keyedCount(record); });
+      countsPacket(module, [&] {
+        each(load(block.keyed), [&](KeyedRecord& record) { keyedCount(record); });
+      });
     });
   }
 
+  // Leaves no packet if `fill` finds nothing new.
+  template <typename Fill>
+  void countsPacket(const Module& module, Fill fill) {
+    if (!makeRoom()) return;
+    const size_t start = wire_.size(), taken = run_.takings.count();
+    packet(Packet::kCounts, [&] {
+      wire_.fixed(Counts::kModule, module.key);
+      fill();
+    });
+    if (run_.takings.count() == taken) return wire_.shortenTo(start);
+    run_.has_counts = true;
+  }
+
+  // The threads' counters are summed a window at a time, on the stack. Protobuf joins the pieces of
+  // a packed field.
   void plainCounts(CounterBlock* blocks, uint64_t size) {
-    if (size == 0 || size > UINT32_MAX) return;
-    auto* sums = reinterpret_cast<uint64_t*>(Pages::map(size * sizeof(uint64_t)));
-    if (sums == nullptr) return;
-    uint64_t end = 0;
+    constexpr uint64_t kWindow = 256;
+    uint64_t previous = 0;
+    for (uint64_t start = 0; start < size; start += kWindow) {
+      const uint64_t width = size - start < kWindow ? size - start : kWindow;
+      const size_t taken = run_.takings.count();
+      uint64_t sums[kWindow];
+      if (!sumWindow(blocks, start, width, sums)) return;
+      if (run_.takings.count() == taken) continue;
+      wire_.nest(Counts::kGaps, [&] {
+        for (uint64_t i = 0; i < width; i++) {
+          if (sums[i] != 0) wire_.element(start + i - previous), previous = start + i;
+        }
+      });
+      wire_.nest(Counts::kValues, [&] {
+        for (uint64_t i = 0; i < width; i++) {
+          if (sums[i] != 0) wire_.element(sums[i]);
+        }
+      });
+    }
+  }
+
+  // Returns false, and sets no sums, if no block has those counters.
+  bool sumWindow(CounterBlock* blocks, uint64_t start, uint64_t width, uint64_t* sums) {
+    bool any = false;
     each(blocks, [&](CounterBlock& block) {
-      const uint64_t* counters = memory_.at(block.counters, size);
-      uint64_t* written = memory_.at(block.written, size);
+      const uint64_t* counters = memory_.at(offsetBy(block.counters, start), width);
+      uint64_t* written = memory_.at(offsetBy(block.written, start), width);
       if (counters == nullptr || written == nullptr) return;
-      for (uint64_t i = 0; i < size; i++) {
-        const uint64_t count = takeNew(counters[i], written[i]);
-        if (count == 0) continue;
-        sums[i] += count;
-        if (i >= end) end = i + 1;
+      for (uint64_t i = 0; i < width; i++) {
+        sums[i] = (any ? sums[i] : 0) + run_.takings.takeNew(counters[i], written[i]);
       }
+      any = true;
     });
-    counted_ |= end != 0;
-    wire_.nest(Counts::kGaps, [&] {
-      for (uint64_t i = 0, previous = 0; i < end; i++) {
-        if (sums[i] != 0) wire_.element(i - previous), previous = i;
-      }
-    });
-    wire_.nest(Counts::kValues, [&] {
-      for (uint64_t i = 0; i < end; i++) {
-        if (sums[i] != 0) wire_.element(sums[i]);
-      }
-    });
-    Pages::unmap(sums, size * sizeof(uint64_t));
+    return any;
+  }
+
+  // For a pointer that has not been checked, and may point anywhere.
+  static uint64_t* offsetBy(const uint64_t* words, uint64_t count) {
+    return reinterpret_cast<uint64_t*>(reinterpret_cast<uintptr_t>(words) + count * sizeof *words);
   }
 
   void keyedCount(KeyedRecord& record) {
     const uint64_t* counter = memory_.at(record.count);
-    const uint64_t count = counter == nullptr ? 0 : takeNew(*counter, record.written);
+    const uint64_t count = counter == nullptr ? 0 : run_.takings.takeNew(*counter, record.written);
     if (count == 0) return;
-    counted_ = true;
     wire_.nest(Counts::kKeyed, [&] {
       const Address* target = memory_.at(record.target);
       wire_.number(Counts::Keyed::kTable, record.table);
@@ -177,8 +229,13 @@ class RunEncoder {
 
   Memory& memory_;
   Process& process_;
+  Run<Pages>& run_;
   Wire<Pages>& wire_;
-  bool counted_ = false;
+  Output& output_;
+  Module* modules_ = nullptr;
+  uint64_t sum_of_ids_ = 0;
+  size_t figures_start_ = 0;
+  bool is_stopped_ = false;
 };
 
 }  // namespace pathprof::rt

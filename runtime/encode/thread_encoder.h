@@ -6,15 +6,9 @@
 #include "proto/constants.h"
 #include "runtime/abi/state.h"
 #include "runtime/base/lock_free.h"
-#include "runtime/encode/wire.h"
+#include "runtime/encode/run.h"
 
 namespace pathprof::rt {
-
-// Returns what is new in a counter, and marks that written.
-inline uint64_t takeNew(const uint64_t& counter, uint64_t& written) {
-  const uint64_t value = load(counter);
-  return value == 0 ? 0 : advance(written, value);
-}
 
 template <typename Memory, typename Pages>
 class ThreadEncoder {
@@ -22,16 +16,20 @@ class ThreadEncoder {
   static constexpr uint32_t kMinorVersion = 1;
 
   // `modules` are those that the run lists.
-  ThreadEncoder(Memory& memory, Process& process, Module* modules, Wire<Pages>& wire)
-      : memory_(memory), process_(process), modules_(modules), wire_(wire) {}
+  ThreadEncoder(Memory& memory, Process& process, Module* modules, Run<Pages>& run)
+      : memory_(memory), process_(process), modules_(modules), run_(run), wire_(run.wire) {}
 
-  // Returns whether any call was counted since the last run.
-  bool encode() {
+  // `make_room()` comes before each packet, and returns whether to go on.
+  template <typename MakeRoom>
+  void encode(MakeRoom make_room) {
     for (ThreadProfile* profile = memory_.at(load(process_.profiles)); profile != nullptr;
          profile = memory_.at(profile->next)) {
-      thread(*profile);
+      Record* rest = load(profile->records);
+      do {
+        if (!make_room()) return;
+        rest = thread(*profile, rest);
+      } while (rest != nullptr);
     }
-    return counted_;
   }
 
  private:
@@ -45,8 +43,8 @@ class ThreadEncoder {
   // In a record's `number`, until it is given one.
   static constexpr uint32_t kWanted = UINT32_MAX;
 
-  // Clearing only what is set leaves the other pages clean.
-  static uint64_t takeAll(uint64_t& figure) { return load(figure) == 0 ? 0 : exchange(figure, 0); }
+  // About what a context takes, at most.
+  static constexpr size_t kContextBytes = 64;
 
   // Calls `visit(figure, its field)`.
   template <typename Visit>
@@ -77,29 +75,47 @@ class ThreadEncoder {
     return true;
   }
 
-  // Calls `visit` with the records that have news, and their ancestors, children first.
-  template <typename Visit>
-  void eachToWrite(Record* list, Visit visit) {
-    for (Record* record = memory_.at(list); record != nullptr; record = memory_.at(record->next)) {
-      if (record->number != kWanted && !(hasNews(*record) && isInListedModule(*record))) continue;
-      if (Record* parent = memory_.at(record->parent)) parent->number = kWanted;
-      visit(*record);
+  // Returns how many of the record and its ancestors were not yet wanted.
+  size_t want(Record& record) {
+    size_t marked = record.number != kWanted ? 1 : 0;
+    record.number = kWanted;
+    for (Record* above = memory_.at(record.parent); above != nullptr && above->number != kWanted;
+         above = memory_.at(above->parent)) {
+      above->number = kWanted, marked++;
     }
+    return marked;
   }
 
-  void thread(ThreadProfile& profile) {
-    Record* const list = load(profile.records);
+  // Calls `visit` with the records that have news, and their ancestors, children first. Returns
+  // null or, if they are too many for one packet, the part of the list that must be gone over
+  // again.
+  template <typename Visit>
+  Record* eachToWrite(Record* list, Visit visit) {
+    Record* rest = nullptr;
+    size_t wanted = 0;
+    for (Record* record = memory_.at(list); record != nullptr; record = memory_.at(record->next)) {
+      const bool is_chosen = rest == nullptr && hasNews(*record) && isInListedModule(*record);
+      if (!is_chosen && record->number != kWanted) continue;
+      wanted += want(*record);
+      visit(*record);
+      if (rest == nullptr && wanted * kContextBytes >= run_.figure_bytes) rest = record->next;
+    }
+    return rest;
+  }
+
+  // Writes one packet, and returns as eachToWrite does.
+  Record* thread(ThreadProfile& profile, Record* list) {
     size_t listed = 0, chosen = 0;
     for (Record* at = memory_.at(list); at != nullptr; at = memory_.at(at->next)) listed++;
     const size_t bytes = (listed + 1) * sizeof(void*);
     auto** records = reinterpret_cast<Record**>(Pages::map(bytes));
-    if (records == nullptr) return wire_.fail();
-    eachToWrite(list, [&](Record& record) {
+    if (records == nullptr) return wire_.fail(), nullptr;
+    Record* const rest = eachToWrite(list, [&](Record& record) {
       if (chosen < listed) records[chosen++] = &record;
     });
 
-    const uint64_t threads = takeNew(profile.threads, profile.written_threads);
-    const uint64_t cpu_ns = takeNew(profile.cpu_ns, profile.written_cpu_ns);
+    const uint64_t threads = run_.takings.takeNew(profile.threads, profile.written_threads);
+    const uint64_t cpu_ns = run_.takings.takeNew(profile.cpu_ns, profile.written_cpu_ns);
     if (chosen != 0 || threads != 0 || cpu_ns != 0) {
       wire_.nest(schema::Profile::kPacket, [&] {
         wire_.nest(schema::Packet::kThread, [&] {
@@ -114,6 +130,7 @@ class ThreadEncoder {
       });
     }
     Pages::unmap(static_cast<void*>(records), bytes);
+    return rest;
   }
 
   void describe(const ThreadProfile& profile, uint64_t threads, uint64_t cpu_ns) {
@@ -175,19 +192,22 @@ class ThreadEncoder {
     wire_.number(Context::kRecursive, record.recursive);
     wire_.number(Context::kLeaky, record.leaky);
     const abi::Frame* frame = memory_.at(record.frame);
-    const uint64_t calls = frame != nullptr ? takeNew(frame->calls, record.written_calls) : 0;
-    counted_ |= calls != 0;
+    Takings<Pages>& takings = run_.takings;
+    const uint64_t calls =
+        frame != nullptr ? takings.takeNew(frame->calls, record.written_calls) : 0;
+    run_.has_counts |= calls != 0;
     wire_.number(Context::kCalls, calls);
-    eachFigure(record,
-               [&](uint64_t& figure, unsigned field) { wire_.number(field, takeAll(figure)); });
-    wire_.number(Context::kLongestNs, takeAll(record.longest_ns));
+    eachFigure(record, [&](uint64_t& figure, unsigned field) {
+      wire_.number(field, takings.takeSum(figure));
+    });
+    wire_.number(Context::kLongestNs, takings.takeMaximum(record.longest_ns));
   }
 
   Memory& memory_;
   Process& process_;
   Module* modules_;
+  Run<Pages>& run_;
   Wire<Pages>& wire_;
-  bool counted_ = false;
 };
 
 }  // namespace pathprof::rt

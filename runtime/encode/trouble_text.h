@@ -21,6 +21,8 @@ inline const char* describe(Trouble trouble) {
              "that "
              "have the same functions in another order, or by other lines, were joined. Each "
              "function's calls and times are not affected";
+    case kWriteLost:
+      return "a process could not write some of its counts, and they are missing from the profile";
     default:
       return "a fiber moved between threads: counts of the functions that it had open are exact "
              "only in units built with PATHPROF_FIBERS=1";

@@ -1,31 +1,17 @@
 // A protobuf encoder with no library behind it, so that it can work in a signal handler.
-//
-// `Pages` supplies memory: `map(size)` gives zeroed bytes or null, `unmap(address, size)` takes
-// them back, and `copy(to, from, size)` is memcpy.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 #include "runtime/base/round_up.h"
+#include "runtime/encode/buffer.h"
 
 namespace pathprof::rt {
 
 template <typename Pages>
-class Wire {
+class Wire : public Buffer<Pages> {
  public:
-  Wire() = default;
-  ~Wire() {
-    if (data_ != nullptr) Pages::unmap(data_, capacity_);
-  }
-  Wire(const Wire&) = delete;
-  Wire& operator=(const Wire&) = delete;
-
-  const char* data() const { return data_; }
-  size_t size() const { return size_; }
-  bool failed() const { return failed_; }
-  void fail() { failed_ = true; }
-
   // An element of a packed field.
   [[gnu::noinline]] void element(uint64_t value) {
     if (!reserve(10)) return;
@@ -87,19 +73,10 @@ class Wire {
  private:
   enum Type : unsigned { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
   static constexpr size_t kLengthBytes = 5;
-  static constexpr size_t kGrowthUnit = size_t{256} << 10;
 
-  bool reserve(size_t more) { return size_ + more <= capacity_ || grow(more); }
-
-  [[gnu::noinline]] bool grow(size_t more) {
-    const size_t capacity = roundUp(2 * (size_ + more), kGrowthUnit);
-    char* data = failed_ ? nullptr : Pages::map(capacity);
-    if (data == nullptr) return failed_ = true, false;
-    Pages::copy(data, data_, size_);
-    if (data_ != nullptr) Pages::unmap(data_, capacity_);
-    data_ = data, capacity_ = capacity;
-    return true;
-  }
+  using Buffer<Pages>::data_;
+  using Buffer<Pages>::size_;
+  using Buffer<Pages>::reserve;
 
   [[gnu::noinline]] void append(const void* data, size_t size) {
     if (!reserve(size)) return;
@@ -115,7 +92,7 @@ class Wire {
 
   // Short contents are moved up to their length. Long ones stay, after a padded length.
   [[gnu::noinline]] void close(size_t start) {
-    if (failed_) return;
+    if (this->failed()) return;
     const size_t length = size_ - start;
     char* at = data_ + start - kLengthBytes;
     if (length < 0x80) {
@@ -128,11 +105,6 @@ class Wire {
       at[i] = static_cast<char>((length >> 7 * i & 0x7f) | (i + 1 < kLengthBytes ? 0x80 : 0));
     }
   }
-
-  char* data_ = nullptr;
-  size_t size_ = 0;
-  size_t capacity_ = 0;
-  bool failed_ = false;
 };
 
 }  // namespace pathprof::rt

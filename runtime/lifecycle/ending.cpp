@@ -55,8 +55,8 @@ void endProcess(Ending ending) {
   if (!isOwnProcess()) return;
   if (ending.kind == EndingKind::kSignal) replace(dying_thread, 0, sys(SYS_gettid));
   yieldToFatalSignal();
-  writeLastRun(ending);
-  removeLiveFile();
+  // Counts that cannot be written stay in the live file.
+  if (writeLastRun(ending)) removeLiveFile();
   yieldToFatalSignal();
 }
 
@@ -68,7 +68,7 @@ void beforeExit(int status) {
 void beforeLeaving(Ending ending) {
   if (!isOwnProcess()) return;
   yieldToFatalSignal();
-  writeRun(ending);
+  if (!writeRun(ending)) return;
   const Thread* threads = load(process->threads);
   pauseLiveFile(/*is_only_thread=*/threads == nullptr || threads->next == nullptr);
 }

@@ -99,7 +99,7 @@ uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second, uintptr_t 
     case abi::Hook::kDump:
     case abi::Hook::kDumpAndStop: {
       const bool written = writeRun({EndingKind::kDump, 0});
-      if (hook == abi::Hook::kDumpAndStop) suspendWriting(true);
+      if (written && hook == abi::Hook::kDumpAndStop) suspendWriting(true);
       return written ? 0 : -1;
     }
     case abi::Hook::kReset:

@@ -9,6 +9,7 @@
 #include "runtime/memory/arena.h"
 #include "runtime/memory/live_file.h"
 #include "runtime/memory/this_process.h"
+#include "runtime/output/family.h"
 #include "runtime/record/threads.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/libc.h"
@@ -33,6 +34,7 @@ bool setUp() {
   beginImage();
   describeProcess();
   openLiveFile();
+  startFamily();
   startThreads();
   return true;
 }

@@ -87,6 +87,8 @@ void openLiveFile() {
   sys(SYS_close, file);
 }
 
+bool hasLiveFile() { return load(open_now); }
+
 void addToLiveFile(Chunk& chunk, size_t filled) {
   if (!load(open_now)) return;
   const long kept = held.descriptor();

@@ -13,6 +13,8 @@ namespace pathprof::rt {
 // Makes a new file, and moves every chunk into it. No other thread may be counting.
 void openLiveFile();
 
+bool hasLiveFile();
+
 // Moves a chunk into the file, at the same address. Past `filled` bytes it holds zeros.
 void addToLiveFile(Chunk& chunk, size_t filled);
 

@@ -2,9 +2,13 @@
 
 #include <errno.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "runtime/encode/run_encoder.h"
+#include "runtime/memory/live_file.h"
 #include "runtime/memory/this_process.h"
+#include "runtime/output/discard.h"
+#include "runtime/output/family.h"
 #include "runtime/record/threads.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/files.h"
@@ -21,7 +25,7 @@ struct MappedPages {
   static void copy(void* to, const void* from, size_t size) { copyBytes(to, from, size); }
 };
 
-using Run = Wire<MappedPages>;
+using OwnRun = Run<MappedPages>;
 
 // Writers take turns, so that a process does not end while another thread holds half of its counts.
 // Counting never waits for this. A writer that has waited long enough goes ahead.
@@ -42,55 +46,108 @@ class WritersTurn {
 
 HeldFile held;
 bool is_suspended;
-bool has_complained;
+bool is_behind;  // The last write failed, and that has been said.
 bool has_ended;
 Ending last_ending;
 
-long writeAll(long file, const Run& wire) {
-  for (size_t done = 0; done < wire.size();) {
-    const long written = writeQuietly(file, wire.data() + done, wire.size() - done);
-    if (written <= 0) return written < 0 ? written : -EIO;
-    done += written;
-  }
-  return 0;
+long reopenForReadingToo(Path& path) {
+  return openFile(path.string(), O_RDWR | O_APPEND | (settings.secure ? O_NOFOLLOW : 0));
 }
 
-long openAndWrite(Path& path, const Run& wire) {
-  const long file = createFile(path, O_WRONLY | O_APPEND);
-  if (file < 0) return file;
-  const long result = writeAll(file, wire);
-  // A network file system may tell of a full disk only now.
-  const long closed = sys(SYS_close, file);
-  return result < 0 ? result : closed;
-}
+// Appends the runs of one writing to the profile.
+class Appender {
+ public:
+  Appender() { profilePath(process->pid, path_); }
 
-// For a program that has used up its descriptors: a copy of the process can spare one. Its end
-// raises no signal, and the program's own waits do not see it.
-long writeFromCopy(Path& path, const Run& wire) {
-  const long child = sys(SYS_clone, 0, 0, 0, 0, 0);
-  if (child == 0) {
-    sys(SYS_close, 0);
-    sys(SYS_exit, -openAndWrite(path, wire));
+  // If it has, the run goes to the very file that was looked at, whatever is renamed meanwhile.
+  bool hasModules(uint64_t sum_of_ids) {
+    landmarks_ = Landmarks(sum_of_ids, path_);
+    if (!landmarks_.exist()) return false;
+    if (const long file = held.descriptor(); file >= 0) return landmarks_.areAllIn(file);
+    file_ = reopenForReadingToo(path_);
+    if (file_ >= 0 && !landmarks_.areAllIn(file_)) closeFile();
+    return file_ >= 0;
   }
-  int status = 0;
-  if (child < 0 || sys(SYS_wait4, child, &status, __WCLONE, 0) < 0) return -EMFILE;
-  return WIFEXITED(status) ? -WEXITSTATUS(status) : -EMFILE;
-}
 
-bool append(const Run& wire) {
-  Path path;
-  profilePath(process->pid, path);
-  long result = -ENOMEM;
-  if (!wire.failed()) {
-    const long file = held.descriptor();
-    result = file >= 0 ? writeAll(file, wire) : openAndWrite(path, wire);
-    if (result == -EMFILE) result = writeFromCopy(path, wire);
+  bool append(const OwnRun& run) {
+    const bool is_repeat =
+        run.ending.kind == last_ending.kind && run.ending.code == last_ending.code;
+    if (!run.has_counts && !run.failed() && is_repeat && load(has_ended)) {
+      return closeFile(), true;
+    }
+    const long written = run.failed() ? -ENOMEM : write(run);
+    const long closed = written == kNotClosed ? -EIO : closeFile();
+    error_ = written < 0 ? written : closed;
+    if (error_ < 0 && !is_behind) say("cannot write ", path_.string(), ": ", errorText(error_));
+    is_behind = error_ < 0;
+    if (written < 0) return false;
+    // A network file system may tell of a full disk only on closing. The run may then be there or
+    // not, and to write its counts again could double them.
+    if (closed < 0) report(kWriteLost);
+    last_ending = run.ending;
+    process->sequence++;
+    return true;
   }
-  if (result < 0 && !exchange(has_complained, true)) {
-    say("cannot write ", path.string(), ": ", errorText(result));
+
+  bool hasFailed() const { return error_ < 0; }
+
+ private:
+  // In place of an error number: a copy of the process wrote the run, and could not close the file.
+  static constexpr long kNotClosed = 255;
+
+  long write(const OwnRun& run) {
+    if (file_ >= 0) return writeTo(file_, run);
+    if (const long file = held.descriptor(); file >= 0) return writeTo(file, run);
+    const long result = openAndWrite(run);
+    return result == -EMFILE ? writeFromCopy(run) : result;
   }
-  return result == 0;
-}
+
+  long writeTo(long file, const OwnRun& run) {
+    const char* const end = run.wire.data() + run.wire.size();
+    unsigned writes = 0;
+    for (const char* rest = run.wire.data(); rest != end; writes++) {
+      const long written = writeQuietly(file, rest, end - rest);
+      if (written <= 0) return written < 0 ? written : -EIO;
+      rest += written;
+    }
+    // Another process can tear a run that takes two writes. And most programs write once, so they
+    // are spared the system call.
+    const bool more_may_follow = run.ending.kind == EndingKind::kDump ||
+                                 run.ending.kind == EndingKind::kExec || process->generation > 1;
+    if (writes == 1 && more_may_follow) landmarks_.add(file, end);
+    return 0;
+  }
+
+  long openAndWrite(const OwnRun& run) {
+    file_ = createFile(path_, O_WRONLY | O_APPEND);
+    return file_ < 0 ? file_ : writeTo(file_, run);
+  }
+
+  // For a program that has used up its descriptors: a copy of the process can spare one. Its end
+  // raises no signal, and the program's own waits do not see it.
+  long writeFromCopy(const OwnRun& run) {
+    const long child = sys(SYS_clone, 0, 0, 0, 0, 0);
+    if (child == 0) {
+      sys(SYS_close, 0);
+      const long written = openAndWrite(run);
+      sys(SYS_exit, written == 0 && closeFile() < 0 ? kNotClosed : -written);
+    }
+    int status = 0;
+    if (child < 0 || sys(SYS_wait4, child, &status, __WCLONE, 0) < 0) return -EMFILE;
+    if (!WIFEXITED(status)) return -EMFILE;
+    return WEXITSTATUS(status) == kNotClosed ? kNotClosed : -WEXITSTATUS(status);
+  }
+
+  long closeFile() {
+    const long file = exchange(file_, -1);
+    return file >= 0 ? sys(SYS_close, file) : 0;
+  }
+
+  Path path_;
+  Landmarks landmarks_;
+  long file_ = -1;  // Open for one run, unless the profile is held.
+  long error_ = 0;
+};
 
 // The encoder can also read a copy of another process's memory. This is its view of the real thing.
 struct OwnMemory {
@@ -104,15 +161,13 @@ bool writeWhatIsNew(Ending ending) {
   const WritersTurn turn;
   if (is_suspended) return true;
   settleThreads();
-  Run wire;
+  if (isRelativeLosingCounts()) report(kWriteLost);
   OwnMemory memory;
-  const bool counted = RunEncoder(memory, *process, wire).encode(ending, now());
-  const bool is_repeat = ending.kind == last_ending.kind && ending.code == last_ending.code;
-  if (!counted && is_repeat && load(has_ended)) return true;
-  last_ending = ending;
-  const bool written = append(wire);
-  process->sequence++;
-  return written;
+  OwnRun run;
+  Appender appender;
+  RunEncoder(memory, *process, run, appender).encode(ending, now());
+  setLosingCounts(appender.hasFailed() && ending.kind != EndingKind::kDump && !hasLiveFile());
+  return !appender.hasFailed();
 }
 
 }  // namespace
@@ -123,17 +178,18 @@ bool writeRun(Ending ending) {
   return written;
 }
 
-void writeLastRun(Ending ending) {
-  writeRun(ending);
+bool writeLastRun(Ending ending) {
+  const bool written = writeRun(ending);
   store(has_ended, true);
+  return written;
 }
 
 void discardRun() {
   const WritersTurn turn;
   settleThreads();
-  Run wire;
-  OwnMemory memory;
-  RunEncoder(memory, *process, wire).discard(now());
+  // A program that dumps and then resets meant to keep those counts.
+  if (is_behind) report(kWriteLost);
+  discardFigures(*process, now());
   if (process->sequence != 0) return;
   for (ThreadProfile* profile = load(process->profiles); profile != nullptr;
        profile = profile->next) {
@@ -149,12 +205,20 @@ void holdProfileOpen() {
   onOwnStack([] {
     Path path;
     profilePath(process->pid, path);
-    if (const long file = createFile(path, O_WRONLY | O_APPEND); file >= 0) held.hold(file);
+    long file = createFile(path, O_WRONLY | O_APPEND);
+    if (file < 0) return;
+    // Landmarks must be read. But a writer that reads its own pipe would never see it break.
+    const long both = sys(SYS_lseek, file, 0, SEEK_CUR) >= 0 ? reopenForReadingToo(path) : -1;
+    if (both >= 0) sys(SYS_close, exchange(file, both));
+    held.hold(file);
   });
 }
 
 void suspendWriting(bool suspended) { store(is_suspended, suspended); }
 
-void forgetParentsOutput() { WritersTurn::taken = has_complained = has_ended = false; }
+void forgetParentsOutput() {
+  WritersTurn::taken = is_behind = has_ended = false;
+  forgetParentsLoss();
+}
 
 }  // namespace pathprof::rt

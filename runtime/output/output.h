@@ -5,11 +5,12 @@
 
 namespace pathprof::rt {
 
-// Writes what is new. Safe in a signal handler. Returns false on failure.
+// Writes what is new. Safe in a signal handler. Returns false on failure, and the next
+// run then has those counts too.
 bool writeRun(Ending ending);
 
 // The same, as the process ends. If it ends again in the same way, only new counts make a run.
-void writeLastRun(Ending ending);
+bool writeLastRun(Ending ending);
 
 // Forgets what has been recorded so far.
 void discardRun();

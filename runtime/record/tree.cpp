@@ -15,6 +15,9 @@ using abi::Site;
 // whole. There can be many such frames, so at half as much again as the cap, the depth is 1.
 constexpr uint32_t kOverflowDepth = 4;
 
+// A tree that grows this deep counts as full. The tools refuse one that is twice as deep.
+constexpr uint32_t kDeepest = 1U << 15;
+
 bool isCrowded(const ThreadProfile& profile) {
   return profile.tree_bytes >= settings.tree_bytes / 8;
 }
@@ -162,7 +165,8 @@ Site* rootOf(Thread& thread) {
 }
 
 Record* overflowFor(Record& caller) {
-  const ThreadProfile& profile = *caller.profile;
+  ThreadProfile& profile = *caller.profile;
+  if (caller.depth >= kDeepest && !isFull(profile)) profile.tree_bytes = settings.tree_bytes;
   if (!isFull(profile)) return nullptr;
   const uint32_t depth = isFarPastFull(profile) ? 1 : kOverflowDepth;
   Record* overflow = overflowAround(caller);

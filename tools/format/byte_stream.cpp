@@ -2,6 +2,7 @@
 // so this calls inflate itself.
 #include "tools/format/byte_stream.h"
 
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -33,7 +34,11 @@ absl::StatusOr<std::unique_ptr<ByteStream>> ByteStream::open(const std::string& 
         "`pathprof-merge -o OUT FOLDER`");
   }
   stream->file_ = std::fopen(path.c_str(), "rbe");
-  if (stream->file_ != nullptr) return stream;
+  if (stream->file_ != nullptr) {
+    struct stat status = {};
+    if (fstat(fileno(stream->file_), &status) == 0) stream->file_size_ = status.st_size;
+    return stream;
+  }
   if (errno == ENOENT) {
     return absl::NotFoundError(
         "no such file. A program built with -fpass-plugin=libpathprof.so writes default.profpb in "

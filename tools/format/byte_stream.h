@@ -1,6 +1,7 @@
 // The bytes of one input, from a file, a pipe or memory, and unpacked if they are gzipped.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <string>
@@ -26,6 +27,9 @@ class ByteStream {
   // Appends some bytes to `out`, or returns false if there are no more.
   bool readMore(std::string& out);
 
+  // The size of the file, or 0 if there is none.
+  uint64_t fileSize() const { return file_size_; }
+
   // Why the bytes ended early, if they did: DataLoss for bad gzip data, or the system's error.
   const absl::Status& status() const { return status_; }
 
@@ -34,6 +38,7 @@ class ByteStream {
   bool inflateMore(std::string& out);
 
   std::FILE* file_ = nullptr;
+  uint64_t file_size_ = 0;
   std::string chunk_;
   std::string_view pending_;  // Read, and not yet passed on.
   bool started_ = false;

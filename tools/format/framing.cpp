@@ -68,6 +68,12 @@ bool RawPacket::known() const {
          proto::Packet::descriptor()->FindFieldByNumber(static_cast<int>(type())) != nullptr;
 }
 
+// Most files are one run, which then is not copied as the buffer grows.
+RunScanner::RunScanner(ByteStream& stream) : stream_(stream) {
+  constexpr uint64_t kMostReserved = uint64_t{16} << 20;
+  buffer_.reserve(std::min(stream.fileSize(), kMostReserved));
+}
+
 // Up to `size` bytes, `from` bytes into the next segment. It invalidates earlier views.
 std::string_view RunScanner::peek(uint64_t from, uint64_t size) {
   while (buffer_.size() - start_ < from + size) {
@@ -100,7 +106,12 @@ absl::StatusOr<RunScanner::Walk> RunScanner::walkRun() {
 
     if (const auto trailer = payloadOf(packet, proto::Packet::kTrailerFieldNumber)) {
       const bool whole = checksumAgrees(peek(0, at), *trailer);
-      return Walk{at + packet.size(), whole ? nullptr : "a run whose checksum is wrong"};
+      const uint64_t size = at + packet.size();
+      if (!whole) return Walk{size, "a run whose checksum is wrong"};
+      // A run that lacks only its last byte or so can be completed, by chance, by the next magic.
+      const size_t reach = kMagicPacket.size() - 1;
+      const bool overlaps = peek(size - reach, 2 * reach).find(kMagicPacket) != std::string::npos;
+      return Walk{size, overlaps ? kCutShort : nullptr};
     }
     at += packet.size();
   }

@@ -56,7 +56,7 @@ struct Segment {
 
 class RunScanner {
  public:
-  explicit RunScanner(ByteStream& stream) : stream_(stream) {}
+  explicit RunScanner(ByteStream& stream);
 
   // The next segment, whose packets are valid until the next call, or nothing at the end. It fails
   // on a foreign file, on an error of the system, and past a limit.

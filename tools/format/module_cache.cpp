@@ -14,7 +14,7 @@
 namespace pathprof {
 namespace {
 
-absl::StatusOr<std::string> unpack(const std::string& packed) {
+absl::StatusOr<std::string> unpack(std::string_view packed) {
   const uint64_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size == ZSTD_CONTENTSIZE_ERROR || size == ZSTD_CONTENTSIZE_UNKNOWN) {
     return absl::DataLossError("the description is not a zstd frame that states its size");
@@ -30,9 +30,9 @@ absl::StatusOr<std::string> unpack(const std::string& packed) {
   return bytes;
 }
 
-absl::StatusOr<std::unique_ptr<KnownModule>> decode(const proto::Module& module,
+absl::StatusOr<std::unique_ptr<KnownModule>> decode(uint64_t id, std::string_view packed,
                                                     UnknownItems& unknowns) {
-  const absl::StatusOr<std::string> bytes = unpack(module.description());
+  const absl::StatusOr<std::string> bytes = unpack(packed);
   if (!bytes.ok()) return bytes.status();
 
   google::protobuf::ArenaOptions options;
@@ -48,8 +48,8 @@ absl::StatusOr<std::unique_ptr<KnownModule>> decode(const proto::Module& module,
   if (absl::Status status = checkDescription(*description, unknowns); !status.ok()) return status;
 
   auto known = std::make_unique<KnownModule>();
-  known->id = module.id();
-  known->packed = module.description();
+  known->id = id;
+  known->packed = packed;
   known->description = {arena, description};
   for (const proto::Function& function : description->functions()) {
     const proto::Graph& graph = function.graph();
@@ -57,29 +57,36 @@ absl::StatusOr<std::unique_ptr<KnownModule>> decode(const proto::Module& module,
       return absl::DataLossError("two functions share a table of paths");
     }
   }
+  for (const proto::Body& body : description->bodies()) {
+    for (const proto::Slot& slot : body.slots()) {
+      known->slot_is_frame.push_back(slot.kind() != proto::Slot::CALL &&
+                                     slot.kind() != proto::Slot::INDIRECT);
+    }
+    known->first_slots.push_back(known->slot_is_frame.size());
+  }
   return known;
 }
 
 // Two releases of zstd can pack one description differently, so packed bytes that differ prove
 // nothing.
-bool sameDescription(const std::string& packed, const std::string& other) {
+bool sameDescription(std::string_view packed, std::string_view other) {
   return packed == other || unpack(packed) == unpack(other);
 }
 
 }  // namespace
 
-absl::StatusOr<const KnownModule*> ModuleCache::intern(const proto::Module& module,
+absl::StatusOr<const KnownModule*> ModuleCache::intern(uint64_t id, std::string_view packed,
                                                        UnknownItems& unknowns) {
   std::unique_lock lock(mutex_);
-  std::unique_ptr<KnownModule>& entry = modules_[module.id()];
+  std::unique_ptr<KnownModule>& entry = modules_[id];
   if (entry == nullptr) {
-    absl::StatusOr<std::unique_ptr<KnownModule>> decoded = decode(module, unknowns);
+    absl::StatusOr<std::unique_ptr<KnownModule>> decoded = decode(id, packed, unknowns);
     if (!decoded.ok()) return decoded.status();
     entry = *std::move(decoded);
   }
   const KnownModule* known = entry.get();
   lock.unlock();
-  if (!sameDescription(known->packed, module.description())) {
+  if (!sameDescription(known->packed, packed)) {
     return absl::DataLossError("another module has the same id");
   }
   return known;

@@ -1,30 +1,27 @@
 // Reads and writes the tags and lengths of protobuf fields.
 #include "tools/format/wire.h"
 
-#include <algorithm>
 #include <array>
 
 #include <google/protobuf/io/coded_stream.h>
 
 namespace pathprof {
 
-using google::protobuf::io::CodedInputStream;
 using google::protobuf::io::CodedOutputStream;
 
 std::optional<FieldHead> readFieldHead(std::string_view bytes) {
-  CodedInputStream in(reinterpret_cast<const uint8_t*>(bytes.data()),
-                      static_cast<int>(std::min(bytes.size(), kMaxFieldHeadSize)));
+  const size_t size = bytes.size();
   uint64_t tag = 0;
-  if (!in.ReadVarint64(&tag) || tag > UINT32_MAX || tag >> 3 == 0) return std::nullopt;
+  if (!takeVarint(bytes, tag) || tag > UINT32_MAX || tag >> 3 == 0) return std::nullopt;
 
   FieldHead head{.number = static_cast<uint32_t>(tag >> 3), .type = static_cast<WireType>(tag & 7)};
   uint64_t value = 0;
   switch (head.type) {
     case WireType::kVarint:
-      if (!in.ReadVarint64(&value)) return std::nullopt;
+      if (!takeVarint(bytes, value)) return std::nullopt;
       break;
     case WireType::kBytes:
-      if (!in.ReadVarint64(&head.payload_size) || head.payload_size > INT64_MAX)
+      if (!takeVarint(bytes, head.payload_size) || head.payload_size > INT64_MAX)
         return std::nullopt;
       break;
     case WireType::kFixed64:
@@ -36,7 +33,7 @@ std::optional<FieldHead> readFieldHead(std::string_view bytes) {
     default:
       return std::nullopt;
   }
-  head.head_size = in.CurrentPosition();
+  head.head_size = size - bytes.size();
   return head;
 }
 

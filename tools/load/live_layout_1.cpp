@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/encode/heap_output.h"
 #include "runtime/encode/run_encoder.h"
 
 namespace pathprof {
@@ -126,17 +127,17 @@ class ThreadEncoder {
   static constexpr uint32_t kMinorVersion = 0;
 
   ThreadEncoder(Memory& memory, rt::Process& process, rt::Module* /*modules*/,
-                rt::Wire<rt::HeapPages>& wire)
+                rt::Run<rt::HeapPages>& run)
       : memory_(memory),
         profiles_(reinterpret_cast<ThreadProfile*>(process.profiles)),
-        wire_(wire) {}
+        wire_(run.wire) {}
 
-  bool encode() {
-    for (ThreadProfile* profile = memory_.at(profiles_); profile != nullptr;
+  template <typename MakeRoom>
+  void encode(MakeRoom make_room) {
+    for (ThreadProfile* profile = memory_.at(profiles_); profile != nullptr && make_room();
          profile = memory_.at(profile->next)) {
       thread(*profile);
     }
-    return true;
   }
 
  private:
@@ -158,8 +159,8 @@ class ThreadEncoder {
 
   void thread(ThreadProfile& profile) {
     const auto records = recordsToWrite(profile);
-    const uint64_t threads = rt::takeNew(profile.threads, profile.written_threads);
-    const uint64_t cpu_ns = rt::takeNew(profile.cpu_ns, profile.written_cpu_ns);
+    const uint64_t threads = rt::markWritten(profile.threads, profile.written_threads);
+    const uint64_t cpu_ns = rt::markWritten(profile.cpu_ns, profile.written_cpu_ns);
     if (records.empty() && threads == 0 && cpu_ns == 0) return;
     wire_.nest(schema::Profile::kPacket, [&] {
       wire_.nest(schema::Packet::kThread, [&] {
@@ -193,9 +194,9 @@ class ThreadEncoder {
     }
     wire_.number(Context::kKind, record.kind);
     wire_.number(Context::kRecursive, record.recursive);
-    wire_.number(Context::kCalls, rt::takeNew(slot.calls, record.written_calls));
+    wire_.number(Context::kCalls, rt::markWritten(slot.calls, record.written_calls));
     for (size_t i = 0; i < kFigureCount; ++i) {
-      wire_.number(kFigures[i], rt::takeNew(record.figures[i], record.written[i]));
+      wire_.number(kFigures[i], rt::markWritten(record.figures[i], record.written[i]));
     }
     wire_.number(Context::kLongestNs, record.longest_ns);
   }
@@ -221,11 +222,11 @@ uint64_t settle(LiveCopy& copy, Thread* threads, uint64_t now_ns) {
 }  // namespace layout1
 }  // namespace
 
-bool encodeLayout1(LiveCopy& copy, rt::Ending ending, uint64_t now_ns,
-                   rt::Wire<rt::HeapPages>& wire) {
+std::optional<std::string> encodeLayout1(LiveCopy& copy, rt::Ending ending, uint64_t now_ns,
+                                         rt::Run<rt::HeapPages>& run) {
   using layout1::Process;
   const Process* found = copy.at(static_cast<Process*>(copy.process()));
-  if (found == nullptr) return false;
+  if (found == nullptr) return std::nullopt;
   static_assert(sizeof(Process) == offsetof(rt::Process, profile_count) + sizeof(uint64_t));
   rt::Process process = {};
   std::memcpy(&process, found, sizeof(Process));
@@ -233,9 +234,11 @@ bool encodeLayout1(LiveCopy& copy, rt::Ending ending, uint64_t now_ns,
   const uint64_t until_ns =
       layout1::settle(copy, reinterpret_cast<layout1::Thread*>(process.threads), now_ns);
   layout1::Memory memory(copy);
-  rt::RunEncoder<layout1::Memory, rt::HeapPages, layout1::ThreadEncoder>(memory, process, wire)
+  rt::HeapOutput output{process};
+  rt::RunEncoder<layout1::Memory, rt::HeapPages, rt::HeapOutput, layout1::ThreadEncoder>(
+      memory, process, run, output)
       .encode(ending, until_ns);
-  return true;
+  return std::move(output.bytes);
 }
 
 }  // namespace pathprof

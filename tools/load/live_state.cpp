@@ -11,7 +11,7 @@
 
 #include <absl/cleanup/cleanup.h>
 
-#include "runtime/encode/heap_pages.h"
+#include "runtime/encode/heap_output.h"
 #include "runtime/encode/run_encoder.h"
 #include "tools/load/live_copy.h"
 #include "tools/load/live_layout_1.h"
@@ -41,19 +41,21 @@ absl::Status readSteadily(int file, bool running, LiveCopy& copy, uint64_t& bega
 }
 
 // As encodeLayout1, for today's layout.
-bool encodeCurrentLayout(LiveCopy& copy, const std::string& path, rt::Ending ending,
-                         uint64_t now_ns, rt::Wire<rt::HeapPages>& wire) {
+std::optional<std::string> encodeCurrentLayout(LiveCopy& copy, const CpuClocks& cpu_clocks,
+                                               rt::Ending ending, uint64_t now_ns,
+                                               rt::Run<rt::HeapPages>& run) {
   rt::Process* process = copy.at(static_cast<rt::Process*>(copy.process()));
-  if (process == nullptr) return false;
+  if (process == nullptr) return std::nullopt;
   if (ending.kind == rt::EndingKind::kRunning) {
-    settleLiveThreads(copy, *process, now_ns, cpuClockOf(process->pid, path));
+    settleLiveThreads(copy, *process, now_ns, cpu_clocks(process->pid));
   }
   for (const rt::Thread* thread = copy.at(process->threads); thread != nullptr;
        thread = copy.at(thread->next)) {
     now_ns = std::max(now_ns, thread->settled_ns);
   }
-  rt::RunEncoder(copy, *process, wire).encode(ending, now_ns);
-  return true;
+  rt::HeapOutput output{*process};
+  rt::RunEncoder(copy, *process, run, output).encode(ending, now_ns);
+  return std::move(output.bytes);
 }
 
 }  // namespace
@@ -67,16 +69,22 @@ absl::StatusOr<std::string> readLiveState(const std::string& path) {
   LiveCopy copy;
   uint64_t now_ns = 0;
   if (absl::Status status = readSteadily(file, running, copy, now_ns); !status.ok()) return status;
+  return encodeLiveCopy(copy, running, now_ns, [&](uint32_t pid) { return cpuClockOf(pid, path); });
+}
+
+absl::StatusOr<std::string> encodeLiveCopy(LiveCopy& copy, bool running, uint64_t now_ns,
+                                           const CpuClocks& cpu_clocks) {
   const rt::Ending ending{running ? rt::EndingKind::kRunning : rt::EndingKind::kKilled, 0};
-  rt::Wire<rt::HeapPages> wire;
-  const bool found = copy.layout() == 1 ? encodeLayout1(copy, ending, now_ns, wire)
-                                        : encodeCurrentLayout(copy, path, ending, now_ns, wire);
-  if (!found) {
+  rt::Run<rt::HeapPages> run;
+  std::optional<std::string> bytes =
+      copy.layout() == 1 ? encodeLayout1(copy, ending, now_ns, run)
+                         : encodeCurrentLayout(copy, cpu_clocks, ending, now_ns, run);
+  if (!bytes) {
     return running || copy.used() == 0 ? absl::NotFoundError("it holds nothing yet")
                                        : absl::DataLossError("its first part is missing");
   }
-  if (wire.failed()) return absl::ResourceExhaustedError("there is not enough memory to read it");
-  return std::string(wire.data(), wire.size());
+  if (run.failed()) return absl::ResourceExhaustedError("there is not enough memory to read it");
+  return *std::move(bytes);
 }
 
 }  // namespace pathprof

@@ -10,8 +10,6 @@
 namespace pathprof {
 namespace {
 
-// About how much more room a run takes once it is parsed.
-constexpr size_t kArenaBytesPerRunByte = 6;
 constexpr size_t kMaxArenaBlock = size_t{32} << 20;
 
 }  // namespace
@@ -20,10 +18,11 @@ absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& t
                                  Findings& findings) {
   const uint64_t numbers = std::max<uint64_t>(run.parts, 1);
   if (only_run_ && (*only_run_ < run.number || *only_run_ >= run.number + numbers)) {
+    keepModules(run, cache_, earlier_modules_, findings);
     return absl::OkStatus();
   }
 
-  const size_t wanted = std::min(run.size * kArenaBytesPerRunByte, kMaxArenaBlock);
+  const size_t wanted = std::min<size_t>(run.size, kMaxArenaBlock);
   // Protobuf's arena keeps data at the end of a block, and does not align that end. So the block's
   // size is a power of two.
   if (wanted > arena_block_.size()) arena_block_ = std::vector<char>(std::bit_ceil(wanted));
@@ -32,7 +31,8 @@ absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& t
   options.initial_block_size = arena_block_.size();
   options.max_block_size = kMaxArenaBlock;
   google::protobuf::Arena arena(options);
-  const absl::StatusOr<DecodedRun> decoded = decodeRun(run, cache_, arena, findings);
+  const absl::StatusOr<DecodedRun> decoded =
+      decodeRun(run, cache_, earlier_modules_, arena, findings);
   if (!decoded.ok()) return decoded.status();
 
   if (!std::ranges::all_of(run.packets, &RawPacket::known)) addWriterSchema(totals, run.origin);
@@ -62,6 +62,7 @@ absl::Status SourceAdder::add(const Source& source, Totals& totals, Findings& fi
     addUnknownPacket(totals.extras, segment.packets.front());
     addWriterSchema(totals, origin);
   };
+  earlier_modules_.clear();
   absl::Status status = readSource(source, visitor, runs_numbered_, findings);
   for (const auto& [number, run] : std::exchange(open_runs_, {})) {
     addEnding(run.part->summary, run.ending, run.began_process);

@@ -52,6 +52,7 @@ class SourceAdder {
   std::optional<uint64_t> only_run_;
   uint64_t runs_numbered_ = 0;
   std::map<uint64_t, OpenRun> open_runs_;
+  ModuleSets earlier_modules_;     // Of the current source.
   std::vector<char> arena_block_;  // Kept between runs, to spare the page faults.
 };
 

@@ -5,6 +5,7 @@
 #include "tools/load/source_reader.h"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -86,6 +87,11 @@ class SourceReader {
     uint32_t last_sequence = 0;
   };
 
+  struct TornRun {
+    uint64_t offset = 0;
+    uint64_t wall_ns = 0;
+  };
+
   std::vector<LiveRun> readLiveFiles(const Source& source) {
     std::vector<LiveRun> runs;
     for (const std::string& path : source.live) {
@@ -109,6 +115,7 @@ class SourceReader {
 
   absl::Status scanLive(const std::string& name, const std::string& bytes) {
     live_ = true;
+    live_is_stale_ = false;
     ByteStream stream(bytes);
     return within(name, scan(name, stream));
   }
@@ -153,6 +160,7 @@ class SourceReader {
       return;
     }
     looks_like_profile_ |= segment.was_run;
+    torn_runs_[{header.process_id(), header.sequence()}] = {segment.offset, header.wall_ns()};
     addLoss(name, segment, segment.problem + describeOwner(header));
   }
 
@@ -171,20 +179,22 @@ class SourceReader {
     WholeRun run{
         .origin = {}, .offset = segment.offset, .size = segment.size, .packets = segment.packets};
     header_.Clear();
-    schema_.clear();
+    std::string_view schema;
+    bool has_earlier_schema = false;
     for (const RawPacket& packet : run.packets) {
       if (packet.beside_packets) continue;
-      if (packet.type() == proto::Packet::kSchemaFieldNumber) schema_ = packet.field.payload;
+      if (packet.type() == proto::Packet::kSchemaFieldNumber) schema = packet.field.payload;
       if (packet.type() == proto::Packet::kPartFieldNumber) ++run.parts;
+      has_earlier_schema |= packet.type() == proto::Packet::kEarlierModulesFieldNumber;
     }
+    absl::Status parsed = parseHeader(run.packets[1]);
+    std::string& writers_schema = schemas_[header_.writer_version()];
+    if (!has_earlier_schema) writers_schema = schema;
+    schema_ = writers_schema;
     run.origin = {name, &header_, schema_};
     if (visitor_.segment) visitor_.segment(run.origin, segment);
 
-    const RawPacket& second = run.packets[1];
-    if (second.beside_packets || second.type() != proto::Packet::kHeaderFieldNumber) {
-      return absl::DataLossError("it has no header");
-    }
-    if (absl::Status status = parsePacket(second, header_); !status.ok()) return status;
+    if (!parsed.ok()) return parsed;
     if (absl::Status status = checkReadable(run.origin); !status.ok()) return status;
     if (!assignNumber(run)) return absl::OkStatus();
 
@@ -192,8 +202,27 @@ class SourceReader {
       if (!packet.known()) findings_.addUnknownPacket(run.origin, packet);
     }
     absl::Status status = visitor_.run ? visitor_.run(run) : absl::OkStatus();
-    if (status.ok()) ++usable_runs_;
-    return status;
+    if (!status.ok()) return status;
+    ++usable_runs_;
+    adviseIfWrittenAgain(name);
+    return absl::OkStatus();
+  }
+
+  absl::Status parseHeader(const RawPacket& second) {
+    if (second.beside_packets || second.type() != proto::Packet::kHeaderFieldNumber) {
+      return absl::DataLossError("it has no header");
+    }
+    return parsePacket(second, header_);
+  }
+
+  // A second attempt covers more time than the first, unlike a second copy.
+  void adviseIfWrittenAgain(const std::string& name) {
+    const auto torn = torn_runs_.extract({header_.process_id(), header_.sequence()});
+    if (!torn || header_.process_id() == 0 || header_.wall_ns() <= torn.mapped().wall_ns) return;
+    findings_.add(Notice::Kind::kAdvice,
+                  absl::StrFormat("%s: the run at offset %d was written again, so its counts are "
+                                  "not lost.",
+                                  name, torn.mapped().offset));
   }
 
   // Returns false for live state that its process has since written.
@@ -206,7 +235,8 @@ class SourceReader {
     const auto [entry, is_new] = processes_.try_emplace(header_.process_id());
     Process& process = entry->second;
     const bool seen_before = !is_new && header_.sequence() <= process.last_sequence;
-    if (seen_before && live_) return false;
+    live_is_stale_ |= seen_before && live_;
+    if (live_is_stale_) return false;
 
     // A file that was concatenated with itself has every process twice. A write that was seen
     // before therefore starts a new run.
@@ -246,9 +276,12 @@ class SourceReader {
   Findings& findings_;
 
   proto::Header header_;  // Of the latest run, as is the schema.
-  std::string schema_;
+  std::string_view schema_;
+  std::map<std::string, std::string> schemas_;  // The latest of each writer.
   absl::flat_hash_map<uint64_t, Process> processes_;
+  std::map<std::pair<uint64_t, uint32_t>, TornRun> torn_runs_;  // By process and sequence.
   bool live_ = false;
+  bool live_is_stale_ = false;
 
   uint64_t bytes_ = 0;
   uint64_t usable_runs_ = 0;

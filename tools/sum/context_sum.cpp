@@ -14,40 +14,46 @@
 
 namespace pathprof {
 
-uint32_t ContextSum::internTarget(const std::string& target) {
+uint32_t ContextSum::internTarget(std::string_view target) {
   if (target.empty()) return 0;
-  const auto [entry, is_new] = target_index_.try_emplace(target, targets_.size());
-  if (is_new) targets_.push_back(target);
+  const auto [entry, is_new] = target_index_.try_emplace(std::string(target), targets_.size());
+  if (is_new) targets_.emplace_back(target);
   return entry->second;
 }
 
-uint32_t ContextSum::addNode(const Node& node, uint32_t guess) {
-  uint32_t index = guess;
-  if (guess >= nodes_.size() || nodes_[guess].key != node.key) {
-    const auto [entry, is_new] = index_.try_emplace(node.key, nodes_.size());
-    if (is_new) nodes_.push_back({.key = node.key});
+void ContextSum::addNode(const Key& key, const ContextFigures& figures, bool recursive,
+                         std::vector<uint32_t>& placed) {
+  uint32_t index = placed.empty() ? 0 : placed.back() + 1;
+  if (index >= nodes_.size() || nodes_[index].key != key) {
+    const auto [entry, is_new] = index_.try_emplace(key, nodes_.size());
+    if (is_new) nodes_.push_back({.key = key});
     index = entry->second;
   }
-  Node& sum = nodes_[index];
-  sum.figures.add(node.figures);
-  sum.recursive |= node.recursive;
-  return index;
+  nodes_[index].figures.add(figures);
+  nodes_[index].recursive |= recursive;
+  placed.push_back(index);
 }
 
-void ContextSum::add(const proto::Thread& thread, uint64_t weight) {
+void ContextSum::add(std::span<const ParsedContext> contexts, uint64_t weight) {
   std::vector<uint32_t> placed;
-  placed.reserve(thread.contexts_size());
-  nodes_.reserve(thread.contexts_size());
-  index_.reserve(thread.contexts_size());
-  for (const proto::Context& context : thread.contexts()) {
-    Node node{.key = {}, .recursive = context.recursive()};
-    node.figures.readFrom(context);
-    if (weight != 1) node.figures.scale(weight);
+  placed.reserve(contexts.size());
+  if (nodes_.empty()) {
+    nodes_.reserve(contexts.size());
+    index_.reserve(contexts.size());
+  }
+  for (const ParsedContext& context : contexts) {
+    Key key;
     if (!placed.empty()) {
-      node.key = {context.module(), placed[context.parent()],       context.body(), context.slot(),
-                  context.site(),   internTarget(context.target()), context.kind()};
+      key = {context.module, placed[context.parent],       context.body, context.slot,
+             context.site,   internTarget(context.target), context.kind};
     }
-    placed.push_back(addNode(node, placed.empty() ? 0 : placed.back() + 1));
+    if (weight == 1) {
+      addNode(key, context, context.recursive, placed);
+    } else {
+      ContextFigures figures = static_cast<const ContextFigures&>(context);
+      figures.scale(weight);
+      addNode(key, figures, context.recursive, placed);
+    }
   }
 }
 
@@ -58,7 +64,7 @@ void ContextSum::add(ContextSum other) {
   for (Node& node : other.nodes_) {
     if (!placed.empty()) node.key.parent = placed[node.key.parent];
     node.key.target = internTarget(other.targets_[node.key.target]);
-    placed.push_back(addNode(node, placed.empty() ? 0 : placed.back() + 1));
+    addNode(node.key, node.figures, node.recursive, placed);
   }
 }
 

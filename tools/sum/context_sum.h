@@ -3,20 +3,22 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
 
 #include "proto/profile.pb.h"
-#include "tools/format/context_figures.h"
+#include "tools/format/context_parser.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
 
 class ContextSum {
  public:
-  void add(const proto::Thread& thread, uint64_t weight);
+  void add(std::span<const ParsedContext> contexts, uint64_t weight);
   void add(ContextSum other);
 
   // Both give the contexts depth first with sorted siblings, whatever order they were added in.
@@ -50,8 +52,11 @@ class ContextSum {
     bool recursive = false;
   };
 
-  uint32_t internTarget(const std::string& target);
-  uint32_t addNode(const Node& node, uint32_t guess);
+  uint32_t internTarget(std::string_view target);
+
+  // Adds to the node with that key, and appends its index to `placed`.
+  void addNode(const Key& key, const ContextFigures& figures, bool recursive,
+               std::vector<uint32_t>& placed);
 
   // Calls `visit(node, its parent's position in the order)`.
   template <typename Visit>

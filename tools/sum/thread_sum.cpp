@@ -63,14 +63,15 @@ ThreadSum::Folding ThreadSum::ThreadGroup::foldingOf(const SameNameThreads& same
   return same_name.folded ? proto::Thread::BY_NAME : proto::Thread::APART;
 }
 
-void ThreadSum::add(const proto::Thread& thread, uint64_t weight) {
+void ThreadSum::add(const DecodedThread& decoded, uint64_t weight) {
+  const proto::Thread& thread = *decoded.head;
   Sum& sum = groups_[thread.main() ? 0 : 1].find(thread.name(), {thread.process_id(), thread.tid()},
                                                  thread.folding());
   addTo(sum.threads, thread.threads());
   addTo(sum.cpu_ns, saturatingMultiply(thread.cpu_ns(), weight));
   addTo(sum.yardstick_ns, saturatingMultiply(thread.yardstick_ns(), weight));
   addTo(sum.yardstick_instructions, saturatingMultiply(thread.yardstick_instructions(), weight));
-  sum.contexts.add(thread, weight);
+  sum.contexts.add(decoded.contexts, weight);
 }
 
 void ThreadSum::add(ThreadSum other) {

@@ -13,13 +13,14 @@
 #include <map>
 #include <string>
 
+#include "tools/format/run_decoder.h"
 #include "tools/sum/context_sum.h"
 
 namespace pathprof {
 
 class ThreadSum {
  public:
-  void add(const proto::Thread& thread, uint64_t weight);
+  void add(const DecodedThread& decoded, uint64_t weight);
   void add(ThreadSum other);
 
   // Main threads come first, and then the order is by name. `head` has no contexts.

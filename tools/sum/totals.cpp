@@ -35,7 +35,7 @@ PartSum& addPart(Totals& totals, const DecodedPart& part, uint64_t weight) {
 
   addSummary(sum.summary, *part.summary, weight);
   for (const proto::Counts* counts : part.counts) sum.counts[counts->module()].add(*counts, weight);
-  for (const proto::Thread* thread : part.threads) sum.threads.add(*thread, weight);
+  for (const DecodedThread& thread : part.threads) sum.threads.add(thread, weight);
   addExtras(sum.extras, part.extras);
   return sum;
 }

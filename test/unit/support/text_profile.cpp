@@ -61,6 +61,8 @@ class ProfileMaker {
       module.set_description(
           packDescription(parse<proto::Description>(section.body).SerializeAsString()));
       run_->add(Packet::kModuleFieldNumber, module);
+    } else if (kind == "earlier_modules") {
+      run_->add(Packet::kEarlierModulesFieldNumber, parse<proto::EarlierModules>(section.body));
     } else if (kind == "counts") {
       run_->add(Packet::kCountsFieldNumber, parse<proto::Counts>(section.body));
     } else if (kind == "thread") {

@@ -3,7 +3,7 @@
 //
 //   --- run           A Header. It begins a run, and may be left out for the first.
 //   --- module 7      The Description of the module whose id is 7.
-//   --- counts        Counts. Likewise `thread`, `ending` and `note`.
+//   --- counts        Counts. Likewise `thread`, `ending`, `note` and `earlier_modules`.
 //   --- raw 12        A packet of type 12 that holds the body's bytes, given in hexadecimal.
 //
 // A run gets its magic, version, schema and checksum. Unless the text says otherwise it is the

@@ -29,6 +29,10 @@ std::string summarize(const proto::Header& header) {
 
 std::string summarize(const proto::Module& module) { return absl::StrFormat("%016x", module.id()); }
 
+std::string summarize(const proto::EarlierModules& modules) {
+  return absl::StrFormat("whose ids sum to %016x", modules.sum_of_ids());
+}
+
 std::string summarize(const proto::Counts& counts) {
   return absl::StrFormat("module %016x: %s, %d keyed", counts.module(),
                          counted(counts.values_size(), "counter"), counts.keyed_size());
@@ -73,6 +77,8 @@ std::string summarizeKnown(const RawPacket& packet) {
       return summarizeAs<proto::Header>(packet);
     case proto::Packet::kModuleFieldNumber:
       return summarizeAs<proto::Module>(packet);
+    case proto::Packet::kEarlierModulesFieldNumber:
+      return summarizeAs<proto::EarlierModules>(packet);
     case proto::Packet::kCountsFieldNumber:
       return summarizeAs<proto::Counts>(packet);
     case proto::Packet::kThreadFieldNumber:

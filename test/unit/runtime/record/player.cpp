@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "proto/module.pb.h"
-#include "runtime/encode/heap_pages.h"
+#include "runtime/encode/heap_output.h"
 #include "runtime/encode/run_encoder.h"
 #include "runtime/record/counters.h"
 #include "runtime/record/events.h"
@@ -172,10 +172,11 @@ class Process {
   }
 
   std::string encode() {
-    rt::Wire<rt::HeapPages> wire;
-    rt::RunEncoder(*this, *rt::process, wire)
+    rt::Run<rt::HeapPages> run;
+    rt::HeapOutput output{*rt::process};
+    rt::RunEncoder(*this, *rt::process, run, output)
         .encode({rt::EndingKind::kExit, 0}, thread->settled_ns);
-    return {wire.data(), wire.size()};
+    return output.bytes;
   }
 
   // The encoder's view of memory.

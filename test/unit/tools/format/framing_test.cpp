@@ -136,5 +136,16 @@ TEST(Foreign, NamesEachKindAndItsTool) {
   EXPECT_THAT(messages(loadBytes(gzip(""))), Not(HasSubstr("damaged")));
 }
 
+TEST(Framing, ARunThatLacksItsLastByteIsNotCompletedByTheNext) {
+  std::string torn;
+  for (int pid = 1; !torn.ends_with(kMagicPacket.front()); ++pid) {
+    torn = profileFromText(countingRun(1, absl::StrCat("pid: ", pid)));
+  }
+  const std::string next = profileFromText(countingRun(10));
+  EXPECT_EQ(firstCounter(loadBytes(torn + next)), 11);
+  torn.pop_back();
+  EXPECT_EQ(firstCounter(loadBytes(torn + next)), 10);
+}
+
 }  // namespace
 }  // namespace pathprof

@@ -1,0 +1,54 @@
+// Bytes that grow at their end, with no library behind them.
+//
+// `Pages` supplies memory: `map(size)` gives zeroed bytes or null, `unmap(address, size)` takes
+// them back, and `copy(to, from, size)` is memcpy.
+#pragma once
+
+#include <stddef.h>
+
+#include "runtime/base/round_up.h"
+
+namespace pathprof::rt {
+
+template <typename Pages>
+class Buffer {
+ public:
+  Buffer() = default;
+  ~Buffer() {
+    if (data_ != nullptr) Pages::unmap(data_, capacity_);
+  }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  const char* data() const { return data_; }
+  size_t size() const { return size_; }
+  void shortenTo(size_t size) { size_ = size; }
+
+  // Whether memory ran out. The contents then mean nothing.
+  bool failed() const { return failed_; }
+  void fail() { failed_ = true; }
+
+ protected:
+  bool reserve(size_t more) { return size_ + more <= capacity_ || grow(more); }
+
+  char* data_ = nullptr;
+  size_t size_ = 0;
+
+ private:
+  static constexpr size_t kGrowthUnit = size_t{256} << 10;
+
+  [[gnu::noinline]] bool grow(size_t more) {
+    const size_t capacity = roundUp(2 * (size_ + more), kGrowthUnit);
+    char* data = failed_ ? nullptr : Pages::map(capacity);
+    if (data == nullptr) return failed_ = true, false;
+    Pages::copy(data, data_, size_);
+    if (data_ != nullptr) Pages::unmap(data_, capacity_);
+    data_ = data, capacity_ = capacity;
+    return true;
+  }
+
+  size_t capacity_ = 0;
+  bool failed_ = false;
+};
+
+}  // namespace pathprof::rt
