@@ -2,13 +2,12 @@
 // changes nothing.
 #include "test/fuzz/exercise.h"
 
-#include <cstdlib>
-#include <iostream>
 #include <sstream>
 
 #include <nlohmann/json.hpp>
 
 #include "test/fuzz/fuzz_input.h"
+#include "test/fuzz/require.h"
 #include "tools/compare/diff_report.h"
 #include "tools/export/formats.h"
 #include "tools/merge/merge.h"
@@ -21,12 +20,6 @@
 
 namespace pathprof {
 namespace {
-
-void require(bool condition, const char* promise) {
-  if (condition) return;
-  std::cerr << "broken promise: " << promise << '\n';
-  std::abort();
-}
 
 void checkText(const std::string& text) {
   require(text.find('\033') == std::string::npos, "no escape character gets through");

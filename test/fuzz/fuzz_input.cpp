@@ -11,7 +11,6 @@
 
 #include "proto/module.pb.h"
 #include "proto/profile.pb.h"
-#include "test/unit/support/text_profile.h"
 #include "tools/format/framing.h"
 #include "tools/format/run_writer.h"
 
@@ -21,7 +20,7 @@ namespace {
 using google::protobuf::UnknownField;
 using google::protobuf::UnknownFieldSet;
 
-constexpr uint64_t kMaxUnpackedBytes = 1 << 20;
+constexpr uint64_t kMaxUnpackedBytes = ZSTD_BLOCKSIZE_MAX;
 constexpr uint32_t kMaxFuzzedCounters = 1 << 16;
 
 // Leaves `bytes` as they are unless they are a zstd frame.
@@ -30,6 +29,17 @@ void unpack(std::string& bytes) {
   if (size > kMaxUnpackedBytes) return;
   std::string plain(size, '\0');
   if (ZSTD_decompress(plain.data(), size, bytes.data(), bytes.size()) == size) bytes = plain;
+}
+
+// A frame with one stored block. To compress would take longer than all that is being fuzzed.
+std::string asZstdFrame(const std::string& bytes) {
+  std::string frame = "\x28\xb5\x2f\xfd\xa0";  // The magic, and "one segment, with a 4-byte size".
+  const auto append = [&](uint64_t number, int size) {
+    for (int i = 0; i < size; ++i) frame += static_cast<char>(number >> 8 * i);
+  };
+  append(bytes.size(), 4);
+  append(bytes.size() << 3 | 1, 3);  // The last block.
+  return frame + bytes;
 }
 
 class Mutator {
@@ -117,7 +127,7 @@ std::optional<std::string> repairProfile(std::string_view input) {
     proto::Description description;
     if (description.ParseFromString(bytes) && description.counters() > kMaxFuzzedCounters)
       return {};
-    bytes = packDescription(bytes);
+    bytes = asZstdFrame(bytes);
     run->add(proto::Packet::kModuleFieldNumber, packet.module());
   }
   return run ? profile + std::move(*run).finish() : profile;

@@ -1,16 +1,10 @@
-// libFuzzer's entry points. test/fuzz/run builds and runs them.
+// Has libFuzzer change a profile field by field.
 #include <algorithm>
 #include <cstring>
 
-#include "test/fuzz/exercise.h"
 #include "test/fuzz/fuzz_input.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
-
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  pathprof::exerciseTools({reinterpret_cast<const char*>(data), size});
-  return 0;
-}
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
