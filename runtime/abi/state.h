@@ -19,6 +19,9 @@ inline constexpr uint64_t kLayoutVersion = 2;
 // A chunk's size, and so its place in a live file, is a multiple of this.
 inline constexpr uint64_t kChunkUnit = 4096;
 
+// A clock that takes longer than this to read is dear, and fewer calls are then clocked.
+inline constexpr uint64_t kDearClockNs = 200;
+
 struct Process;
 struct Thread;
 

@@ -18,8 +18,7 @@ inline const char* describe(Trouble trouble) {
              "not sampled after that";
     case kTreeCrowded:
       return "the call tree passed an eighth of PATHPROF_TREE_KB, so within recursions, stacks "
-             "that "
-             "have the same functions in another order, or by other lines, were joined. Each "
+             "that have the same functions in another order, or by other lines, were joined. Each "
              "function's calls and times are not affected";
     case kWriteLost:
       return "a process could not write some of its counts, and they are missing from the profile";

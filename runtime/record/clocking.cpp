@@ -15,9 +15,8 @@ constexpr uint64_t kShortCallNs = 8000;
 constexpr uint32_t kCallsPerCheck = 8;
 constexpr uint64_t kTinyCallNs = 1000;
 
-// A clock is dear if it takes longer than this to read. Then a frame is short, at once, if its mean
-// is under that many readings, and trials may take the allowance plus that share of the time.
-constexpr uint64_t kDearClockNs = 200;
+// Where the clock is dear, a frame is short, at once, if its mean is under this many readings, and
+// trials may take the allowance plus that share of the time.
 constexpr uint64_t kShortCallReadings = 40;
 constexpr uint64_t kAllowanceNs = 2000000;
 constexpr uint64_t kAllowedShare = 20;

@@ -10,6 +10,7 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include "runtime/abi/state.h"
 #include "tools/base/text.h"
 #include "tools/format/ending.h"
 #include "tools/model/function_index.h"
@@ -26,9 +27,6 @@ constexpr double kIncrementNs = 0.3;
 constexpr uint64_t kEnoughSamples = 100;
 
 constexpr double kNotableInterruptions = 0.1;
-
-// Past this, the runtime clocks fewer calls (runtime/record/clocking.cpp).
-constexpr uint32_t kDearClockNs = 200;
 
 void addDistinct(std::vector<std::string>& list, std::string item) {
   if (list.size() < kMostListed && std::ranges::find(list, item) == list.end()) {
@@ -143,7 +141,7 @@ void describeProbes(const Recording& recording, const ProfileOptions& options, u
 
 void noteSlowClock(const Recording& recording, Summary& summary) {
   const uint32_t cost_ns = clockCostNs(recording);
-  if (!summary.has_probe_costs || cost_ns <= kDearClockNs) return;
+  if (!summary.has_probe_costs || cost_ns <= rt::kDearClockNs) return;
   summary.notes.push_back(absl::StrFormat(
       "The clock was slow (%d ns a reading), so fewer calls were clocked, and more of the times "
       "are estimates. Counts are not affected.",
