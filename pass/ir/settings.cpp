@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Process.h>
+#include <llvm/Support/WithColor.h>
 
 namespace pathprof {
 
@@ -49,28 +50,31 @@ Setting exclude_setting("PATHPROF_EXCLUDE", "pathprof-exclude",
                         "Skip the functions and files that match these globs");
 
 // Whether `name` is likely to be a misspelling: it has the letters in another order, or up to two
-// wrong. PATHPROF_MODE is so short that only one may be, or PATHPROF_HOME would be refused.
+// wrong. In a name as short as PATHPROF_MODE only one may be, or PATHPROF_HOME would be one.
 bool isNearly(StringRef name, StringRef known) {
-  return name.edit_distance_insensitive(known) <= (known == mode_setting.variable ? 1 : 2) ||
+  return name.edit_distance_insensitive(known) <=
+             (known.size() <= sizeof "PATHPROF_MODE" - 1 ? 1 : 2) ||
          std::ranges::is_permutation(name.upper(), known);
 }
 
-// A variable whose name is nearly that of a setting would otherwise be ignored in silence.
-Error checkSpelling() {
-  const StringRef names[] = {mode_setting.variable, preinline_setting.variable,
-                             fibers_setting.variable, include_setting.variable,
-                             exclude_setting.variable};
+// A variable whose name is nearly that of a setting would otherwise be ignored in silence. It may
+// as well be the build's own, so this is no diagnostic of clang's, which -Werror would make fatal.
+void warnOfMisspellings() {
+  const StringRef names[] = {mode_setting.variable,    preinline_setting.variable,
+                             fibers_setting.variable,  include_setting.variable,
+                             exclude_setting.variable, "PATHPROF_FILE",
+                             "PATHPROF_LIVE",          "PATHPROF_SECCOMP",
+                             "PATHPROF_SIGNALS",       "PATHPROF_TREE_KB"};
   for (char** entry = environ; *entry != nullptr; entry++) {
     const StringRef name = StringRef(*entry).split('=').first;
     if (!name.starts_with_insensitive("PATHPROF") || is_contained(names, name)) continue;
-    if (is_contained({"PATHPROF_FILE", "PATHPROF_LIVE"}, name)) continue;
-    for (const StringRef known : names) {
-      if (!isNearly(name, known)) continue;
-      return createStringError(name + " is not a setting; the valid ones are " +
-                               join(ArrayRef(names), ", "));
-    }
+    const StringRef nearest = *std::ranges::min_element(names, {}, [&](StringRef known) {
+      return std::pair(!isNearly(name, known), name.edit_distance_insensitive(known));
+    });
+    if (!isNearly(name, nearest)) continue;
+    WithColor::warning() << "pathprof: " << name
+                         << " is not a setting, and is ignored; did you mean " << nearest << "?\n";
   }
-  return Error::success();
 }
 
 }  // namespace
@@ -94,7 +98,7 @@ bool Globs::matchAny(ArrayRef<std::string> names) const {
 }
 
 Expected<Settings> Settings::read() {
-  if (Error error = checkSpelling()) return error;
+  warnOfMisspellings();
   Settings settings;
   Expected<size_t> mode = mode_setting.choice({"all", "paths", "edges", "time"}, 0);
   if (!mode) return mode.takeError();

@@ -13,15 +13,17 @@
 // RUN: PATHPROF_MODE=path not %cc %{says} "error: pathprof: PATHPROF_MODE is 'path'; the valid values are all, paths, edges, time"
 // RUN: not %cc -fplugin=%plugin -mllvm -pathprof-mode=ALL %{says} -- "-pathprof-mode is 'ALL'; the valid values are all,"
 // RUN: PATHPROF_PREINLINE=no not %cc %{says} "PATHPROF_PREINLINE is 'no'; the valid values are 0, 1"
-// RUN: PATHPROF_MODES=time not %cc %{says} "PATHPROF_MODES is not a setting; the valid ones are PATHPROF_MODE,"
-// RUN: PATHPROF_MDOE=time not %cc %{says} "PATHPROF_MDOE is not a setting"
-// RUN: pathprof_exclude=f not %cc %{says} "pathprof_exclude is not a setting"
 // RUN: PATHPROF_EXCLUDE='a,[' not %cc %{says} "PATHPROF_EXCLUDE has '['"
 // RUN: not %cc -O2 -fprofile-generate %{says} "cannot be combined with -fprofile-generate"
 // RUN: not %cc -O0 -fprofile-generate %{says} "cannot be combined with -fprofile-generate"
 //
+// A misspelt name only draws a warning, even with -Werror.
+// RUN: PATHPROF_FILES=f %cc -Werror %{says} "warning: pathprof: PATHPROF_FILES is not a setting, and is ignored; did you mean PATHPROF_FILE?"
+// RUN: PATHPROF_MDOE=time %cc %{says} "did you mean PATHPROF_MODE?"
+// RUN: pathprof_exclude=f %cc %{says} "did you mean PATHPROF_EXCLUDE?"
+//
 // The run-time settings, and a build's own variables, are no misspellings.
-// RUN: PATHPROF_FILE=f PATHPROF_LIVE=1 PATHPROF_HOME=h PATHPROF_ROOT=r %cc -c %s
+// RUN: PATHPROF_FILE=f PATHPROF_LIVE=1 PATHPROF_HOME=h PATHPROF_ROOT=r %cc -c %s 2>&1 | count 0
 static volatile int a, b;
 
 __attribute__((noinline)) void pick(int i) {
