@@ -1,5 +1,5 @@
 // Defines the functions by which a program controls its profile: those behind pathprof.h, and
-// compiler-rt's.
+// compiler-rt's, each of which works or says that it does not.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -1,5 +1,6 @@
 #include "pass/lower/hooks.h"
 
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include <llvm/IR/InstIterator.h>
@@ -25,8 +26,15 @@ struct Watched {
 };
 
 // The runtime has nothing to do around any other.
-constexpr int64_t kWatchedSystemCalls[] = {SYS_exit_group, SYS_execve, SYS_execveat,
-                                           SYS_fork,       SYS_clone,  SYS_clone3};
+constexpr int64_t kWatchedSystemCalls[] = {SYS_exit,  SYS_exit_group, SYS_execve, SYS_execveat,
+                                           SYS_fork,  SYS_clone,      SYS_clone3, SYS_mlockall,
+                                           SYS_prctl, SYS_seccomp};
+constexpr int64_t kWatchedPrctlOptions[] = {PR_SET_SECCOMP, PR_SET_TSC};
+
+bool mayBeOneOf(const Value* value, ArrayRef<int64_t> numbers) {
+  const auto* number = dyn_cast_or_null<ConstantInt>(value);
+  return number == nullptr || is_contained(numbers, number->getSExtValue());
+}
 
 bool hasType(const CallBase& call, StringRef type) {
   const auto letter = [](const Value* value) {
@@ -81,9 +89,16 @@ class Hooks {
     for (CallBase* call : callsOf("syscall", "i:i*")) {
       watchSystemCall(*call, SmallVector<Value*>(call->args()));
     }
-    for (CallBase* call : callsOf("_Fork", "i:")) {
-      watchSystemCall(*call, {builder_.getInt64(SYS_fork)});
+    const std::tuple<StringRef, StringRef, int64_t> wrappers[] = {
+        {"_Fork", "i:", SYS_fork}, {"mlockall", "i:i", SYS_mlockall}, {"prctl", "i:i*", SYS_prctl}};
+    for (const auto& [name, type, number] : wrappers) {
+      for (CallBase* call : callsOf(name, type)) {
+        SmallVector<Value*> operands = {builder_.getInt64(number)};
+        append_range(operands, call->args());
+        watchSystemCall(*call, operands);
+      }
     }
+    for (CallBase* call : callsOf("seccomp_load", "i:p")) watchLibseccomp(*call);
     for (Function& function : module_) {
       if (function.hasFnAttribute(Attribute::Naked)) continue;
       for (Instruction& each : make_early_inc_range(instructions(function))) {
@@ -111,6 +126,17 @@ class Hooks {
         builder.CreateCall(globals_.stubFunction(PATHPROF_STUB("end_resolver"), type));
       }
     }
+  }
+
+  // A static program has no thread pointer yet, and the probes need one.
+  void guardOwnStart() {
+    Function* start = module_.getFunction("_start");
+    if (start == nullptr || start->isDeclaration() || start->hasFnAttribute(Attribute::Naked))
+      return;
+    auto* type = FunctionType::get(builder_.getVoidTy(), false);
+    builder_.SetInsertPoint(afterAllocas(*start));
+    builder_.CreateCall(globals_.stubFunction(PATHPROF_STUB("begin_resolver"), type));
+    builder_.CreateCall(globals_.stubFunction(PATHPROF_STUB("end_resolver"), type));
   }
 
  private:
@@ -176,13 +202,31 @@ class Hooks {
 
   // `operands` are the number and the arguments.
   void watchSystemCall(CallBase& call, ArrayRef<Value*> operands) {
-    const auto* number = dyn_cast<ConstantInt>(operands[0]);
-    if (number != nullptr && !is_contained(kWatchedSystemCalls, number->getSExtValue())) return;
+    if (!mayBeOneOf(operands[0], kWatchedSystemCalls)) return;
+    const bool is_prctl = isa<ConstantInt>(operands[0]) && mayBeOneOf(operands[0], SYS_prctl);
+    if (is_prctl && operands.size() > 1 && !mayBeOneOf(operands[1], kWatchedPrctlOptions)) return;
     before(call, Hook::kBeforeSystemCall, operands.take_front(4));
     builder_.SetInsertPoint(placeAfter(call));
     if (Value* result = call.isInlineAsm() ? resultOfSystemCall(builder_, call) : &call) {
       after(call, Hook::kAfterSystemCall, {operands[0], result});
     }
+  }
+
+  // Only the library can say what filter a context stands for.
+  void watchLibseccomp(CallBase& call) {
+    constexpr StringLiteral kName = "seccomp_export_bpf";
+    Constant* exporter = module_.getNamedValue(kName);
+    if (exporter == nullptr) {
+      auto* type = FunctionType::get(call.getType(), {builder_.getPtrTy(), call.getType()}, false);
+      Function* added = Function::Create(type, GlobalValue::ExternalWeakLinkage, kName, module_);
+      added->addFnAttr(Attribute::DisableSanitizerInstrumentation);
+      exporter = added;
+    }
+    builder_.SetInsertPoint(&call);
+    callHook(builder_, globals_, Hook::kBeforeSeccompLoad, nullptr,
+             {call.getArgOperand(0), calleeOf(call), exporter});
+    builder_.SetInsertPoint(placeAfter(call));
+    callHook(builder_, globals_, Hook::kAfterSeccompLoad, nullptr, {&call});
   }
 
   void hideOldHandler(CallBase& call) {
@@ -223,6 +267,7 @@ void addHooks(Module& module, const UnitGlobals& globals) {
   hooks.watchCalls();
   hooks.watchSystemCalls();
   hooks.guardResolvers();
+  hooks.guardOwnStart();
 }
 
 }  // namespace pathprof

@@ -5,7 +5,7 @@
 // them. A name proves nothing, since the program may have its own `clone` or `daemon` in another
 // file. So each event comes with the callee's address, for the runtime to judge (abi::Callee).
 //
-// This also guards ifunc resolvers, which run before the runtime can.
+// This also guards ifunc resolvers and _start, which run before the runtime can.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

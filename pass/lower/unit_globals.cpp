@@ -88,26 +88,24 @@ UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
   IRBuilder<> builder(module_.getContext());
   Type* word = builder.getInt64Ty();
   Type* pointer = builder.getPtrTy();
-  auto* type =
-      StructType::get(word, word, word, pointer, pointer, word, word, word, word, pointer, pointer);
+  auto* type = StructType::get(word, word, word, pointer, pointer, word, word, word, word, pointer,
+                               pointer, pointer);
   variable_ = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage, nullptr,
                                  "__pathprof_unit");
   const auto inside = [&](GlobalVariable* base, uint64_t offset) {
     return cast<Constant>(builder.CreateConstGEP1_64(builder.getInt8Ty(), base, offset));
-  };
-  const auto text = [&](StringRef bytes, const Twine& name) {
-    return addConstant(ConstantDataArray::getString(module_.getContext(), bytes), name);
   };
   const uint64_t before = unit.keyedEntries() * sizeof(abi::KeyedEntry) + sizeof(abi::CountersHead);
   const uint64_t counters = description.counters();
   const auto [frames, node] = largestNode(description);
   variable_->setInitializer(ConstantStruct::get(
       type, builder.getInt64(0), builder.getInt64(0), builder.getInt64(id_),
-      text(description.source(), "source"), text(packed, "description"),
+      addText(description.source(), "source"), addText(packed, "description"),
       builder.getInt64(packed.size()), builder.getInt64(counters),
       builder.getInt64(unit.keyedEntries()), builder.getInt64(definesMain(module_)),
       inside(addZeros(before + counters * sizeof(uint64_t), "spare_counters"), before),
-      inside(addZeros(frames + node, "spare_node"), frames)));
+      inside(addZeros(frames + node, "spare_node"), frames),
+      addText(sharedRuntimePath(), "shared_runtime")));
   // Link-time optimisation cannot see the runtime write to it, and would take its fields for
   // constants.
   variable_->setExternallyInitialized(true);
@@ -120,6 +118,10 @@ GlobalVariable* UnitGlobals::addConstant(Constant* value, const Twine& name) con
   exemptFromSanitizers(*variable);
   variable->setAlignment(Align(alignof(uint64_t)));
   return variable;
+}
+
+GlobalVariable* UnitGlobals::addText(StringRef text, const Twine& name) const {
+  return addConstant(ConstantDataArray::getString(module_.getContext(), text), name);
 }
 
 GlobalVariable* UnitGlobals::addZeros(uint64_t size, const Twine& name) const {
@@ -167,10 +169,10 @@ GlobalVariable* UnitGlobals::addBody(const Function& function, const FramePlan& 
 
 GlobalVariable* UnitGlobals::addCallee(Function& function) const {
   IRBuilder<> builder(module_.getContext());
-  Constant* name = ConstantDataArray::getString(module_.getContext(), function.getName());
-  GlobalVariable* variable = addConstant(
-      ConstantStruct::getAnon({&function, addConstant(name, "name"), builder.getInt64(0)}),
-      "callee");
+  GlobalVariable* variable =
+      addConstant(ConstantStruct::getAnon(
+                      {&function, addText(function.getName(), "name"), builder.getInt64(0)}),
+                  "callee");
   variable->setConstant(false);
   return variable;
 }
@@ -202,6 +204,8 @@ FunctionCallee UnitGlobals::stubFunction(StringRef name, FunctionType* type) con
   auto* function = cast<Function>(callee.getCallee());
   function->setVisibility(GlobalValue::HiddenVisibility);
   function->setDoesNotThrow();
+  // DataFlowSanitizer would rename it.
+  function->addFnAttr(Attribute::DisableSanitizerInstrumentation);
   return callee;
 }
 
@@ -214,17 +218,13 @@ void UnitGlobals::addConstructorAndCode() const {
   constructor->setDoesNotThrow();
   constructor->addFnAttr(Attribute::DisableSanitizerInstrumentation);
   builder.SetInsertPoint(BasicBlock::Create(context, "", constructor));
-  const bool has_main = definesMain(module_);
-  Constant* path = ConstantDataArray::getString(context, sharedRuntimePath());
-  auto* type =
-      FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getPtrTy()}, false);
-  builder.CreateCall(stubFunction(PATHPROF_STUB("construct"), type),
-                     {variable_, addConstant(path, "shared_runtime")});
+  auto* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
+  builder.CreateCall(stubFunction(PATHPROF_STUB("construct"), type), {variable_});
   builder.CreateRetVoid();
   appendToGlobalCtors(module_, constructor, kConstructorPriority);
 
   module_.appendModuleInlineAsm(stubAssembly());
-  if (has_main) module_.appendModuleInlineAsm(runtimeAssembly());
+  if (definesMain(module_)) module_.appendModuleInlineAsm(runtimeAssembly());
 }
 
 }  // namespace pathprof

@@ -20,6 +20,9 @@ class UnitGlobals {
   uint64_t bodyId(uint32_t body) const;
   llvm::GlobalVariable* addBody(const llvm::Function& function, const FramePlan& plan) const;
 
+  llvm::GlobalVariable* addText(llvm::StringRef text, const llvm::Twine& name) const;
+  llvm::GlobalVariable* addZeros(uint64_t size, const llvm::Twine& name) const;
+
   // An abi::Callee.
   llvm::GlobalVariable* addCallee(llvm::Function& function) const;
 
@@ -39,7 +42,6 @@ class UnitGlobals {
 
  private:
   llvm::GlobalVariable* addConstant(llvm::Constant* value, const llvm::Twine& name) const;
-  llvm::GlobalVariable* addZeros(uint64_t size, const llvm::Twine& name) const;
   uint64_t nameHash(uint32_t function) const;
 
   Unit& unit_;

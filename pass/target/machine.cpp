@@ -13,7 +13,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned kFsAddressSpace = 257;
 constexpr uint32_t kRareOdds = 1U << 20;
 
 }  // namespace
@@ -56,8 +55,14 @@ void MachineBuilder::storeAddress(Value* address, Value* place) {
   exempt(call);
 }
 
+// As a load, DataFlowSanitizer would take the offset for an address, and read its shadow.
 Value* MachineBuilder::loadThreadWord(Value* offset) {
-  return loadPointer(CreateIntToPtr(offset, getPtrTy(kFsAddressSpace)), 0, /*is_volatile=*/true);
+  auto* type = FunctionType::get(getPtrTy(), {getInt64Ty()}, false);
+  CallInst* call = CreateCall(
+      InlineAsm::get(type, "movq %fs:($1), $0", "=r,r", /*hasSideEffects=*/true), {offset});
+  call->setDoesNotThrow();
+  exempt(call);
+  return call;
 }
 
 void MachineBuilder::add(Value* address, Value* amount, Repetition repetition, bool locked) {

@@ -47,7 +47,11 @@
 
 // Any change to this file is a new version.
 #define PATHPROF_ABI_VERSION 3
-#define PATHPROF_STUB(name) "__pathprof_v3_" name
+
+// Every unit has the stub, in a COMDAT group. A symbol in there would break `ld -r` followed by
+// `objcopy --localize-hidden`: once local, it leads into a copy that the linker discards. So each
+// entry is a section of its own, and is called by the symbol that the last link defines for that.
+#define PATHPROF_STUB(name) "__start_pathprof_v3_" name
 
 namespace pathprof::abi {
 
@@ -193,6 +197,7 @@ struct Unit {
   uint64_t has_main;
   uint64_t* spare_counters;  // As long as a thread's, with a zero CountersHead.
   Node* spare_node;          // Large enough for any body. Its `thread` is set once either is used.
+  const char* shared_runtime;  // Where libpathprof-rt.so was when the unit was compiled.
 };
 
 // What lies between a thread's keyed entries and its plain counters.
@@ -275,15 +280,22 @@ enum class Hook : uint32_t {
   kUnloaded,       // After dlclose.
   kBeforeClone,    // (its function, its flags). Returns the function to pass.
   kAfterClone,
-  kBeforeSystemCall,  // (its number, its first three arguments).
-  kAfterSystemCall,   // (its number, its result).
-  kDump,              // Returns 0 on success.
-  kDumpAndStop,       // As __llvm_profile_dump: nothing more is written until a reset.
+  kBeforeSeccompLoad,  // (its context, its Callee, seccomp_export_bpf or null).
+  kAfterSeccompLoad,   // (its result).
+  kBeforeSystemCall,   // (its number, its first three arguments).
+  kAfterSystemCall,    // (its number, its result).
+  kDump,               // Returns 0 on success.
+  kDumpAndStop,        // As __llvm_profile_dump: nothing more is written until a reset.
+  kStop,               // Only the latter.
   kReset,
+  kSetFile,      // (a name, as compiler-rt writes them).
+  kGetFile,      // (whether only its folder is wanted). Returns a string from malloc.
+  kUnsupported,  // (the name of a function of compiler-rt's, a byte that is 0 the first time).
 };
 
 // The answer that leaves the program as it would be unprofiled.
 inline uintptr_t neutralAnswer(Hook hook, uintptr_t first) {
+  if (hook == Hook::kGetFile) return 0;
   return hook == Hook::kSignal || hook == Hook::kBeforeClone ? first : -1;
 }
 
@@ -292,7 +304,7 @@ inline uintptr_t neutralAnswer(Hook hook, uintptr_t first) {
 struct Runtime {
   uint64_t version;  // Stays first in every version.
   bool (*attach)(Unit* unit, bool can_be_unloaded);
-  void (*start)(Unit* unit);  // From the unit's constructor, where calling libc is safe.
+  void (*start)(Unit* unit, bool destructors_run);  // Where calling libc is safe.
   uintptr_t (*find_counters)(Unit* unit, uint64_t name_hash, uintptr_t self);
   void (*count_keyed)(KeyedEntry* entry, uint64_t key, KeyedTable table, uint64_t name_hash);
   Node* (*enter)(Unit* unit, const Body* body, uintptr_t self);
@@ -314,6 +326,6 @@ static_assert(offsetof(ThreadHead, cursor) == 0 && offsetof(Site, callee) == 0 &
               "the walk from the thread pointer must stay on it");
 static_assert(sizeof(Frame) == 24 && sizeof(Node) == 40 && sizeof(SlotShape) == 12);
 static_assert(sizeof(KeyedEntry) == 32 && sizeof(KeyedTable) == 8 && sizeof(Body) == 40);
-static_assert(sizeof(Unit) == 88);
+static_assert(sizeof(Unit) == 96);
 
 }  // namespace pathprof::abi

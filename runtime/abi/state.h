@@ -231,6 +231,11 @@ enum Trouble : unsigned {
   kTickStopped,
   kTreeCrowded,
   kWriteLost,
+  kUnseenFork,
+  kNoCpuClock,
+  kCoarseClock,
+  kNoSignals,
+  kCutByFilter,
   kTroubleCount
 };
 

@@ -12,12 +12,15 @@
 #endif
 
 #include <cpuid.h>
+#include <linux/audit.h>
 
 namespace pathprof::rt {
 
 inline constexpr size_t kPageSize = 4096;
 inline constexpr size_t kCacheLine = 64;
 inline constexpr char kVdsoClock[] = "__vdso_clock_gettime";
+inline constexpr char kVdsoClockPeriod[] = "__vdso_clock_getres";
+inline constexpr uint32_t kAuditArchitecture = AUDIT_ARCH_X86_64;
 
 // Returns a negative errno on failure, and leaves the program's errno alone.
 inline long rawSyscall(long number, long a, long b, long c, long d, long e, long f) {

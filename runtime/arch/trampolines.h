@@ -10,9 +10,10 @@
 
 #include "runtime/abi/abi.h"
 
-#define PATHPROF_ASM_FUNCTION(name, body)                                                     \
-  asm(".text\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name ",@function\n" name \
-      ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " name ", . - " name "\n")
+#define PATHPROF_ASM_FUNCTION(name, body)                                                          \
+  asm(".section .text." name ",\"ax\"\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name \
+      ",@function\n" name ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " name ", . - " name     \
+      "\n")
 
 // Says where the return address is, with `pushed` bytes on top of it.
 #define PATHPROF_FRAME(skip, pushed) \

@@ -1,5 +1,7 @@
 // pathprof-embed OBJECT [GROUP] prints assembly that makes the object again, and can stand
-// among the code of any other unit. With GROUP, the code and data go into that COMDAT group.
+// among the code of any other unit. With GROUP, the code and data go into that COMDAT group,
+// and no symbol is exported. A function called __start_NAME, in the section .text.__start_NAME, is
+// put in a section called NAME, for the linker to define that symbol (see PATHPROF_STUB).
 //
 // It is nearly all bytes, which assemble several times as fast as instructions and their labels.
 #include <map>
@@ -17,6 +19,8 @@ namespace {
 using namespace llvm;
 using namespace llvm::ELF;
 using Object = object::ELF64LEFile;
+
+constexpr StringLiteral kStart = "__start_";
 
 template <typename T>
 T check(Expected<T> result) {
@@ -62,17 +66,21 @@ class Printer {
     if (symbol.getType() == STT_SECTION) return prefix_ + std::to_string(symbol.st_shndx);
     const StringRef name = check(symbol.getName(check(object_.getStringTableForSymtab(table_))));
     if (name.starts_with(".L")) return prefix_ + name.drop_front(2).str();
-    return name.str() + (symbol.getBinding() == STB_LOCAL && !group_.empty() ? ".stub" : "");
+    if (!symbol.isDefined() || group_.empty()) return name.str();
+    return name.starts_with(kStart) ? "__" + name.substr(kStart.size()).str()
+                                    : name.str() + ".stub";
   }
 
   void addSymbol(const Object::Elf_Sym& symbol) {
     if (symbol.st_name == 0 || symbol.getType() == STT_FILE) return;
     const std::string name = nameOf(symbol);
-    // What it defines is weak, as several units of one program have a copy.
-    if (symbol.getBinding() == STB_WEAK || (symbol.isExternal() && symbol.isDefined())) {
-      outs() << ".weak " << name << "\n";
+    if (!symbol.isDefined() || group_.empty()) {
+      // What it defines is weak, as several units of one program may have a copy.
+      if (symbol.getBinding() == STB_WEAK || (symbol.isExternal() && symbol.isDefined())) {
+        outs() << ".weak " << name << "\n";
+      }
+      if (symbol.getVisibility() == STV_HIDDEN) outs() << ".hidden " << name << "\n";
     }
-    if (symbol.getVisibility() == STV_HIDDEN) outs() << ".hidden " << name << "\n";
     if (!symbol.isDefined()) {
       // Link-time optimisation sees no use in a .reloc. A .globl would clash with a weak
       // declaration.
@@ -82,9 +90,7 @@ class Printer {
     }
     std::string text = formatv(".type {0},@{1}\n{0}:\n", name,
                                symbol.getType() == STT_FUNC ? "function" : "object");
-    // Link-time optimisation drops the labels of a copy that lost, and a size would still name
-    // them.
-    if (group_.empty()) text += formatv(".size {0},{1}\n", name, uint64_t{symbol.st_size});
+    text += formatv(".size {0},{1}\n", name, uint64_t{symbol.st_size});
     insertions_[symbol.st_shndx].emplace(symbol.st_value, Insertion{text});
   }
 
@@ -123,6 +129,11 @@ class Printer {
     if (!types.contains(section.sh_type)) fail("the section " + name + " is of an unknown type");
     const std::string& type = types.at(section.sh_type);
     if (group_.empty() || type == "unwind") return formatv("{0},\"{1}\",@{2}", name, flags, type);
+    // A reference to its __start_ symbol does not save a section from every linker's collector.
+    if (StringRef entry = name; entry.consume_front(".text.") && entry.consume_front(kStart)) {
+      return formatv("{0},\"{1}RG\",@{2},{3},comdat\n.hidden {4}{0}", entry, flags, type, group_,
+                     kStart);
+    }
     return formatv("{0}.{3},\"{1}G\",@{2},{3},comdat", name, flags, type, group_);
   }
 

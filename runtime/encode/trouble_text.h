@@ -22,6 +22,20 @@ inline const char* describe(Trouble trouble) {
              "function's calls and times are not affected";
     case kWriteLost:
       return "a process could not write some of its counts, and they are missing from the profile";
+    case kUnseenFork:
+      return "a child process was made by a system call in code without the plugin, so what it "
+             "counted at first is missing";
+    case kNoCpuClock:
+      return "a seccomp filter hid the CPU clock, so waiting after that counts as CPU time";
+    case kCoarseClock:
+      return "the program forbade reading the clock, so times after that are only as fine as the "
+             "kernel's tick";
+    case kNoSignals:
+      return "a seccomp filter left no way to catch a fatal signal. If one came, what was counted "
+             "under the filter is missing";
+    case kCutByFilter:
+      return "the program asked for a seccomp filter that forbids writing the profile. Whatever "
+             "was counted under it is missing";
     default:
       return "a fiber moved between threads: counts of the functions that it had open are exact "
              "only in units built with PATHPROF_FIBERS=1";

@@ -1,6 +1,7 @@
 #include "runtime/lifecycle/ending.h"
 
 #include "runtime/base/lock_free.h"
+#include "runtime/lifecycle/fork.h"
 #include "runtime/memory/live_file.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/output/output.h"
@@ -18,7 +19,7 @@ uint32_t dying_thread;  // The one that is writing the profile for a fatal signa
 // Writing takes a while, in which another thread must not end the process in its own way.
 void yieldToFatalSignal() {
   const uint32_t dying = load(dying_thread);
-  if (dying == 0 || dying == sys(SYS_gettid)) return;
+  if (dying == 0 || dying == threadId()) return;
   // This ends with the process, unless a debugger withholds the signal.
   waitWhile([] { return load(dying_thread) != 0; });
   store(dying_thread, 0);
@@ -52,8 +53,9 @@ void registerExitHandlers() {
 void expectDestructors() { destructor_is_due = true; }
 
 void endProcess(Ending ending) {
+  noticeUnseenFork();
   if (!isOwnProcess()) return;
-  if (ending.kind == EndingKind::kSignal) replace(dying_thread, 0, sys(SYS_gettid));
+  if (ending.kind == EndingKind::kSignal) replace(dying_thread, 0, threadId());
   yieldToFatalSignal();
   // Counts that cannot be written stay in the live file.
   if (writeLastRun(ending)) removeLiveFile();
@@ -71,6 +73,10 @@ void beforeLeaving(Ending ending) {
   if (!writeRun(ending)) return;
   const Thread* threads = load(process->threads);
   pauseLiveFile(/*is_only_thread=*/threads == nullptr || threads->next == nullptr);
+}
+
+void afterStaying() {
+  if (isOwnProcess()) resumeLiveFile();
 }
 
 void forgetParentsEnding() { dying_thread = 0; }

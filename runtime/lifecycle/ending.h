@@ -19,6 +19,9 @@ void beforeExit(int status);
 // Before a call that does not come back unless it fails, such as exec.
 void beforeLeaving(Ending ending);
 
+// After it has.
+void afterStaying();
+
 // In a child of fork.
 void forgetParentsEnding();
 

@@ -1,5 +1,6 @@
 // The runtime's one symbol, and the note by which libraries find it in the executable.
 #include "runtime/abi/abi.h"
+#include "runtime/lifecycle/fork.h"
 #include "runtime/lifecycle/hooks.h"
 #include "runtime/lifecycle/start.h"
 #include "runtime/record/counters.h"
@@ -16,6 +17,7 @@ bool attachUnit(abi::Unit* unit, bool can_be_unloaded) {
 // A function's entry is where a new thread is first seen, and where one that was sent down the slow
 // path gets its fast path back.
 Thread* threadAtEntry() {
+  noticeUnseenFork();
   Thread* thread = currentThread();
   if (thread != nullptr) this_thread.head = thread->head;
   return thread;

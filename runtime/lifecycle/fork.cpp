@@ -2,7 +2,6 @@
 
 #include <sched.h>
 
-#include "runtime/base/lock_free.h"
 #include "runtime/lifecycle/ending.h"
 #include "runtime/lifecycle/identity.h"
 #include "runtime/lifecycle/signals.h"
@@ -19,19 +18,33 @@ namespace {
 thread_local bool is_forking;
 thread_local int (*cloned_function)(void*);
 
-void afterForkInChild() {
+void beforeFork() {
+  is_forking = true;
+  copyChunksForChild();
+}
+
+void afterForkInParent() {
   is_forking = false;
+  dropCopyInParent();
+}
+
+bool becomeOwnProcess() {
+  markProcess();
+  is_forking = false;
+  if (!adoptCopyInChild()) return false;
   onOwnStack([] {
-    adoptCopyInChild();
     forgetParentsOutput();
-    beginImage();
+    beginImage(/*likely_pid=*/0);
     forgetParentsEnding();
     keepOnlyThisThread();
     discardRun();
     openLiveFile();
     catchSignalsInChild();
   });
+  return true;
 }
+
+void afterForkInChild() { becomeOwnProcess(); }
 
 bool isFork(uintptr_t clone_flags) { return (clone_flags & (CLONE_VM | CLONE_SETTLS)) == 0; }
 
@@ -46,17 +59,19 @@ int runCloned(void* argument) {
 
 void registerForkHandlers() {
   if (libc.at_fork == nullptr) return;
-  libc.at_fork(copyChunksForChild, dropCopyInParent, afterForkInChild, nullptr);
+  libc.at_fork(beforeFork, afterForkInParent, afterForkInChild, nullptr);
 }
 
 void beforeBareFork(uintptr_t clone_flags) {
-  is_forking = isFork(clone_flags);
-  if (is_forking) copyChunksForChild();
+  if (isFork(clone_flags)) beforeFork();
 }
 
 void afterBareFork(bool may_be_child) {
-  if (!exchange(is_forking, false)) return;
-  may_be_child && !isOwnProcess() ? afterForkInChild() : dropCopyInParent();
+  if (is_forking) may_be_child && !isOwnProcess() ? afterForkInChild() : afterForkInParent();
+}
+
+void noticeUnseenFork() {
+  if (isUnmarkedCopy() && !is_forking && becomeOwnProcess()) report(kUnseenFork);
 }
 
 uintptr_t beforeClone(uintptr_t function, uintptr_t clone_flags) {

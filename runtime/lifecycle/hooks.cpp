@@ -1,17 +1,19 @@
 #include "runtime/lifecycle/hooks.h"
 
 #include "runtime/base/lock_free.h"
+#include "runtime/lifecycle/compiler_rt.h"
 #include "runtime/lifecycle/ending.h"
 #include "runtime/lifecycle/fork.h"
+#include "runtime/lifecycle/sandbox.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/lifecycle/start.h"
+#include "runtime/lifecycle/system_calls.h"
 #include "runtime/memory/live_file.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/output/output.h"
 #include "runtime/record/signal_stack.h"
 #include "runtime/record/threads.h"
 #include "runtime/system/dynamic_symbols.h"
-#include "runtime/system/system.h"
 
 namespace pathprof::rt {
 namespace {
@@ -24,40 +26,8 @@ Kind kindOf(abi::Callee* callee) {
   return load(callee->kind);
 }
 
-void afterFailedExec() {
-  if (isOwnProcess()) resumeLiveFile();
-}
-
 void beforeLosingAccess() {
   if (isOwnProcess()) holdProfileOpen(), holdLiveFileOpen();
-}
-
-void beforeSystemCall(uintptr_t number, uintptr_t first, uintptr_t /*second*/,
-                      uintptr_t /*third*/) {
-  switch (number) {
-    case SYS_exit_group:
-      return endProcess({EndingKind::kImmediateExit, static_cast<int>(first)});
-    case SYS_execve:
-    case SYS_execveat:
-      return beforeLeaving({EndingKind::kExec, 0});
-    case SYS_fork:
-      return beforeBareFork(0);
-    case SYS_clone:
-      return beforeBareFork(first);
-    case SYS_clone3:
-      // Its arguments begin with the flags.
-      if (const auto* flags = reinterpret_cast<const uint64_t*>(first); isReadable(flags)) {
-        beforeBareFork(*flags);
-      }
-      return;
-    default:
-      return;
-  }
-}
-
-void afterSystemCall(uintptr_t number, uintptr_t result) {
-  if (number == SYS_execve || number == SYS_execveat) afterFailedExec();
-  if (number == SYS_fork || number == SYS_clone || number == SYS_clone3) afterBareFork(result == 0);
 }
 
 uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second, uintptr_t third,
@@ -73,15 +43,22 @@ uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second, uintptr_t 
     case abi::Hook::kDaemon:
       return beforeLeaving({EndingKind::kImmediateExit, 0}), 0;
     case abi::Hook::kExecFailed:
-      return afterFailedExec(), 0;
+      return afterStaying(), 0;
     case abi::Hook::kBeforeClone:
       return beforeClone(first, second);
     case abi::Hook::kAfterClone:
       return afterBareFork(/*may_be_child=*/false), 0;
+    case abi::Hook::kBeforeSeccompLoad:
+      return beforeLibseccomp(reinterpret_cast<const void*>(first),
+                              *reinterpret_cast<abi::Callee*>(second),
+                              reinterpret_cast<int (*)(const void*, int)>(third)),
+             0;
+    case abi::Hook::kAfterSeccompLoad:
+      return afterFilter(/*was_installed=*/number == 0), 0;
     case abi::Hook::kBeforeSystemCall:
       return beforeSystemCall(first, second, third, fourth), 0;
     case abi::Hook::kAfterSystemCall:
-      return afterSystemCall(first, second), 0;
+      return afterSystemCall(first, static_cast<intptr_t>(second)), 0;
     case abi::Hook::kUnloaded:
       return distrustLibraryNames(), 0;
     case abi::Hook::kLoseAccess:
@@ -102,6 +79,14 @@ uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second, uintptr_t 
       if (written && hook == abi::Hook::kDumpAndStop) suspendWriting(true);
       return written ? 0 : -1;
     }
+    case abi::Hook::kStop:
+      return suspendWriting(true), 0;
+    case abi::Hook::kSetFile:
+      return setFileName(reinterpret_cast<const char*>(first)), 0;
+    case abi::Hook::kGetFile:
+      return reinterpret_cast<uintptr_t>(copyOfFileName(/*only_folder=*/first != 0));
+    case abi::Hook::kUnsupported:
+      return refuseCall(reinterpret_cast<const char*>(first), *reinterpret_cast<bool*>(second)), 0;
     case abi::Hook::kReset:
       discardRun();
       return suspendWriting(false), 0;
@@ -114,6 +99,7 @@ uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second, uintptr_t 
 uintptr_t onHook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t second,
                  uintptr_t third, uintptr_t fourth) {
   if (!hasStarted()) return abi::neutralAnswer(hook, first);
+  noticeUnseenFork();
   const Kind kind = kindOf(callee);
   // Only this one changes what the callee is given.
   const bool needs_certainty = hook == abi::Hook::kBeforeClone;

@@ -12,8 +12,9 @@
 
 namespace pathprof::rt {
 
-void beginImage() {
-  process->pid = sys(SYS_getpid);
+void beginImage(uint32_t likely_pid) {
+  const long pid = sys(SYS_getpid);
+  process->pid = pid > 0 ? pid : likely_pid;
   process->sequence = 0;
   process->start_unix_ns = unixTime();
   process->written_until_ns = now();

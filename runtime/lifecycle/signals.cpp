@@ -115,6 +115,21 @@ bool needsWrapper(int signal, const Action& action) {
   return signal == SIGABRT || (action.flags & SA_RESETHAND) != 0 || isImmediateExit(action.handler);
 }
 
+// A handler that could not send its signal again would change how the program ends.
+template <typename Permits>
+bool canCatchSignals(Permits permits) {
+  const auto pid = process->pid;
+  bool can = permits(systemCall(SYS_rt_sigreturn)) && permits(systemCall(SYS_getpid)) &&
+             permits(systemCall(SYS_gettid));
+  for (int signal = 1; can && signal < kSignals; signal++) {
+    if (!isIn(fatalSignals(), signal)) continue;
+    can =
+        permits(systemCall(SYS_rt_sigaction, signal, defaults, defaults, sizeof defaults->mask)) &&
+        permits(systemCall(SYS_tgkill, pid, pid, signal));
+  }
+  return can;
+}
+
 }  // namespace
 
 void watchSignal(int signal) {
@@ -141,9 +156,24 @@ void watchSignal(int signal) {
 
 void startCatchingSignals() {
   if (watched != 0) return;
+  if (!canCatchSignals(isPermitted)) return report(kNoSignals);
   watched = fatalSignals();
   for (int signal = 1; signal < kSignals; signal++) watchSignal(signal);
   startOfferingSignalStacks();
+}
+
+bool stopCatchingSignalsFor(const Filter& filter) {
+  if (watched == 0 || canCatchSignals([&](const SystemCall& call) { return filter.permits(call); }))
+    return false;
+  watched = 0;
+  for (int signal = 1; signal < kSignals; signal++) {
+    Action action;
+    if (!changeAction(signal, nullptr, &action) || unwrap(action.handler) == action.handler)
+      continue;
+    action.handler = unwrap(action.handler);
+    changeAction(signal, action.isDefault() ? &defaults[signal] : &action, nullptr);
+  }
+  return true;
 }
 
 void catchSignalsInChild() {

@@ -11,10 +11,15 @@
 #include <signal.h>
 #include <stdint.h>
 
+#include "runtime/system/seccomp.h"
+
 namespace pathprof::rt {
 
 void startCatchingSignals();
 void catchSignalsInChild();
+
+// Gives the actions back if the handlers could not work under `filter`. Returns whether it did.
+bool stopCatchingSignalsFor(const Filter& filter);
 
 // Catches or wraps the signal's action as it is now, whoever has set it.
 void watchSignal(int signal);

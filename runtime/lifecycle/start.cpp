@@ -5,6 +5,7 @@
 #include "runtime/lifecycle/ending.h"
 #include "runtime/lifecycle/fork.h"
 #include "runtime/lifecycle/identity.h"
+#include "runtime/lifecycle/sandbox.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/memory/arena.h"
 #include "runtime/memory/live_file.h"
@@ -14,6 +15,7 @@
 #include "runtime/system/clock.h"
 #include "runtime/system/libc.h"
 #include "runtime/system/message.h"
+#include "runtime/system/seccomp.h"
 #include "runtime/system/settings.h"
 
 namespace pathprof::rt {
@@ -22,16 +24,22 @@ namespace {
 enum class Stage : uint8_t { kNew, kStarting, kReady, kFailed };
 
 Stage stage;
+thread_local bool is_starting;  // So a signal handler must not wait for the start.
 bool has_handlers;
 
 bool setUp() {
   findLibc();
+  readFirstSettings();
+  const uint32_t pid = settings.seccomp != Choice::kOff ? enforceLaunchersFilter() : 0;
+  const SignalsBlocked blocked;
   readSettings();
   process = allocateProcess();
   if (process == nullptr) return say(describe(kOutOfMemory)), false;
   process->tick_ns = startClock();
+  avoidForbiddenClock();
   process->clock_cost_ns = measureClockCost();
-  beginImage();
+  markProcess();
+  beginImage(pid);
   describeProcess();
   openLiveFile();
   startFamily();
@@ -43,23 +51,26 @@ bool setUp() {
 
 bool startProcess() {
   if (load(stage) == Stage::kReady) return true;
-  const SignalsBlocked blocked;
+  if (exchange(is_starting, true)) return false;
   if (replace(stage, Stage::kNew, Stage::kStarting)) {
     keepingVectorRegisters([] { store(stage, setUp() ? Stage::kReady : Stage::kFailed); });
   }
   while (load(stage) == Stage::kStarting) sys(SYS_sched_yield);
+  store(is_starting, false);
   return load(stage) == Stage::kReady;
 }
 
 bool hasStarted() { return load(stage) == Stage::kReady; }
 
-void startUnit(abi::Unit* unit) {
+void startUnit(abi::Unit* unit, bool destructors_run) {
+  if (!hasStarted()) return;
   if (!exchange(has_handlers, true)) {
     registerExitHandlers();
     registerForkHandlers();
+    if (settings.seccomp == Choice::kOn) expectUnknownFilter();
   }
   // The executable's constructors run once libc has arranged for the destructors.
-  if (unit->has_main != 0) expectDestructors();
+  if (unit->has_main != 0 && destructors_run) expectDestructors();
   const bool by_default = settings.signals == Choice::kUnset && unit->has_main != 0;
   if (by_default || settings.signals == Choice::kOn) startCatchingSignals();
   currentThread();

@@ -13,6 +13,6 @@ bool startProcess();
 bool hasStarted();
 
 // From a unit's constructor: registers the handlers that lead to the profile being written.
-void startUnit(abi::Unit* unit);
+void startUnit(abi::Unit* unit, bool destructors_run);
 
 }  // namespace pathprof::rt

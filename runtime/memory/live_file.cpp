@@ -18,6 +18,7 @@ namespace {
 Path* path;
 HeldFile held;
 bool open_now;
+bool was_opened;  // So chunks may be pages of a file.
 bool is_paused;
 uint64_t file_size;
 
@@ -56,7 +57,10 @@ long moveInto(long file, Chunk& chunk, size_t filled) {
   }
   const long written = sys(SYS_pwrite64, file, &chunk, filled, offset);
   if (written != static_cast<long>(filled)) return written < 0 ? written : -ENOSPC;
-  return sys(SYS_mmap, &chunk, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, offset);
+  const long mapped =
+      sys(SYS_mmap, &chunk, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, offset);
+  unlockMemory(&chunk, size);
+  return mapped;
 }
 
 size_t filledPart(const Chunk& chunk) {
@@ -69,7 +73,7 @@ size_t filledPart(const Chunk& chunk) {
 void openLiveFile() {
   if (!settings.live) return;
   if (path == nullptr) path = reinterpret_cast<Path*>(mapMemory(sizeof(Path)));
-  if (path == nullptr) return;
+  if (path == nullptr) return report(kOutOfMemory);
   const SignalsBlocked blocked;
   profilePath(process->pid, *path);
   ((*path << ".live.").number(process->pid) << '-').number(process->id, 16);
@@ -78,6 +82,7 @@ void openLiveFile() {
 
   const long file = createFile(*path, O_RDWR | O_EXCL);
   if (file < 0) return giveUp(file);
+  was_opened = true;
   sys(SYS_flock, file, LOCK_EX);
   for (Chunk* chunk = process->chunks; chunk != nullptr; chunk = chunk->next) {
     if (const long result = moveInto(file, *chunk, filledPart(*chunk)); result < 0) giveUp(result);
@@ -126,7 +131,8 @@ void copyChunksForChild() {
   Chunk* const chunks = copy.chunks = load(process->chunks);
   copy.size = 0;
   for (Chunk* chunk = chunks; chunk != nullptr; chunk = chunk->next) copy.size += chunk->size;
-  copy.data = mapMemory(copy.size);
+  const bool can_move = isPermitted(systemCall(SYS_mremap, 0, 0, 0, MREMAP_MAYMOVE | MREMAP_FIXED));
+  copy.data = can_move ? mapMemory(copy.size) : nullptr;
   if (copy.data == nullptr) return;
   // The list ends with the chunk that holds the Process. Copying from there, whatever a copied
   // pointer leads to was complete before it is copied in turn.
@@ -144,7 +150,8 @@ void dropCopyInParent() {
   if (copy.data != nullptr) unmapMemory(exchange(copy.data, nullptr), copy.size);
 }
 
-void adoptCopyInChild() {
+bool adoptCopyInChild() {
+  const bool is_private = copy.data != nullptr || !was_opened;
   open_now = is_paused = false;
   held.release();
   char* const data = exchange(copy.data, nullptr);
@@ -154,6 +161,8 @@ void adoptCopyInChild() {
     at += head.size;
   }
   if (data != nullptr) process->chunks = copy.chunks;
+  was_opened = !is_private;
+  return is_private;
 }
 
 }  // namespace pathprof::rt

@@ -31,6 +31,8 @@ void resumeLiveFile();
 // parent copies them first, and the child takes the copy for its own.
 void copyChunksForChild();
 void dropCopyInParent();
-void adoptCopyInChild();
+
+// Returns false if no copy was made. The child then goes on counting in its parent's memory.
+bool adoptCopyInChild();
 
 }  // namespace pathprof::rt

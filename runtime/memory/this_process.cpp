@@ -8,7 +8,30 @@ namespace pathprof::rt {
 
 Process* process;
 
-bool isOwnProcess() { return sys(SYS_getpid) == process->pid; }
+namespace {
+
+// The kernel clears this in every child that has its own memory, however that was made.
+uint8_t never_cleared = 1;
+uint8_t* mark = &never_cleared;
+
+}  // namespace
+
+void markProcess() {
+  if (mark == &never_cleared) {
+    char* page = mapMemory(kPageSize);
+    if (page == nullptr) return;
+    sys(SYS_madvise, page, kPageSize, MADV_WIPEONFORK);
+    mark = reinterpret_cast<uint8_t*>(page);
+  }
+  store(*mark, 1);
+}
+
+bool isUnmarkedCopy() { return load(*mark) == 0; }
+
+bool isOwnProcess() {
+  const long pid = sys(SYS_getpid);
+  return !isUnmarkedCopy() && (pid == process->pid || pid == -kForbidden);
+}
 
 void report(Trouble trouble) {
   const uint64_t bit = uint64_t{1} << trouble;

@@ -7,6 +7,10 @@ namespace pathprof::rt {
 
 extern Process* process;
 
+// Between these two, a fork can be noticed with no system call.
+void markProcess();
+bool isUnmarkedCopy();
+
 // False in a child of vfork, which shares its parent's counters and leaves them for it to write.
 bool isOwnProcess();
 

@@ -214,6 +214,14 @@ void holdProfileOpen() {
   });
 }
 
+long heldProfile() { return held.descriptor(); }
+
+void reopenHeldProfile() {
+  if (held.descriptor() < 0) return;
+  held.release();
+  holdProfileOpen();
+}
+
 void suspendWriting(bool suspended) { store(is_suspended, suspended); }
 
 void forgetParentsOutput() {

@@ -18,6 +18,12 @@ void discardRun();
 // Opens the profile and keeps it open, for a program that is about to lose the right to.
 void holdProfileOpen();
 
+// Its descriptor, or -1.
+long heldProfile();
+
+// After the profile has got another name.
+void reopenHeldProfile();
+
 // Stops or resumes all writing.
 void suspendWriting(bool suspended);
 

@@ -58,8 +58,10 @@ void takeSample(Thread& thread, Stretch& stretch, uint64_t coarse_ns) {
 
 // Returns how long the thread has been off the CPU since this was last asked.
 uint64_t readWaiting(Thread& thread, uint64_t now_ns) {
-  const uint64_t cpu = advance(thread.cpu_ns, cpuTime(thread.tid));
+  const uint64_t cpu_ns = cpuTime(thread.tid);
   const uint64_t wall = advance(thread.cpu_read_ns, now_ns);
+  if (cpu_ns == kNoCpuTime) report(kNoCpuClock);
+  const uint64_t cpu = cpu_ns != kNoCpuTime ? advance(thread.cpu_ns, cpu_ns) : wall;
   fetchAdd(thread.profile->cpu_ns, cpu);
   return wall > cpu ? wall - cpu : 0;
 }
@@ -130,7 +132,8 @@ bool noticeStoppedTick() {
 uint64_t undoJump(const Thread& thread) {
   const uint64_t cpu_ns = cpuTime(thread.tid);
   const uint64_t by_cpu =
-      thread.cpu_read_ns + (cpu_ns > thread.cpu_ns ? cpu_ns - thread.cpu_ns : 0);
+      thread.cpu_read_ns +
+      (cpu_ns > thread.cpu_ns && cpu_ns != kNoCpuTime ? cpu_ns - thread.cpu_ns : 0);
   const uint64_t ns = by_cpu > thread.settled_ns ? by_cpu : thread.settled_ns;
   setClock(ns);
   return ns;

@@ -44,16 +44,17 @@ void adoptSpareCounts(const abi::Unit& unit, Module& module) {
 Module* moduleOf(const abi::Unit& unit, bool can_be_unloaded) {
   Module* made = nullptr;
   Module* module = findOrAdd(process->modules_by_id, unit.id, [&]() -> Module* {
-    const uint64_t index = fetchAdd(process->module_count, 1) + 1;
-    if (index > abi::kMaxUnits) return report(kTooManyUnits), nullptr;
-    made = allocate<Module>(process->arena);
+    // This is tried again at each of the unit's entries, so a failure must use nothing up.
+    if (load(process->module_count) >= abi::kMaxUnits) return report(kTooManyUnits), nullptr;
+    const Bytes description = can_be_unloaded || settings.live
+                                  ? keep(unit.description, unit.description_size)
+                                  : Bytes{unit.description, unit.description_size};
+    made = description.size != 0 ? allocate<Module>(process->arena) : nullptr;
     if (made == nullptr) return nullptr;
-    made->index = index;
+    made->index = fetchAdd(process->module_count, 1) + 1;
     made->plain_counters = unit.plain_counters;
-    made->description = can_be_unloaded || settings.live
-                            ? keep(unit.description, unit.description_size)
-                            : Bytes{unit.description, unit.description_size};
-    return made->description.size != 0 ? made : nullptr;
+    made->description = description;
+    return made->index <= abi::kMaxUnits ? made : nullptr;
   });
   if (module != nullptr && module == made) push(process->modules, module);
   return module;

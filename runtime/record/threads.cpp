@@ -71,7 +71,7 @@ bool hasRoomForAnotherTree() {
 }
 
 ThreadProfile* profileFor(Thread& thread, uint32_t tid) {
-  const bool main = tid == process->pid;
+  const bool main = tid == process->pid && tid != 0;
   const bool separate =
       main || (fetchAdd(process->profile_count, 1) < kSeparateProfiles && hasRoomForAnotherTree());
   if (!separate && thread.shared_profile != nullptr) return thread.shared_profile;
@@ -103,7 +103,9 @@ void startThreads() {
   Thread* thread = reuseThread();
   if (thread == nullptr) thread = newThread();
   if (thread == nullptr) return nullptr;
-  const uint32_t tid = sys(SYS_gettid);
+  // Where the kernel may not be asked, the first thread is taken for the main one.
+  uint32_t tid = threadId();
+  if (tid == 0 && load(process->profiles) == nullptr) tid = process->pid;
   ThreadProfile* profile = profileFor(*thread, tid);
   if (profile == nullptr) return nullptr;
   fetchAdd(profile->threads, 1);
@@ -125,6 +127,15 @@ void settleThreads() {
     if (load(thread->state) != ThreadState::kRunning) continue;
     settle(*thread);
     readName(*thread);
+  }
+}
+
+void unlockThreads() {
+  // Its first and last pages are shared with the program's own data.
+  unlockMemory(reinterpret_cast<char*>(&no_head) + kPageSize, sizeof no_head - 2 * kPageSize);
+  for (Thread* thread = load(process->threads); thread != nullptr; thread = thread->next) {
+    unlockMemory(reinterpret_cast<char*>(thread->head) - kSignalStackSize,
+                 kSignalStackSize + sizeof(abi::ThreadHead));
   }
 }
 

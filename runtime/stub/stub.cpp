@@ -2,7 +2,8 @@
 //
 // It looks for the runtime in the executable, then as a shared library, and last in its own
 // library. The last two are done only from a constructor: at a function's entry, dlopen could wait
-// for a lock that the caller holds.
+// for a lock that the caller holds. The exception is a program with a _start of its own, whose
+// constructors never run. The first entry to each of its units stands in for one.
 #include <asm/prctl.h>
 #include <dlfcn.h>
 #include <elf.h>
@@ -12,40 +13,48 @@
 #include "runtime/abi/abi.h"
 #include "runtime/arch/trampolines.h"
 #include "runtime/base/lock_free.h"
+#include "runtime/base/round_up.h"
 #include "runtime/base/text.h"
 #include "runtime/system/symbol_table.h"
-#include "runtime/system/system.h"
+#include "runtime/system/system_call.h"
 
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const pathprof::abi::Runtime __pathprof_runtime;
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
 
-#define PATHPROF_EXPORT(name) asm(PATHPROF_STUB(name)) __attribute__((used))
+#define PATHPROF_EXPORT(name) \
+  asm(PATHPROF_STUB(name)) __attribute__((used, section(".text." PATHPROF_STUB(name))))
+
+// For what only the trampolines call.
+#define PATHPROF_NAME(name) "__pathprof_" name
+#define PATHPROF_INNER(name) asm(PATHPROF_NAME(name)) __attribute__((used))
 
 namespace pathprof::rt {
 
-void construct(abi::Unit* unit, const char* shared_runtime) PATHPROF_EXPORT("construct");
+void construct(abi::Unit* unit) PATHPROF_EXPORT("construct");
 uintptr_t hook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t second,
                uintptr_t third, uintptr_t fourth) PATHPROF_EXPORT("hook");
 void beginResolver() PATHPROF_EXPORT("begin_resolver");
 void endResolver() PATHPROF_EXPORT("end_resolver");
 
 // The functions behind the trampolines.
-uintptr_t findCounters(abi::Unit*, uint64_t, uintptr_t) PATHPROF_EXPORT("do_find_counters");
+uintptr_t findCounters(abi::Unit*, uint64_t, uintptr_t) PATHPROF_INNER("do_find_counters");
 void countKeyed(abi::KeyedEntry*, uint64_t, abi::KeyedTable, uint64_t)
-    PATHPROF_EXPORT("do_count_keyed");
-abi::Node* enter(const abi::Body*, uintptr_t) PATHPROF_EXPORT("do_enter");
-void enterFrame(abi::Frame*) PATHPROF_EXPORT("do_enter_frame");
-void leaveFrame(abi::Frame*) PATHPROF_EXPORT("do_leave_frame");
-void enterLibrary(abi::Site*) PATHPROF_EXPORT("do_enter_library");
-void leaveLibrary(abi::Site*) PATHPROF_EXPORT("do_leave_library");
-abi::Site* enterTarget(abi::Site*, uintptr_t) PATHPROF_EXPORT("do_enter_target");
-void land(abi::Frame*) PATHPROF_EXPORT("do_land");
+    PATHPROF_INNER("do_count_keyed");
+abi::Node* enter(const abi::Body*, uintptr_t) PATHPROF_INNER("do_enter");
+void enterFrame(abi::Frame*) PATHPROF_INNER("do_enter_frame");
+void leaveFrame(abi::Frame*) PATHPROF_INNER("do_leave_frame");
+void enterLibrary(abi::Site*) PATHPROF_INNER("do_enter_library");
+void leaveLibrary(abi::Site*) PATHPROF_INNER("do_leave_library");
+abi::Site* enterTarget(abi::Site*, uintptr_t) PATHPROF_INNER("do_enter_target");
+void land(abi::Frame*) PATHPROF_INNER("do_land");
 
 namespace {
 
 const abi::Runtime* runtime;
 bool has_searched;
 bool has_complained;
+bool has_constructed;
+bool lacks_constructors;
 unsigned resolvers_running;
 
 // The ThreadHead of spare nodes, which only takes their stores to the cursor.
@@ -77,20 +86,39 @@ const abi::Runtime* ownRuntime() {
   return address != &__ehdr_start ? static_cast<const abi::Runtime*>(address) : nullptr;
 }
 
-const abi::Runtime* runtimeInExecutable() {
-  const auto getauxval = SymbolTable::ofLibc().find<decltype(&::getauxval)>("getauxval");
-  if (getauxval == nullptr) return ownRuntime();
-  uintptr_t address = 0, count = 0, base = 0;
-  keepingVectorRegisters([&] { address = getauxval(AT_PHDR), count = getauxval(AT_PHNUM); });
+struct Executable {
+  const Elf64_Phdr* segments;
+  size_t count;
+  uintptr_t base;
+  bool is_own;  // This stub is part of it.
+
+  const Elf64_Phdr* begin() const { return segments; }
+  const Elf64_Phdr* end() const { return segments + count; }
+};
+
+Executable findExecutable() {
   const auto own_file = reinterpret_cast<uintptr_t>(&__ehdr_start);
-  if (own_file == 0 || own_file + __ehdr_start.e_phoff == address) return ownRuntime();
-  const auto* segments = reinterpret_cast<const Elf64_Phdr*>(address);
-  for (const Elf64_Phdr* segment = segments; segment != segments + count; segment++) {
-    if (segment->p_type == PT_PHDR) base = address - segment->p_vaddr;
-    // A static executable may lack PT_PHDR, but its runtime is found without the note.
-    if (segment->p_type != PT_NOTE || segments->p_type != PT_PHDR) continue;
-    const auto* notes = reinterpret_cast<const char*>(base + segment->p_vaddr);
-    if (const auto* found = runtimeInNotes(notes, segment->p_memsz)) return found;
+  const uintptr_t own_segments = own_file != 0 ? own_file + __ehdr_start.e_phoff : 0;
+  uintptr_t address = own_segments, count = own_file != 0 ? __ehdr_start.e_phnum : 0;
+  if (const auto getauxval = SymbolTable::ofLibc().find<decltype(&::getauxval)>("getauxval")) {
+    keepingVectorRegisters([&] { address = getauxval(AT_PHDR), count = getauxval(AT_PHNUM); });
+  }
+  Executable found = {reinterpret_cast<const Elf64_Phdr*>(address), count, 0,
+                      own_file == 0 || address == own_segments};
+  if (count == 0) return found;
+  // The first segment is PT_PHDR, or in a static program may be the one with the file's header.
+  found.base = (found.segments->p_type == PT_PHDR ? address : own_file) - found.segments->p_vaddr;
+  if (found.segments->p_type != PT_PHDR && !found.is_own) found.count = 0;
+  return found;
+}
+
+// Its own symbol may have been made local, so the note serves the executable too.
+const abi::Runtime* runtimeIn(const Executable& executable) {
+  if (executable.is_own && ownRuntime() != nullptr) return ownRuntime();
+  for (const Elf64_Phdr& segment : executable) {
+    if (segment.p_type != PT_NOTE) continue;
+    const auto* notes = reinterpret_cast<const char*>(executable.base + segment.p_vaddr);
+    if (const auto* found = runtimeInNotes(notes, segment.p_memsz)) return found;
   }
   return nullptr;
 }
@@ -123,22 +151,35 @@ const abi::Runtime* sharedRuntime(const char* path) {
   return found;
 }
 
-void complain(const abi::Unit& unit, const char* why) {
+void complain(const char* what, const char* why) {
   if (exchange(has_complained, true)) return;
-  Text<400> line;
-  line << "pathprof: not profiling " << unit.source << why;
-  sys(SYS_write, 2, line.string(), line.size());
+  Text<600> line;
+  line << "pathprof: not profiling " << what << why;
+  systemCall(SYS_write, 2, line.string(), line.size()).make();
 }
 
 void adopt(const abi::Runtime* found, const abi::Unit& unit) {
   if (found == nullptr) return;
   if (found->version == PATHPROF_ABI_VERSION) return store(runtime, found);
-  complain(unit, ": it was built with another version of pathprof than the runtime; rebuild it\n");
+  complain(unit.source,
+           ": it was built with another version of pathprof than the runtime; rebuild it, and the "
+           "rest of its library\n");
+}
+
+// False in a static program.
+bool needsLibraries() {
+  for (const Elf64_Dyn* entry = _DYNAMIC; entry != nullptr && entry->d_tag != DT_NULL; entry++) {
+    if (entry->d_tag == DT_NEEDED) return true;
+  }
+  return false;
 }
 
 [[gnu::noinline]] bool attach(abi::Unit& unit) {
   if (!load(has_searched)) {
-    adopt(runtimeInExecutable(), unit);
+    const Executable executable = findExecutable();
+    adopt(runtimeIn(executable), unit);
+    lacks_constructors = !has_constructed && executable.is_own && needsLibraries() &&
+                         !SymbolTable(executable.base, _DYNAMIC).imports("__libc_start_main");
     store(has_searched, true);
   }
   const abi::Runtime* found = load(runtime);
@@ -148,7 +189,15 @@ void adopt(const abi::Runtime* found, const abi::Unit& unit) {
 // Until libc has set `environ`, neither it nor the thread's storage can be relied on.
 bool isAttached(abi::Unit& unit) {
   if (load(unit.counters_offset) != 0) return true;
-  return load(resolvers_running) == 0 && __environ != nullptr && attach(unit);
+  if (load(resolvers_running) != 0 || __environ == nullptr) return false;
+  attach(unit);
+  if (lacks_constructors && !has_complained) {
+    // dlopen may call the program's malloc, whose entry must not come back here.
+    fetchAdd(resolvers_running, 1);
+    keepingVectorRegisters([&] { construct(&unit); });
+    fetchAdd(resolvers_running, -1);
+  }
+  return load(unit.counters_offset) != 0;
 }
 
 abi::Node* spareNode(abi::Unit& unit) {
@@ -160,34 +209,41 @@ abi::Node* spareNode(abi::Unit& unit) {
 
 }  // namespace
 
-void construct(abi::Unit* unit, const char* shared_runtime) {
+void construct(abi::Unit* unit) {
+  has_constructed = true;
   if (load(unit->counters_offset) == 0 && !attach(*unit) && runtime == nullptr && !has_complained) {
-    adopt(sharedRuntime(shared_runtime), *unit);
-    if (!attach(*unit)) {
-      complain(*unit,
+    adopt(sharedRuntime(unit->shared_runtime), *unit);
+    attach(*unit);
+    if (runtime == nullptr) {
+      complain(unit->source,
                ": main is not instrumented and libpathprof-rt.so cannot be loaded; put it on the "
                "library path, or link with -u __pathprof_runtime libpathprof-rt.a\n");
     }
   }
-  if (load(unit->counters_offset) != 0) runtime->start(unit);
+  // Even if there was no memory for the unit: the profile is to say so.
+  if (runtime != nullptr) runtime->start(unit, /*destructors_run=*/!lacks_constructors);
 }
 
 uintptr_t hook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t second,
                uintptr_t third, uintptr_t fourth) {
   if (const abi::Runtime* found = load(runtime))
     return found->hook(hook, callee, first, second, third, fourth);
+  if (!has_constructed && __environ == nullptr && load(resolvers_running) == 0) {
+    complain("this program", ": it is static, and its _start does not start the C library\n");
+  }
   return abi::neutralAnswer(hook, first);
 }
 
 // An ifunc resolver runs while the loader is still relocating, and in a static program before there
-// is a thread pointer.
+// is a thread pointer. So does a static program's own _start.
 void beginResolver() {
   uintptr_t thread_pointer = 1;
   fetchAdd(resolvers_running, 1);
-  sys(SYS_arch_prctl, ARCH_GET_FS, &thread_pointer);
+  if (has_constructed || needsLibraries()) return;
+  systemCall(SYS_arch_prctl, ARCH_GET_FS, &thread_pointer).make();
   if (thread_pointer != 0) return;
   early_thread_block[0] = early_thread_block[1] = reinterpret_cast<uintptr_t>(early_thread_block);
-  sys(SYS_arch_prctl, ARCH_SET_FS, early_thread_block);
+  systemCall(SYS_arch_prctl, ARCH_SET_FS, early_thread_block).make();
 }
 
 void endResolver() { fetchAdd(resolvers_running, -1); }
@@ -235,18 +291,18 @@ void land(abi::Frame* frame) {
 
 }  // namespace pathprof::rt
 
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("find_counters"), PATHPROF_STUB("do_find_counters"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_STUB("do_enter"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_STUB("do_enter_frame"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_STUB("do_leave_frame"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_STUB("do_land"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("find_counters"), PATHPROF_NAME("do_find_counters"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_NAME("do_enter"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_NAME("do_enter_frame"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_NAME("do_leave_frame"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_NAME("do_land"), 128);
 
 // These have fast paths.
-PATHPROF_COUNT_KEYED(PATHPROF_STUB("count_keyed"), PATHPROF_STUB("count_keyed_slowly"));
+PATHPROF_COUNT_KEYED(PATHPROF_STUB("count_keyed"), PATHPROF_NAME("count_keyed_slowly"));
 PATHPROF_ENTER_LIBRARY(PATHPROF_STUB("enter_library"), PATHPROF_STUB("enter_library_slowly"));
 PATHPROF_LEAVE_LIBRARY(PATHPROF_STUB("leave_library"), PATHPROF_STUB("leave_library_slowly"));
 PATHPROF_ENTER_TARGET(PATHPROF_STUB("enter_target"), PATHPROF_STUB("enter_target_slowly"));
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("count_keyed_slowly"), PATHPROF_STUB("do_count_keyed"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_library_slowly"), PATHPROF_STUB("do_enter_library"), 0);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_library_slowly"), PATHPROF_STUB("do_leave_library"), 0);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_target_slowly"), PATHPROF_STUB("do_enter_target"), 0);
+PATHPROF_TRAMPOLINE(PATHPROF_NAME("count_keyed_slowly"), PATHPROF_NAME("do_count_keyed"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_library_slowly"), PATHPROF_NAME("do_enter_library"), 0);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_library_slowly"), PATHPROF_NAME("do_leave_library"), 0);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_target_slowly"), PATHPROF_NAME("do_enter_target"), 0);

@@ -16,6 +16,7 @@ namespace {
 uint64_t still_word = 3;
 int (*vdso_clock)(clockid_t, timespec*);
 uint64_t shift_ns;
+clockid_t main_clock = CLOCK_MONOTONIC;
 
 uint64_t nanoseconds(const timespec& time) { return time.tv_sec * 1000000000ULL + time.tv_nsec; }
 
@@ -68,7 +69,9 @@ uint64_t startClock() {
   vdso_clock = reinterpret_cast<decltype(vdso_clock)>(findInVdso(kVdsoClock));
   const uint64_t* word = findTickWord();
   timespec period = {};
-  if (word == nullptr || sys(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &period) != 0) return 0;
+  const auto get_period = reinterpret_cast<decltype(vdso_clock)>(findInVdso(kVdsoClockPeriod));
+  if (word == nullptr || get_period == nullptr || get_period(CLOCK_MONOTONIC_COARSE, &period) != 0)
+    return 0;
   tick_word = word;
   return nanoseconds(period);
 }
@@ -83,16 +86,26 @@ bool dropTickWordIfDead() {
 
 void feignTick() { fetchAdd(still_word, 2); }
 
-uint64_t now() { return read(CLOCK_MONOTONIC) + load(shift_ns); }
+uint64_t now() { return read(load(main_clock)) + load(shift_ns); }
 
-void setClock(uint64_t ns) { store(shift_ns, ns - read(CLOCK_MONOTONIC)); }
+void setClock(uint64_t ns) { store(shift_ns, ns - read(load(main_clock))); }
 
-uint64_t unixTime() { return read(CLOCK_REALTIME); }
+bool clockNeedsSystemCall() {
+  // The tick word's upper half is the kind of counter that the vDSO reads, and is 0 for none.
+  return !hasTicks() || load(*tick_word) >> 32 == 0;
+}
+
+void useCoarseClock() { store(main_clock, CLOCK_MONOTONIC_COARSE); }
+
+uint64_t unixTime() {
+  return read(load(main_clock) == CLOCK_MONOTONIC ? CLOCK_REALTIME : CLOCK_REALTIME_COARSE);
+}
 
 uint64_t cpuTime(uint32_t tid) {
   constexpr uint32_t kThreadSchedulerClock = 6;
   timespec time = {};
-  sys(SYS_clock_gettime, static_cast<clockid_t>(~tid << 3 | kThreadSchedulerClock), &time);
+  const auto clock = static_cast<clockid_t>(~tid << 3 | kThreadSchedulerClock);
+  if (tid == 0 || sys(SYS_clock_gettime, clock, &time) == -kForbidden) return kNoCpuTime;
   return nanoseconds(time);
 }
 

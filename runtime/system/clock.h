@@ -30,9 +30,18 @@ uint64_t now();
 // Has `now`, and the ticks' clock with it, go on from `ns`.
 void setClock(uint64_t ns);
 
+// Whether the vDSO has no counter to read, and asks the kernel.
+bool clockNeedsSystemCall();
+
+// Has `now` move only with the tick, for a process that may not read the time in any other way. It
+// can step back by one tick.
+void useCoarseClock();
+
 uint64_t unixTime();
 
-// The CPU time of a thread of this process, or 0 if it is gone.
+// The CPU time of a thread of this process, or 0 if it is gone, or kNoCpuTime if a seccomp filter
+// forbids asking.
+inline constexpr uint64_t kNoCpuTime = ~uint64_t{0};
 uint64_t cpuTime(uint32_t tid);
 
 // How often the calling thread has given up the CPU of its own accord.

@@ -47,7 +47,8 @@ const char* errorText(long error) {
                 {ENAMETOOLONG, "File name too long"},
                 {ELOOP, "Too many levels of symbolic links"},
                 {ESTALE, "Stale file handle"},
-                {EDQUOT, "Disk quota exceeded"}};
+                {EDQUOT, "Disk quota exceeded"},
+                {kForbidden, "A seccomp filter forbids it"}};
   for (const auto& [number, text] : kTexts) {
     if (number == -error) return text;
   }

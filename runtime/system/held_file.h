@@ -20,16 +20,22 @@ class HeldFile {
     const long copy = sys(SYS_fcntl, file, F_DUPFD_CLOEXEC, lowest);
     sys(SYS_close, file);
     struct stat status;
-    if (copy <= 0 || sys(SYS_fstat, copy, &status) != 0) return;
+    status.st_dev = status.st_ino = 0;
+    if (copy <= 0) return;
+    describe(copy, status);
     descriptor_ = copy, device_ = status.st_dev, inode_ = status.st_ino;
   }
 
   // Returns -1 if there is none. The program may have closed it and opened something else under its
-  // number, and the user may have deleted or replaced the file.
+  // number, and the user may have deleted or replaced the file. Where a seccomp filter forbids
+  // asking, it is trusted.
   long descriptor() const {
     struct stat status;
-    const bool usable = descriptor_ != 0 && sys(SYS_fstat, descriptor_, &status) == 0 &&
-                        status.st_dev == device_ && status.st_ino == inode_ && status.st_nlink != 0;
+    if (descriptor_ == 0) return -1;
+    const long result = describe(descriptor_, status);
+    if (result == -kForbidden) return descriptor_;
+    const bool usable =
+        result == 0 && status.st_dev == device_ && status.st_ino == inode_ && status.st_nlink != 0;
     return usable ? descriptor_ : -1;
   }
 
@@ -39,6 +45,11 @@ class HeldFile {
   }
 
  private:
+  static long describe(long file, struct stat& status) {
+    const long result = sys(SYS_fstat, file, &status);
+    return result != -kForbidden ? result : sys(SYS_newfstatat, file, "", &status, AT_EMPTY_PATH);
+  }
+
   long descriptor_ = 0;
   uint64_t device_ = 0;
   uint64_t inode_ = 0;

@@ -12,6 +12,7 @@ void linkedAtQuickExit() asm("__cxa_at_quick_exit");
 [[gnu::weak]] void linkedCreateKey() asm("__pthread_key_create");
 [[gnu::weak]] void linkedSetKey() asm("__pthread_setspecific");
 [[gnu::weak]] void linkedFindObject() asm("_dl_find_object");
+[[gnu::weak]] void linkedStrdup() asm("__strdup");
 [[gnu::weak]] void linkedClone() asm("__clone");
 }
 
@@ -30,6 +31,7 @@ void findLibc() {
   take(libc.create_key, "__pthread_key_create", linkedCreateKey);
   take(libc.set_key, "__pthread_setspecific", linkedSetKey);
   take(libc.find_object, "_dl_find_object", linkedFindObject);
+  take(libc.strdup, "__strdup", linkedStrdup);
   take(libc.clone, "__clone", linkedClone);
 }
 

@@ -23,6 +23,7 @@ struct Libc {
   int (*create_key)(pthread_key_t* key, void (*destroy)(void*));
   int (*set_key)(pthread_key_t key, const void* value);
   int (*find_object)(void* address, dl_find_object* found);
+  char* (*strdup)(const char* text);  // Only where the program asks for memory from malloc.
 
   const void* clone;  // Never called.
 };

@@ -18,7 +18,8 @@ constexpr uint64_t kDefaultTreeKb = uint64_t{128} * 1024;
 
 // The profile's path with all but %p expanded, as a child of fork has another pid. A null stands
 // for each %p.
-Path* pattern;
+Path* current_pattern;
+Path* buffers;  // One to expand into, and two that take turns as the pattern.
 
 utsname machine;
 
@@ -82,35 +83,71 @@ void expand(const char* at, Path& path) {
   }
 }
 
-void readPath() {
-  auto* paths = reinterpret_cast<Path*>(mapMemory(2 * sizeof(Path)));
-  if (paths == nullptr) return;
-  const char* file = variable("PATHPROF_FILE");
-  Path& given = paths[0];
-  expand(file != nullptr ? file : "default.profpb", given);
-  pattern = &given;
+// compiler-rt has %t too. Its %m, %4m, %b and %c keep builds apart and choose how to write, for
+// which a file of runs has no need.
+void expandAsClang(const char* at, Path& path) {
+  for (; *at != '\0'; at++) {
+    const char* letter = at + 1;
+    while (*at == '%' && *letter >= '0' && *letter <= '9') letter++;
+    if (*at != '%' || *letter == '\0') {
+      path << *at;
+      continue;
+    }
+    if (*letter == 'p') path << '\0';
+    if (*letter == 'h') path << hostName();
+    if (*letter == 't') path << (variable("TMPDIR") != nullptr ? variable("TMPDIR") : "/tmp");
+    if (*letter == 'm' || *letter == 'b') path << '0';
+    if (*letter == '%') path << '%';
+    at = letter;
+  }
+}
+
+void setPath(const char* name, void (*expand_name)(const char*, Path&)) {
+  if (buffers == nullptr) buffers = reinterpret_cast<Path*>(mapMemory(3 * sizeof(Path)));
+  if (buffers == nullptr) return;
+  Path& given = buffers[0];
+  Path& whole = buffers[current_pattern == &buffers[1] ? 2 : 1];
+  given.clear(), whole.clear();
+  expand_name(name != nullptr ? name : "default.profpb", given);
 
   char folder[sizeof(Path) / 2];
-  if (given.string()[0] == '/' || sys(SYS_getcwd, folder, sizeof folder) < 0) return;
-  pattern = &(paths[1] << folder << '/');
-  for (size_t i = 0; i < given.size(); i++) *pattern << given.string()[i];
+  if (given.string()[0] != '/' && sys(SYS_getcwd, folder, sizeof folder) >= 0)
+    whole << folder << '/';
+  for (size_t i = 0; i < given.size(); i++) whole << given.string()[i];
+  if (given.cut()) whole.markCut();
+  store(current_pattern, &whole);
 }
 
 }  // namespace
 
-void readSettings() {
-  sys(SYS_uname, &machine);
+void readFirstSettings() {
   settings.secure = libc.getauxval(AT_SECURE) != 0;
+  settings.seccomp = readChoice("PATHPROF_SECCOMP");
+}
+
+void readSettings() {
+  if (sys(SYS_uname, &machine) == -kForbidden) {
+    const size_t size =
+        readFile("/proc/sys/kernel/hostname", machine.nodename, sizeof machine.nodename);
+    if (size != 0) machine.nodename[size - 1] = '\0';
+  }
   settings.live = readChoice("PATHPROF_LIVE") == Choice::kOn;
   settings.signals = readChoice("PATHPROF_SIGNALS");
   settings.tree_bytes = readKilobytes("PATHPROF_TREE_KB", kDefaultTreeKb) * 1024;
-  readPath();
+  const char* file = variable("PATHPROF_FILE");
+  settings.has_file = file != nullptr;
+  setPath(file, expand);
+}
+
+void setProfileName(const char* name) {
+  setPath(name != nullptr && *name != '\0' ? name : nullptr, expandAsClang);
 }
 
 const char* hostName() { return machine.nodename; }
 
 void profilePath(uint32_t pid, Path& path) {
   path.clear();
+  Path* const pattern = load(current_pattern);
   if (pattern == nullptr) return;
   const char* letters = pattern->string();
   for (size_t i = 0; i < pattern->size(); i++) {

@@ -14,13 +14,20 @@ enum class Choice : uint8_t { kUnset, kOff, kOn };
 struct Settings {
   bool secure;          // Setuid or the like, so the environment was ignored.
   bool live;            // PATHPROF_LIVE
+  bool has_file;        // PATHPROF_FILE is set.
+  Choice seccomp;       // PATHPROF_SECCOMP
   Choice signals;       // PATHPROF_SIGNALS
   uint64_t tree_bytes;  // PATHPROF_TREE_KB: the cap on each thread's call tree.
 };
 
 extern Settings settings;
 
+// Only `secure` and `seccomp`, which say what system calls the rest may make.
+void readFirstSettings();
 void readSettings();
+
+// Names the profile as __llvm_profile_set_filename does. Null stands for the default.
+void setProfileName(const char* name);
 
 const char* hostName();
 

@@ -1,5 +1,4 @@
-// The kernel, reached without libc: no errno, no cancellation, and nothing that the program or a
-// sanitizer can interpose.
+// Small uses of the kernel.
 #pragma once
 
 #include <errno.h>
@@ -7,39 +6,34 @@
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
 #include <time.h>
 
-#include "runtime/arch/machine.h"
-#include "runtime/base/round_up.h"
+#include "runtime/system/pages.h"
+#include "runtime/system/system_call.h"
 
 namespace pathprof::rt {
 
-template <typename... Arguments>
-long sys(long number, Arguments... arguments) {
-  const long words[6] = {(long)arguments...};
-  return rawSyscall(number, words[0], words[1], words[2], words[3], words[4], words[5]);
-}
-
-// Zeroed memory that costs nothing until it is touched, or null.
-inline char* mapMemory(size_t size) {
-  const long address = sys(SYS_mmap, 0, size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (address < 0) return nullptr;
-  sys(SYS_madvise, address, size, MADV_NOHUGEPAGE);
-  return reinterpret_cast<char*>(address);
-}
-
-inline void unmapMemory(void* address, size_t size) { sys(SYS_munmap, address, size); }
-
-// Whether eight bytes can be read there. This call reads its argument, and then refuses it.
-inline bool isReadable(const void* address) {
-  return address != nullptr && sys(SYS_rt_sigprocmask, -1, address, 0, 8) != -EFAULT;
-}
-
 inline long openFile(const char* path, int flags, int mode = 0) {
-  return sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY, mode);
+  // For reading, these are the flags that the loader uses, and so the likeliest to be permitted.
+  return sys(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | (flags != O_RDONLY ? O_NOCTTY : 0),
+             mode);
+}
+
+// False if the first word there is known not to be readable. Either call reads its argument, and
+// then refuses it.
+inline bool isReadable(const void* address) {
+  if (address == nullptr) return false;
+  const long result = sys(SYS_rt_sigprocmask, -1, address, 0, 8);
+  if (result != -kForbidden) return result != -EFAULT;
+  const long file = sys(SYS_openat, -1, address, O_RDONLY | O_CLOEXEC);
+  if (file >= 0) sys(SYS_close, file);
+  return file != -EFAULT;
+}
+
+// 0 if the kernel may not be asked.
+inline uint32_t threadId() {
+  const long id = sys(SYS_gettid);
+  return id > 0 ? id : 0;
 }
 
 // Sleeps while `condition()` holds, for about ten seconds at most.
@@ -58,19 +52,27 @@ inline size_t readFile(const char* path, char* to, size_t capacity) {
   return size < 0 ? 0 : size;
 }
 
-// Blocks this thread's signals while it lives.
+// Blocks this thread's signals while it lives, where that is permitted.
 class SignalsBlocked {
  public:
-  SignalsBlocked() {
+  [[gnu::noinline]] SignalsBlocked() {
     const uint64_t all = ~uint64_t{0};
-    sys(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before_, sizeof all);
+    has_blocked_ = isPermitted(restore()) &&
+                   sys(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before_, sizeof all) == 0;
   }
-  ~SignalsBlocked() { sys(SYS_rt_sigprocmask, SIG_SETMASK, &before_, 0, sizeof before_); }
+  [[gnu::noinline]] ~SignalsBlocked() {
+    if (has_blocked_) restore().make();
+  }
   SignalsBlocked(const SignalsBlocked&) = delete;
   SignalsBlocked& operator=(const SignalsBlocked&) = delete;
 
  private:
+  SystemCall restore() const {
+    return systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &before_, 0, sizeof before_);
+  }
+
   uint64_t before_ = 0;
+  bool has_blocked_;
 };
 
 }  // namespace pathprof::rt

@@ -12,4 +12,4 @@ define void @not_main() {
 }
 
 ; CHECK: define internal void @__pathprof_construct()
-; CHECK:   call void @__pathprof_{{.*}}construct(ptr @__pathprof_unit,
+; CHECK:   call void @__start_pathprof_{{.*}}construct(ptr @__pathprof_unit)

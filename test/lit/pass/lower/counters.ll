@@ -5,7 +5,7 @@
 target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: define void @counted(
-; CHECK:         call __pathprof_{{.*}}find_counters
+; CHECK:         call __start_pathprof_{{.*}}find_counters
 define void @counted() {
   ; CHECK:      asm sideeffect "addq $1, $0"{{.*}}, i64 5)
   ; CHECK-NEXT: ret void

@@ -15,11 +15,11 @@ done:
 }
 
 ; CHECK-LABEL: define void @with_loop(
-; CHECK:         __pathprof_{{.*}}enter_frame
+; CHECK:         __start_pathprof_{{.*}}enter_frame
 ; CHECK:         store volatile i8 2
 ; CHECK:         load volatile i1, ptr %flag
-; CHECK:         __pathprof_{{.*}}leave_frame
-; CHECK:         __pathprof_{{.*}}leave_frame
+; CHECK:         __start_pathprof_{{.*}}leave_frame
+; CHECK:         __start_pathprof_{{.*}}leave_frame
 ; CHECK:         ret void
 define void @with_loop(ptr %flag) !dbg !4 {
   call void @helper(ptr %flag, i1 true), !dbg !7

@@ -6,7 +6,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-LABEL: define i32 @may_recurse(
 ; CHECK:         br i1 {{.*}}label %jump
 ; CHECK:         = call i32 @next(i32 %x)
-; CHECK:         __pathprof_{{.*}}leave_frame
+; CHECK:         __start_pathprof_{{.*}}leave_frame
 ; CHECK:       jump:
 ; CHECK-NEXT:    [[RESULT:%.+]] = tail call i32 @next(i32 %x)
 ; CHECK-NEXT:    ret i32 [[RESULT]]

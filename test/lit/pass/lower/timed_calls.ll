@@ -21,39 +21,39 @@ define void @calls_timed() {
 }
 
 ; CHECK-LABEL: define void @calls_external(
-; CHECK:         __pathprof_{{.*}}enter_library
+; CHECK:         __start_pathprof_{{.*}}enter_library
 ; CHECK:         call void @elsewhere()
-; CHECK:         __pathprof_{{.*}}leave_library
+; CHECK:         __start_pathprof_{{.*}}leave_library
 define void @calls_external() {
   call void @elsewhere()
   ret void
 }
 
 ; CHECK-LABEL: define void @calls_indirectly(
-; CHECK:         __pathprof_{{.*}}enter_target{{.*}}ptr %target
+; CHECK:         __start_pathprof_{{.*}}enter_target{{.*}}ptr %target
 ; CHECK:         call void %target()
-; CHECK:         __pathprof_{{.*}}leave_library
+; CHECK:         __start_pathprof_{{.*}}leave_library
 define void @calls_indirectly(ptr %target) {
   call void %target()
   ret void
 }
 
 ; CHECK-LABEL: define double @calls_implicitly(
-; CHECK:         __pathprof_{{.*}}enter_library
+; CHECK:         __start_pathprof_{{.*}}enter_library
 ; CHECK:         frem double
-; CHECK:         __pathprof_{{.*}}leave_library
+; CHECK:         __start_pathprof_{{.*}}leave_library
 define double @calls_implicitly(double %x, double %y) {
   %rest = frem double %x, %y
   ret double %rest
 }
 
 ; CHECK-LABEL: define void @invokes(
-; CHECK:         __pathprof_{{.*}}enter_library
+; CHECK:         __start_pathprof_{{.*}}enter_library
 ; CHECK:         invoke void @elsewhere()
-; CHECK:         __pathprof_{{.*}}leave_library
+; CHECK:         __start_pathprof_{{.*}}leave_library
 ; CHECK:         landingpad
-; CHECK:         __pathprof_{{.*}}land
-; CHECK:         __pathprof_{{.*}}leave_frame
+; CHECK:         __start_pathprof_{{.*}}land
+; CHECK:         __start_pathprof_{{.*}}leave_frame
 ; CHECK:         resume
 define void @invokes() personality ptr @__gxx_personality_v0 {
   invoke void @elsewhere() to label %returned unwind label %thrown

@@ -4,9 +4,9 @@
 target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: define void @timed(
-; CHECK:         call __pathprof_{{.*}}enter"
+; CHECK:         call __start_pathprof_{{.*}}enter"
 define void @timed() {
-  ; CHECK: call __pathprof_{{.*}}leave_frame"
+  ; CHECK: call __start_pathprof_{{.*}}leave_frame"
   ; CHECK: ret void
   ret void
 }

@@ -7,12 +7,18 @@
 // EXPECT: not tick_ns and not samples and f("tiny")["clocked_calls"] < 2000
 // EXPECT: stack("main;usleep", "self_ns") >= 50 * ms
 #ifdef HIDE
-#include <sys/auxv.h>
+#include <elf.h>
 
-unsigned long __getauxval(unsigned long type);
-unsigned long getauxval(unsigned long type) {
-  return type == AT_SYSINFO_EHDR ? 0 : __getauxval(type);
+// The auxiliary vector follows the environment.
+static void hide(int argc, char** argv, char** environment) {
+  while (*environment++ != 0) continue;
+  for (Elf64_auxv_t* entry = (Elf64_auxv_t*)environment; entry->a_type != AT_NULL; entry++) {
+    if (entry->a_type == AT_SYSINFO_EHDR) entry->a_type = AT_IGNORE;
+  }
 }
+
+__attribute__((used, section(".preinit_array"))) static void (*const first)(int, char**,
+                                                                            char**) = hide;
 #else
 #include <unistd.h>
 

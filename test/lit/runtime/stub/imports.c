@@ -15,6 +15,7 @@
 // CHECK: __pthread_key_create
 // CHECK: __pthread_setspecific
 // CHECK: __register_atfork
+// CHECK: __strdup
 // CHECK: _dl_find_object
 // CHECK: _exit
 // CHECK: _r_debug

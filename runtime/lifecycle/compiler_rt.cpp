@@ -1,0 +1,35 @@
+#include "runtime/lifecycle/compiler_rt.h"
+
+#include "runtime/memory/this_process.h"
+#include "runtime/output/output.h"
+#include "runtime/system/libc.h"
+#include "runtime/system/message.h"
+#include "runtime/system/settings.h"
+
+namespace pathprof::rt {
+
+void setFileName(const char* name) {
+  static bool has_said;
+  if (!settings.has_file) {
+    setProfileName(name);
+    reopenHeldProfile();
+  } else if (!exchange(has_said, true)) {
+    say("PATHPROF_FILE is set, so __llvm_profile_set_filename is ignored");
+  }
+}
+
+char* copyOfFileName(bool only_folder) {
+  Path path;
+  profilePath(process->pid, path);
+  char* letters = path.string();
+  for (size_t end = path.size(); only_folder && end != 0 && letters[end - 1] != '/'; end--) {
+    letters[end - 1] = '\0';
+  }
+  return libc.strdup != nullptr ? libc.strdup(letters) : nullptr;
+}
+
+void refuseCall(const char* function, bool& has_said) {
+  if (!exchange(has_said, true)) say(function, " is not supported, and did nothing");
+}
+
+}  // namespace pathprof::rt

@@ -1,0 +1,67 @@
+// Where the runtime's memory comes from.
+#pragma once
+
+#include <errno.h>
+#include <stddef.h>
+#include <sys/mman.h>
+
+#include "runtime/base/round_up.h"
+#include "runtime/system/system_call.h"
+
+namespace pathprof::rt {
+
+// After mlockall, each new mapping counts in full against the program's limit on locked memory,
+// which is commonly 8 MiB. The program's own mappings would then fail for ours.
+inline bool program_locks_memory;
+
+// Mapped ahead, for a program that is about to forbid mmap.
+struct SparePages {
+  char* start;
+  size_t size;
+  size_t used;
+};
+inline SparePages spare_pages;
+
+inline SystemCall callToMap(size_t size) {
+  return systemCall(SYS_mmap, 0, size, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
+inline void unmapMemory(void* address, size_t size) { sys(SYS_munmap, address, size); }
+
+inline void unlockMemory(const void* address, size_t size) {
+  if (load(program_locks_memory)) sys(SYS_munlock, address, size);
+}
+
+// A mapping that grows stays unlocked, so no more than a page is ever locked.
+inline long mapUnlocked(size_t size) {
+  const long page = callToMap(kPageSize).make();
+  if (page < 0) return page;
+  sys(SYS_munlock, page, kPageSize);
+  const long address = sys(SYS_mremap, page, kPageSize, size, MREMAP_MAYMOVE);
+  if (address < 0) sys(SYS_munmap, page, kPageSize);
+  return address == -kForbidden ? callToMap(size).make() : address;
+}
+
+inline char* takeSparePages(size_t size) {
+  const size_t whole = roundUp(size, kPageSize), start = fetchAdd(spare_pages.used, whole);
+  return start + whole <= load(spare_pages.size) ? spare_pages.start + start : nullptr;
+}
+
+// Zeroed memory that costs nothing until it is touched, or null.
+[[gnu::noinline]] inline char* mapMemory(size_t size) {
+  if (!isPermitted(callToMap(size))) return takeSparePages(size);
+  long address = load(program_locks_memory) ? mapUnlocked(size) : callToMap(size).make();
+  // Code without the plugin may have called mlockall. Locked pages cannot be dropped.
+  const bool is_locked =
+      address < 0 ? address == -EAGAIN : sys(SYS_madvise, address, size, MADV_DONTNEED) == -EINVAL;
+  if (is_locked && !exchange(program_locks_memory, true)) {
+    if (address >= 0) sys(SYS_munmap, address, size);
+    address = mapUnlocked(size);
+  }
+  if (address < 0) return nullptr;
+  sys(SYS_madvise, address, size, MADV_NOHUGEPAGE);
+  return reinterpret_cast<char*>(address);
+}
+
+}  // namespace pathprof::rt

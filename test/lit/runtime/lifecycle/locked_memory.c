@@ -1,0 +1,46 @@
+// A program locks its memory, under the usual limit of 8 MiB. The runtime's mappings must not use
+// that up, whether or not it sees the call.
+//
+// RUN: %case all:-O2 edges:-O0
+// BUILD: $PLAIN_CC -c -DLIBRARY $SRC -o lock.o && $CC $SRC lock.o -o prog
+// WITH seen: work=24
+// WITH unseen: work=24
+#include <linux/capability.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+int lock_unseen(void);
+
+#ifdef LIBRARY
+int lock_unseen(void) { return mlockall(MCL_FUTURE); }
+#else
+enum { kThreads = 24 };
+static pthread_barrier_t all_started;
+
+__attribute__((noinline)) void* work(void* unused) {
+  return pthread_barrier_wait(&all_started), unused;
+}
+
+int main(int argc, char** argv) {
+  // Root is not held to the limit.
+  struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3};
+  syscall(SYS_capset, &header, (struct __user_cap_data_struct[2]){});
+  setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){8 << 20, 8 << 20});
+  printf("%d\n", strcmp(argv[1], "seen") == 0 ? mlockall(MCL_CURRENT | MCL_FUTURE) : lock_unseen());
+
+  pthread_t threads[kThreads];
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 160 << 10);
+  pthread_barrier_init(&all_started, NULL, kThreads);
+  for (int i = 0; i < kThreads; i++) {
+    if (pthread_create(&threads[i], &attributes, work, NULL) != 0) return 1;
+  }
+  for (int i = 0; i < kThreads; i++) pthread_join(threads[i], NULL);
+}
+#endif
