@@ -76,7 +76,8 @@ class Hooks {
         {Hook::kSignal, "p:ip", {"signal", "bsd_signal", "sysv_signal", "__sysv_signal", "sigset"}},
         {Hook::kSigaltstack, "i:pp", {"sigaltstack"}},
         {Hook::kUnloaded, ":p", {"dlclose"}},
-        {Hook::kBeforeClone, "i:ppip*", {"clone"}},
+        {Hook::kBeforeClone, "i:ppip*", {"clone", "__real_clone"}},
+        {Hook::kAfterMlockall, "i:i", {"mlockall"}},
     };
     for (const auto& [hook, type, functions] : all) {
       for (const char* name : functions) {
@@ -173,7 +174,8 @@ class Hooks {
     Value* last = call.arg_empty() ? nullptr : call.getArgOperand(call.arg_size() - 1);
     switch (hook) {
       case Hook::kSignal:
-        return hideOldHandler(call);
+      case Hook::kAfterMlockall:
+        return replaceResult(call, hook);
       case Hook::kSigaction:
       case Hook::kSigaltstack: {
         builder_.SetInsertPoint(placeAfter(call));
@@ -229,12 +231,13 @@ class Hooks {
     callHook(builder_, globals_, Hook::kAfterSeccompLoad, nullptr, {&call});
   }
 
-  void hideOldHandler(CallBase& call) {
+  void replaceResult(CallBase& call, Hook hook) {
     if (!isa<CallInst>(call)) return;
     const SmallVector<Use*> uses(make_pointer_range(call.uses()));
     builder_.SetInsertPoint(placeAfter(call));
-    Value* seen = after(call, Hook::kSignal, {&call, call.getArgOperand(0)});
-    seen = builder_.CreateIntToPtr(seen, call.getType());
+    Value* seen = after(call, hook, {&call, call.getArgOperand(0)});
+    seen = call.getType()->isPointerTy() ? builder_.CreateIntToPtr(seen, call.getType())
+                                         : builder_.CreateSExtOrTrunc(seen, call.getType());
     for (Use* use : uses) use->set(seen);
   }
 

@@ -284,6 +284,7 @@ enum class Hook : uint32_t {
   kAfterSeccompLoad,   // (its result).
   kBeforeSystemCall,   // (its number, its first three arguments).
   kAfterSystemCall,    // (its number, its result).
+  kAfterMlockall,      // (its result, its flags). Returns what the program should see.
   kDump,               // Returns 0 on success.
   kDumpAndStop,        // As __llvm_profile_dump: nothing more is written until a reset.
   kStop,               // Only the latter.
@@ -296,7 +297,8 @@ enum class Hook : uint32_t {
 // The answer that leaves the program as it would be unprofiled.
 inline uintptr_t neutralAnswer(Hook hook, uintptr_t first) {
   if (hook == Hook::kGetFile) return 0;
-  return hook == Hook::kSignal || hook == Hook::kBeforeClone ? first : -1;
+  return hook == Hook::kSignal || hook == Hook::kBeforeClone || hook == Hook::kAfterMlockall ? first
+                                                                                             : -1;
 }
 
 // What the stub calls. Those that return memory return null on failure. All but `start` and `hook`

@@ -23,8 +23,8 @@ inline const char* describe(Trouble trouble) {
     case kWriteLost:
       return "a process could not write some of its counts, and they are missing from the profile";
     case kUnseenFork:
-      return "a child process was made by a system call in code without the plugin, so what it "
-             "counted at first is missing";
+      return "a child process was made by a system call in code without the plugin, so some of its "
+             "counts may be missing";
     case kNoCpuClock:
       return "a seccomp filter hid the CPU clock, so waiting after that counts as CPU time";
     case kCoarseClock:

@@ -71,7 +71,10 @@ void afterBareFork(bool may_be_child) {
 }
 
 void noticeUnseenFork() {
-  if (isUnmarkedCopy() && !is_forking && becomeOwnProcess()) report(kUnseenFork);
+  if (!isUnmarkedCopy() || is_forking || !becomeOwnProcess()) return;
+  // At once, as its end may go unseen too.
+  report(kUnseenFork);
+  writeRun({EndingKind::kDump, 0});
 }
 
 uintptr_t beforeClone(uintptr_t function, uintptr_t clone_flags) {

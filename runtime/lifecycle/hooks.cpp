@@ -4,6 +4,7 @@
 #include "runtime/lifecycle/compiler_rt.h"
 #include "runtime/lifecycle/ending.h"
 #include "runtime/lifecycle/fork.h"
+#include "runtime/lifecycle/locked_memory.h"
 #include "runtime/lifecycle/sandbox.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/lifecycle/start.h"
@@ -79,6 +80,8 @@ uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second, uintptr_t 
       if (written && hook == abi::Hook::kDumpAndStop) suspendWriting(true);
       return written ? 0 : -1;
     }
+    case abi::Hook::kAfterMlockall:
+      return first != 0 && lockAllButOwnMemory(static_cast<int>(second)) ? 0 : first;
     case abi::Hook::kStop:
       return suspendWriting(true), 0;
     case abi::Hook::kSetFile:
@@ -101,8 +104,8 @@ uintptr_t onHook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t
   if (!hasStarted()) return abi::neutralAnswer(hook, first);
   noticeUnseenFork();
   const Kind kind = kindOf(callee);
-  // Only this one changes what the callee is given.
-  const bool needs_certainty = hook == abi::Hook::kBeforeClone;
+  // These act for the callee, whatever it has done or would do.
+  const bool needs_certainty = hook == abi::Hook::kBeforeClone || hook == abi::Hook::kAfterMlockall;
   if (kind == Kind::kOwn || (needs_certainty && kind != Kind::kLibc)) {
     return abi::neutralAnswer(hook, first);
   }

@@ -5,10 +5,9 @@
 
 #include "runtime/lifecycle/ending.h"
 #include "runtime/lifecycle/fork.h"
+#include "runtime/lifecycle/locked_memory.h"
 #include "runtime/lifecycle/sandbox.h"
-#include "runtime/memory/arena.h"
 #include "runtime/memory/this_process.h"
-#include "runtime/record/threads.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
@@ -76,7 +75,7 @@ void afterSystemCall(uintptr_t number, intptr_t result) {
     case SYS_clone3:
       return afterBareFork(/*may_be_child=*/result == 0);
     case SYS_mlockall:
-      return unlockChunks(), unlockThreads();
+      return unlockOwnMemory();
     case SYS_prctl:
     case SYS_seccomp:
       return afterFilter(/*was_installed=*/result >= 0);

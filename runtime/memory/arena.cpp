@@ -48,12 +48,6 @@ void* allocate(Arena& arena, size_t size) {
   return reinterpret_cast<char*>(chunk) + kChunkHead;
 }
 
-void unlockChunks() {
-  for (Chunk* chunk = load(process->chunks); chunk != nullptr; chunk = chunk->next) {
-    unlockMemory(chunk, chunk->size);
-  }
-}
-
 Bytes keep(const void* data, size_t size) {
   void* copy = allocate(process->arena, size);
   if (copy == nullptr) return {};

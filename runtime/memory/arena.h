@@ -18,9 +18,6 @@ T* allocate(Arena& arena) {
   return static_cast<T*>(allocate(arena, sizeof(T)));
 }
 
-// After mlockall: see program_locks_memory.
-void unlockChunks();
-
 // Copies bytes into the process's arena. On failure the result is empty.
 Bytes keep(const void* data, size_t size);
 

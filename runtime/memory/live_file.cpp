@@ -59,7 +59,7 @@ long moveInto(long file, Chunk& chunk, size_t filled) {
   if (written != static_cast<long>(filled)) return written < 0 ? written : -ENOSPC;
   const long mapped =
       sys(SYS_mmap, &chunk, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, offset);
-  unlockMemory(&chunk, size);
+  if (load(program_locks_memory)) sys(SYS_munlock, &chunk, size);
   return mapped;
 }
 

@@ -130,15 +130,6 @@ void settleThreads() {
   }
 }
 
-void unlockThreads() {
-  // Its first and last pages are shared with the program's own data.
-  unlockMemory(reinterpret_cast<char*>(&no_head) + kPageSize, sizeof no_head - 2 * kPageSize);
-  for (Thread* thread = load(process->threads); thread != nullptr; thread = thread->next) {
-    unlockMemory(reinterpret_cast<char*>(thread->head) - kSignalStackSize,
-                 kSignalStackSize + sizeof(abi::ThreadHead));
-  }
-}
-
 void distrustLibraryNames() {
   for (Thread* thread = load(process->threads); thread != nullptr; thread = thread->next) {
     if (load(thread->state) == ThreadState::kRunning) suspendFastPaths(*thread);

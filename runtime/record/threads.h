@@ -20,9 +20,6 @@ inline Thread* currentThread() {
 // Brings every running thread's time and name up to date.
 void settleThreads();
 
-// After mlockall: see program_locks_memory.
-void unlockThreads();
-
 // After a library is unloaded: has every thread check the names of its indirect calls' targets.
 void distrustLibraryNames();
 

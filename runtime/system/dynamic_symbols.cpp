@@ -26,6 +26,20 @@ const link_map* fileAt(uintptr_t address) {
   return found ? object.dlfo_link_map : nullptr;
 }
 
+// Whether no file between the executable and the C library defines `name`.
+bool comesFromLibc(const link_map& executable, const char* name) {
+  for (const link_map* file = executable.l_next; file != nullptr; file = file->l_next) {
+    const SymbolTable symbols(*file);
+    if (symbols.isLibc()) return true;
+    bool defines = false;
+    symbols.each(STT_FUNC, [&](const char* each, uintptr_t, const Elf64_Sym&) {
+      defines |= equal(each, name);
+    });
+    if (defines) break;
+  }
+  return false;
+}
+
 }  // namespace
 
 uintptr_t findInVdso(const char* name) {
@@ -56,12 +70,17 @@ uint64_t identifyFileAt(uintptr_t address) {
 abi::Callee::Kind identifyCallee(const abi::Callee& callee) {
   using Kind = abi::Callee::Kind;
   if (callee.address == libc.clone) return Kind::kLibc;
-  const link_map* file = fileAt(reinterpret_cast<uintptr_t>(callee.address));
+  const auto address = reinterpret_cast<uintptr_t>(callee.address);
+  const link_map* file = fileAt(address);
   if (file == nullptr || !SymbolTable::ofLibc().isLibc()) return Kind::kUnsure;
   const SymbolTable symbols(*file);
   if (symbols.isLibc()) return Kind::kLibc;
-  // The address is a wrapper's, or an entry of the file's PLT.
-  if (symbols.imports(callee.name)) return Kind::kUnsure;
+  if (const Elf64_Sym* import = symbols.imported(callee.name)) {
+    // A position-dependent executable may use its PLT's entry as the function's address. Any other
+    // address is a wrapper's.
+    const bool is_entry = file->l_addr + import->st_value == address;
+    return is_entry && comesFromLibc(*file, callee.name) ? Kind::kLibc : Kind::kUnsure;
+  }
   return symbols.imports("dlsym") || symbols.imports("dlvsym") ? Kind::kUnsure : Kind::kOwn;
 }
 

@@ -29,10 +29,6 @@ inline SystemCall callToMap(size_t size) {
 
 inline void unmapMemory(void* address, size_t size) { sys(SYS_munmap, address, size); }
 
-inline void unlockMemory(const void* address, size_t size) {
-  if (load(program_locks_memory)) sys(SYS_munlock, address, size);
-}
-
 // A mapping that grows stays unlocked, so no more than a page is ever locked.
 inline long mapUnlocked(size_t size) {
   const long page = callToMap(kPageSize).make();
@@ -53,8 +49,10 @@ inline char* takeSparePages(size_t size) {
   if (!isPermitted(callToMap(size))) return takeSparePages(size);
   long address = load(program_locks_memory) ? mapUnlocked(size) : callToMap(size).make();
   // Code without the plugin may have called mlockall. Locked pages cannot be dropped.
+  constexpr size_t kWorthAsking = size_t{512} << 10;
   const bool is_locked =
-      address < 0 ? address == -EAGAIN : sys(SYS_madvise, address, size, MADV_DONTNEED) == -EINVAL;
+      address == -EAGAIN || (address >= 0 && size >= kWorthAsking &&
+                             sys(SYS_madvise, address, size, MADV_DONTNEED) == -EINVAL);
   if (is_locked && !exchange(program_locks_memory, true)) {
     if (address >= 0) sys(SYS_munmap, address, size);
     address = mapUnlocked(size);

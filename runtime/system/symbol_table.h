@@ -63,17 +63,19 @@ class SymbolTable {
     }
   }
 
-  // Whether the file uses another's symbol of that name. No hash table need list those.
-  bool imports(const char* name) const {
+  // The file's entry for another's symbol of that name, or null. No hash table need list those.
+  const Elf64_Sym* imported(const char* name) const {
     for (const auto& [address, size] : relocations_) {
       const auto* all = reinterpret_cast<const Elf64_Rela*>(address);
       for (size_t i = 0; i < size / sizeof *all; i++) {
         const Elf64_Sym& symbol = symbols_[ELF64_R_SYM(all[i].r_info)];
-        if (symbol.st_shndx == SHN_UNDEF && equal(names_ + symbol.st_name, name)) return true;
+        if (symbol.st_shndx == SHN_UNDEF && equal(names_ + symbol.st_name, name)) return &symbol;
       }
     }
-    return false;
+    return nullptr;
   }
+
+  bool imports(const char* name) const { return imported(name) != nullptr; }
 
  private:
   // An executable is told by the loader. mold may bind its weak reference to null.

@@ -95,7 +95,11 @@ static void use_all_descriptors(void) {
   while (open("/dev/null", O_RDONLY) >= 0) continue;
 }
 
+// In a position-dependent program, this makes an entry of the PLT the address of clone.
+void* volatile address_of_clone;
+
 int main(int argc, char** argv) {
+  address_of_clone = (void*)clone;
   for (int i = 0; i < 100; i++) before();
 #define ON(name) if (strcmp(argv[1], name) == 0)
   ON("daemon") daemon(0, 1);
