@@ -1,7 +1,7 @@
 # What find_package(pathprof) provides:
 #
 #   pathprof_instrument(<target>... [MODE all|paths|edges|time] [PREINLINE <bool>] [FIBERS <bool>]
-#                       [INCLUDE <glob>...] [EXCLUDE <glob>...])
+#                       [CUT_PATHS <bool>] [INCLUDE <glob>...] [EXCLUDE <glob>...])
 #   pathprof_optimize(<target> <profile>... [EXPORT_OPTIONS <option>...])
 #   pathprof::header, for pathprof.h, and pathprof::runtime, for a program whose main is not
 #   instrumented.
@@ -53,14 +53,14 @@ function(_pathprof_add_flags target language)
 endfunction()
 
 function(pathprof_instrument)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "MODE;PREINLINE;FIBERS" "INCLUDE;EXCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "MODE;PREINLINE;FIBERS;CUT_PATHS" "INCLUDE;EXCLUDE")
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pathprof_instrument needs a target.")
   endif()
   get_property(prefix GLOBAL PROPERTY pathprof_PREFIX)
 
   set(settings)
-  foreach(setting MODE PREINLINE FIBERS INCLUDE EXCLUDE)
+  foreach(setting MODE PREINLINE FIBERS CUT_PATHS INCLUDE EXCLUDE)
     if(DEFINED arg_${setting})
       list(JOIN arg_${setting} "," value)
     else()
@@ -68,12 +68,13 @@ function(pathprof_instrument)
     endif()
     if(value STREQUAL "")
       continue()
-    elseif(setting MATCHES "PREINLINE|FIBERS" AND value)
+    elseif(setting MATCHES "PREINLINE|FIBERS|CUT_PATHS" AND value)
       set(value 1)
-    elseif(setting MATCHES "PREINLINE|FIBERS")
+    elseif(setting MATCHES "PREINLINE|FIBERS|CUT_PATHS")
       set(value 0)
     endif()
     string(TOLOWER ${setting} flag)
+    string(REPLACE _ - flag ${flag})
     list(APPEND settings -Xclang -mllvm -Xclang "-pathprof-${flag}=${value}")
   endforeach()
 

@@ -20,6 +20,7 @@ struct FlowGraph {
     std::vector<uint32_t> out;  // Indices into `edges`.
     std::vector<uint32_t> in;
     bool restarts = false;  // Control can arrive by no edge, as after setjmp.
+    bool leaks = false;     // Control can leave by no edge, and the counts must show how often.
   };
 
   void addEdge(const Edge& edge) {

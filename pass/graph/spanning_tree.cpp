@@ -9,7 +9,7 @@ namespace pathprof {
 std::vector<uint32_t> findChords(const FlowGraph& graph) {
   std::vector<uint32_t> leaders(graph.blocks.size());
   for (uint32_t block = 0; block < leaders.size(); block++) {
-    leaders[block] = graph.blocks[block].restarts ? 0 : block;
+    leaders[block] = graph.blocks[block].restarts || graph.blocks[block].leaks ? 0 : block;
   }
   const auto leader_of = [&](uint32_t block) {
     while (leaders[block] != block) block = leaders[block] = leaders[leaders[block]];
@@ -31,8 +31,11 @@ std::vector<uint32_t> findChords(const FlowGraph& graph) {
   std::vector<uint32_t> chords;
   for (const uint32_t edge : edges) {
     const uint32_t from = leader_of(graph.edges[edge].from), to = leader_of(graph.edges[edge].to);
-    if (from == to) chords.push_back(edge);
-    leaders[from] = to;
+    if (from == to || graph.blocks[graph.edges[edge].to].restarts) {
+      chords.push_back(edge);
+    } else {
+      leaders[from] = to;
+    }
   }
   std::ranges::sort(chords);
   return chords;

@@ -9,8 +9,9 @@
 //     B -> D  99      tree
 //     C -> D   1      counted, and with the count of D it gives the other three
 //
-// Blocks that leave the function are always counted. The entry and the blocks that restart have no
-// equation, so together they are the tree's root.
+// Every way out is counted: the blocks that leave the function, and the edges into blocks that
+// restart. The entry and the blocks that restart or leak have no equation, so together they are the
+// tree's root.
 #pragma once
 
 #include <cstdint>

@@ -9,6 +9,7 @@
 #include "pass/ir/edges.h"
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
+#include "pass/ir/suspensions.h"
 #include "pass/ir/tail_calls.h"
 
 namespace pathprof {
@@ -51,13 +52,15 @@ bool isFromSource(const Instruction& instruction) {
 FunctionGraph::FunctionGraph(Unit& unit, Function& function, FunctionAnalysisManager& analyses)
     : unit_(unit), description_(*unit.function(*unit.indexOf(function)).mutable_graph()) {
   splitAtRestarts(function);
+  const SmallPtrSet<BasicBlock*, 8> epilogue = separateEpilogue(function);
   analyses.invalidate(function, PreservedAnalyses::none());
 
   df_iterator_default_set<BasicBlock*> reachable;
+  reachable.insert(epilogue.begin(), epilogue.end());
   for ([[maybe_unused]] BasicBlock* visited : depth_first_ext(&function, reachable)) {
   }
   for (BasicBlock& each : function) {
-    if (!reachable.contains(&each)) continue;
+    if (!reachable.contains(&each) || epilogue.contains(&each)) continue;
     indices_[&each] = blocks_.size();
     blocks_.push_back(&each);
     flow_.blocks.emplace_back().restarts = restarts_.contains(&each);
@@ -84,11 +87,8 @@ void FunctionGraph::splitAtRestarts(Function& function) {
     }
   }
   for (Instruction* point : points) {
-    Instruction* count_before = point;
-    if (isIntrinsic(*point, Intrinsic::coro_suspend)) {
-      auto* save = dyn_cast<Instruction>(point->getOperand(0));
-      if (save != nullptr && save->getParent() == point->getParent()) count_before = save;
-    }
+    Instruction* count_before =
+        isIntrinsic(*point, Intrinsic::coro_suspend) ? lastPlaceBefore(*point) : point;
     restarts_[point->getParent()->splitBasicBlock(point->getNextNode())] = count_before;
   }
 }
@@ -100,6 +100,7 @@ void FunctionGraph::addEdges(uint32_t from, uint64_t frequency, const BranchProb
   SmallDenseMap<BasicBlock*, uint32_t> edges;
   for (unsigned i = 0; i < branch.getNumSuccessors(); i++) {
     BasicBlock& target = *branch.getSuccessor(i);
+    if (!indices_.contains(&target)) continue;
     const auto [place, added] = edges.try_emplace(&target, flow_.edges.size());
     if (added) {
       flow_.addEdge({from, indices_.lookup(&target), 0, carriesCode(source, target)});
@@ -119,6 +120,8 @@ void FunctionGraph::describeLines(uint32_t block) {
   proto::Block& lines = described(block);
   const DILocation* previous = nullptr;
   for (const Instruction& instruction : *blocks_[block]) {
+    const Instruction* before = instruction.getPrevNode();
+    if (isa_and_nonnull<CallBase>(before)) positions_[before] = lines.locations_size();
     // An inlined call may leave no code on its own line, so its entry marker stands for that line.
     const bool enters = markerOf(instruction) == Marker::kEnter;
     const DILocation* at = enters ? copyOf(instruction) : locationOf(instruction);
@@ -133,6 +136,7 @@ void FunctionGraph::describeLines(uint32_t block) {
     previous = at;
   }
   const Instruction* branch = &blocks_[block]->back();
+  if (isa<CallBase>(branch)) positions_[branch] = lines.locations_size();
   const DILocation* at = locationOf(*branch);
   if (at == nullptr || at->getLine() == 0) at = previous;
   if (at != nullptr) lines.set_branch(unit_.location(at));
@@ -154,7 +158,8 @@ Instruction* FunctionGraph::placeAtExit(uint32_t block) const {
     if (call == nullptr) continue;
     if (call->doesNotReturn()) return call;
     if (!isRealCall(*call)) continue;
-    return isa<UnreachableInst>(exit.back()) || isInTailPosition(*call) ? call : &exit.back();
+    const bool jumps = unit_.countsCutPaths() ? call->isMustTailCall() : isInTailPosition(*call);
+    return isa<UnreachableInst>(exit.back()) || jumps ? call : &exit.back();
   }
   return &exit.back();
 }

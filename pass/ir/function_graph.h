@@ -26,6 +26,9 @@ class FunctionGraph {
   std::optional<uint32_t> indexOf(const llvm::BasicBlock& block) const;
   bool hasRestarts() const { return !restarts_.empty(); }
 
+  // As Call.position.
+  uint32_t positionOf(const llvm::Instruction& call) const { return positions_.lookup(&call); }
+
   // Where to count a block that leaves the function. That is before a call that does not come back
   // or should stay a jump.
   llvm::Instruction* placeAtExit(uint32_t block) const;
@@ -44,6 +47,7 @@ class FunctionGraph {
   std::vector<llvm::BasicBlock*> blocks_;
   std::vector<proto::Edge*> described_edges_;
   llvm::DenseMap<const llvm::BasicBlock*, uint32_t> indices_;
+  llvm::DenseMap<const llvm::Instruction*, uint32_t> positions_;
 
   // For each block that restarts, the instruction before which its edge is counted.
   llvm::DenseMap<const llvm::BasicBlock*, llvm::Instruction*> restarts_;

@@ -44,6 +44,8 @@ Setting preinline_setting("PATHPROF_PREINLINE", "pathprof-preinline",
                           "0 counts every source function, however small");
 Setting fibers_setting("PATHPROF_FIBERS", "pathprof-fibers",
                        "1 keeps counts exact where fibers move between threads");
+Setting cuts_setting("PATHPROF_CUT_PATHS", "pathprof-cut-paths",
+                     "1 counts each path that exit, longjmp or an exception cuts short");
 Setting include_setting("PATHPROF_INCLUDE", "pathprof-include",
                         "Instrument only the functions and files that match these globs");
 Setting exclude_setting("PATHPROF_EXCLUDE", "pathprof-exclude",
@@ -62,9 +64,10 @@ bool isNearly(StringRef name, StringRef known) {
 void warnOfMisspellings() {
   const StringRef names[] = {mode_setting.variable,    preinline_setting.variable,
                              fibers_setting.variable,  include_setting.variable,
-                             exclude_setting.variable, "PATHPROF_FILE",
-                             "PATHPROF_LIVE",          "PATHPROF_SECCOMP",
-                             "PATHPROF_SIGNALS",       "PATHPROF_TREE_KB"};
+                             exclude_setting.variable, cuts_setting.variable,
+                             "PATHPROF_FILE",          "PATHPROF_LIVE",
+                             "PATHPROF_SECCOMP",       "PATHPROF_SIGNALS",
+                             "PATHPROF_TREE_KB"};
   for (char** entry = environ; *entry != nullptr; entry++) {
     const StringRef name = StringRef(*entry).split('=').first;
     if (!name.starts_with_insensitive("PATHPROF") || is_contained(names, name)) continue;
@@ -109,6 +112,9 @@ Expected<Settings> Settings::read() {
   Expected<size_t> fibers = fibers_setting.choice({"0", "1"}, 0);
   if (!fibers) return fibers.takeError();
   settings.fibers = *fibers == 1;
+  Expected<size_t> cuts = cuts_setting.choice({"0", "1"}, 2);
+  if (!cuts) return cuts.takeError();
+  if (*cuts != 2) settings.cut_paths = *cuts == 1;
   if (Error error = settings.include.parse(include_setting.variable, include_setting.value())) {
     return error;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <list>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,7 @@ struct Settings {
   Description::Mode mode = Description::ALL;
   bool preinline = true;
   bool fibers = false;  // Any call may return on another thread.
+  std::optional<bool> cut_paths;
   Globs include, exclude;
 };
 

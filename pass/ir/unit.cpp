@@ -201,9 +201,12 @@ uint32_t Unit::file(const DIFile* file) {
 uint32_t Unit::location(const DILocation* location) {
   if (location == nullptr) return 0;
   const uint32_t inlined_at = this->location(location->getInlinedAt());
-  const uint32_t line = location->getLine();
-  return addLocation({line != 0 ? file(location->getFile()) : 0, line, location->getColumn(),
-                      indexOf(*location->getScope()->getSubprogram()), inlined_at});
+  const uint32_t index = indexOf(*location->getScope()->getSubprogram());
+  // clang moves part of each co_await into a function, with which the line would count twice.
+  const bool is_part = StringRef(function(index).symbol()).contains("__await_suspend_wrapper");
+  const uint32_t line = is_part ? 0 : location->getLine();
+  return addLocation(
+      {line != 0 ? file(location->getFile()) : 0, line, location->getColumn(), index, inlined_at});
 }
 
 uint32_t Unit::addLocation(const LocationKey& key) {

@@ -40,6 +40,12 @@ class Unit {
 
   bool isInstrumented(const llvm::Function& function) const;
 
+  // Whether each call that may not come back is counted before it is made. That costs an increment
+  // for each call, so by default only unoptimised code does it.
+  bool countsCutPaths() const {
+    return settings_.cut_paths.value_or(description_.optimization() == "O0");
+  }
+
   // A function with a loop, or of some size, keeps its count when it is inlined.
   bool isSubstantial(uint32_t index) const { return traits_[index].is_substantial; }
 
@@ -57,6 +63,9 @@ class Unit {
 
   // Makes the function's `entries` known, and gives it its two counters of calls.
   void countCalls(uint32_t index, proto::Function::Entries entries);
+
+  // By the numbers in their tags: see call_tags.h.
+  std::vector<proto::Call*>& taggedCalls() { return tagged_calls_; }
 
   uint32_t location(const llvm::DILocation* location);
 
@@ -85,6 +94,7 @@ class Unit {
   proto::Description description_;
   uint32_t keyed_entries_ = 0;
   std::vector<Traits> traits_;
+  std::vector<proto::Call*> tagged_calls_;
   llvm::DenseSet<uint32_t> coroutines_;
   llvm::DenseMap<const llvm::DISubprogram*, uint32_t> subprograms_;
   llvm::DenseMap<const llvm::DIFile*, uint32_t> files_;

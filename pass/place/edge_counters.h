@@ -6,9 +6,10 @@
 
 #include "pass/ir/function_graph.h"
 #include "pass/ir/unit.h"
+#include "pass/place/cut_points.h"
 
 namespace pathprof {
 
-void addEdgeCounters(Unit& unit, FunctionGraph& graph);
+void addEdgeCounters(Unit& unit, FunctionGraph& graph, const CountedCalls& calls);
 
 }  // namespace pathprof

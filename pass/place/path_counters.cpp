@@ -11,6 +11,9 @@
 //
 // Unoptimised code gives each phi a place of its own in the stack frame, which would then grow with
 // the number of branches. So there the variable is one word of memory, and the edges store to it.
+//
+// Before a call that is counted, the number so far picks one of that call's own counters. So a path
+// that never gets to its end has been counted up to its last call.
 #include "pass/place/path_counters.h"
 
 #include <algorithm>
@@ -30,6 +33,9 @@ namespace {
 // Untouched counters cost no memory, but they are scanned when the profile is written.
 constexpr uint64_t kMaxArrayPaths = 4096;
 
+// The same for the ways to one call, of which a function can have thousands.
+constexpr uint64_t kMaxArrayWays = 256;
+
 // A keyed table has a few entries for each block, within these bounds.
 constexpr int kFewestTableBits = 8;
 constexpr int kMostTableBits = 12;
@@ -37,16 +43,25 @@ constexpr int kMostTableBits = 12;
 struct PathNumber {
   Value* variable = nullptr;  // Null is 0.
   uint64_t constant = 0;
-  uint64_t greatest = 0;  // That it can be here.
+  uint64_t least = 0;  // That it can be here.
+  uint64_t greatest = 0;
 };
+
+// Each call may need a key for every path.
+uint64_t mostPathsWith(const CountedCalls& calls) {
+  uint64_t count = 1;
+  for (const auto& [block, in_block] : calls) count += in_block.size();
+  return (uint64_t{1} << 63) / count;
+}
 
 class PathCounters {
  public:
-  PathCounters(Unit& unit, FunctionGraph& graph)
+  PathCounters(Unit& unit, FunctionGraph& graph, const CountedCalls& calls)
       : unit_(unit),
         graph_(graph),
         flow_(graph.flow()),
-        numbering_(numberPaths(flow_)),
+        calls_(calls),
+        numbering_(numberPaths(flow_, mostPathsWith(calls))),
         numbers_(flow_.blocks.size()) {}
 
   void run() {
@@ -57,7 +72,8 @@ class PathCounters {
     }
     for (const uint32_t block : numbering_.order) {
       const std::optional<uint64_t> start = numbering_.starts[block];
-      numbers_[block] = start ? PathNumber{nullptr, *start, *start} : join(block);
+      numbers_[block] = start ? PathNumber{nullptr, *start, *start, *start} : join(block);
+      for (const CountedCall& call : calls_.lookup(block)) countWayTo(call, numbers_[block]);
       if (memory_ != nullptr) storeForFixedEdges(block);
     }
     for (uint32_t block = 0; block < flow_.blocks.size(); block++) {
@@ -92,11 +108,15 @@ class PathCounters {
     description.set_array_paths(array_paths);
     description.set_array_counter(unit_.addCounters(array_paths));
     if (array_paths < numbering_.paths) {
-      const int bits = std::bit_width(2 * flow_.blocks.size());
-      table_ = unit_.addTable(std::clamp(bits, kFewestTableBits, kMostTableBits),
-                              /*holds_targets=*/false);
+      table_ = addTable();
       description.set_table(table_.first_entry);
     }
+  }
+
+  abi::KeyedTable addTable() const {
+    const int bits = std::bit_width(2 * flow_.blocks.size());
+    return unit_.addTable(std::clamp(bits, kFewestTableBits, kMostTableBits),
+                          /*holds_targets=*/false);
   }
 
   // The first of them that cannot carry code.
@@ -127,13 +147,14 @@ class PathCounters {
     if (!edge) return;
     PathNumber& number = numbers_[block];
     store(number, after(*edge).constant, &graph_.block(block).back());
-    number = {memory_, -numbering_.values[*edge], number.greatest};
+    number = {memory_, -numbering_.values[*edge], number.least, number.greatest};
   }
 
   PathNumber after(uint32_t edge) const {
     const PathNumber& before = numbers_[flow_.edges[edge].from];
     const uint64_t value = numbering_.values[edge];
-    return {before.variable, before.constant + value, before.greatest + value};
+    return {before.variable, before.constant + value, before.least + value,
+            before.greatest + value};
   }
 
   PathNumber join(uint32_t block) {
@@ -143,9 +164,10 @@ class PathCounters {
       return after(edge).variable != nullptr ? flow_.edges[edge].weight + 1 : 0;
     };
     const std::optional<uint32_t> fixed = memory_ != nullptr ? firstFixed(edges) : std::nullopt;
-    PathNumber joined;
+    PathNumber joined = {.least = UINT64_MAX};
     joined.constant = after(fixed ? *fixed : *std::ranges::max_element(edges, {}, weight)).constant;
     for (const uint32_t edge : edges) {
+      joined.least = std::min(joined.least, after(edge).least);
       joined.greatest = std::max(joined.greatest, after(edge).greatest);
     }
     const auto needs_phi = [&](uint32_t edge) {
@@ -212,17 +234,46 @@ class PathCounters {
     }
   }
 
+  void countWayTo(const CountedCall& call, const PathNumber& number) {
+    IRBuilder<> builder(call.instruction);
+    const uint64_t ways = number.greatest - number.least + 1;
+    const auto counted_from = [&](uint64_t first) {
+      return variablePlus(builder, number, number.constant - number.least + first);
+    };
+    call.described->set_first_number(number.least);
+    call.described->set_numbers(ways);
+    if (ways <= kMaxArrayWays) {
+      const uint32_t first = unit_.addCounters(ways);
+      call.described->set_first_counter(first);
+      setCounterRange(*addMarker(builder, Marker::kCount, counted_from(first), builder.getInt64(1)),
+                      {first, static_cast<uint32_t>(ways)});
+      return;
+    }
+    if (!graph_.description().has_calls_table()) {
+      calls_table_ = addTable();
+      graph_.description().set_calls_table(calls_table_.first_entry);
+    }
+    call.described->set_first_key(next_key_);
+    addMarker(builder, Marker::kPath, tableOperand(builder, calls_table_), counted_from(next_key_));
+    next_key_ += ways;
+  }
+
   Unit& unit_;
   FunctionGraph& graph_;
   const FlowGraph& flow_;
+  const CountedCalls& calls_;
   const PathNumbering numbering_;
   std::vector<PathNumber> numbers_;  // At the end of each block.
   abi::KeyedTable table_ = {};
+  abi::KeyedTable calls_table_ = {};
+  uint64_t next_key_ = 1;
   AllocaInst* memory_ = nullptr;
 };
 
 }  // namespace
 
-void addPathCounters(Unit& unit, FunctionGraph& graph) { PathCounters(unit, graph).run(); }
+void addPathCounters(Unit& unit, FunctionGraph& graph, const CountedCalls& calls) {
+  PathCounters(unit, graph, calls).run();
+}
 
 }  // namespace pathprof

@@ -3,6 +3,7 @@
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/tail_calls.h"
+#include "pass/lower/call_slots.h"
 #include "pass/lower/controls.h"
 #include "pass/lower/hooks.h"
 #include "pass/lower/probe_prices.h"
@@ -85,6 +86,11 @@ bool Compilation::promoteCounters(Function& function) {
 }
 
 void Compilation::planFrames() { plans_ = planAllFrames(unit_, functionAnalyses()); }
+
+void Compilation::findCallSlots() {
+  if (!plans_) planFrames();  // This step was run alone.
+  pathprof::findCallSlots(unit_, *plans_);
+}
 
 void Compilation::joinCounts() {
   CounterSums sums(unit_);

@@ -41,6 +41,7 @@ class Compilation {
   bool promoteTripCounters(llvm::Function& function);
   bool promoteCounters(llvm::Function& function);
   void planFrames();
+  void findCallSlots();
   void joinCounts();
   void priceProbes();
   void lowerMarkers();

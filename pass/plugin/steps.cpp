@@ -24,6 +24,7 @@ constexpr Step kSteps[] = {
     {kBeforeVectorizer, "promote", &Compilation::promoteCounters, &Compilation::always},
 
     {kLast, "plan-frames", &Compilation::planFrames, &Compilation::always},
+    {kLast, "find-call-slots", &Compilation::findCallSlots, &Compilation::always},
     {kLast, "join-counts", &Compilation::joinCounts, &Compilation::always},
     {kLast, "price-probes", &Compilation::priceProbes, &Compilation::always},
     {kLast, "lower-markers", &Compilation::lowerMarkers, &Compilation::hasCode},

@@ -96,12 +96,12 @@ class Side {
       const proto::Block& block = graph.blocks(b);
       for (int i = 0; i < block.locations_size(); ++i) {
         const int location = static_cast<int>(block.locations(i));
+        const Count count = variant.counts.at(b, i);
         Figure& own = instructions_
             [location == 0 ? host
                            : unit.functions[unit.description->locations(location - 1).function()]];
-        own.value = own.value.value_or(0) +
-                    static_cast<double>(variant.counts.blocks[b]) * block.weights(i);
-        own.exact &= variant.counts.certainty == Certainty::kExact;
+        own.value = own.value.value_or(0) + static_cast<double>(count.value) * block.weights(i);
+        own.exact &= count.exact();
       }
     }
   }

@@ -149,16 +149,16 @@ std::string linesText(const FlowBlock& block) {
 void drawFlow(const FlowGraph& graph, const std::string& title, size_t cluster, std::string& out) {
   absl::StrAppendFormat(&out, "  subgraph cluster%d {\n    %s;\n", cluster, label({title}));
   const uint64_t peak = std::ranges::max_element(graph.blocks, {}, &FlowBlock::count)->count;
-  const std::string mark = markOf(graph.certainty);
   for (size_t id = 0; id < graph.blocks.size(); ++id) {
     const FlowBlock& block = graph.blocks[id];
-    absl::StrAppendFormat(
-        &out, "    g%db%d [%s, %s];\n", cluster, id,
-        label({absl::StrCat("block ", id), linesText(block), mark + counted(block.count, "time")}),
-        fill(shareOf(block.count, peak)));
+    absl::StrAppendFormat(&out, "    g%db%d [%s, %s];\n", cluster, id,
+                          label({absl::StrCat("block ", id), linesText(block),
+                                 markOf(block.certainty) + counted(block.count, "time")}),
+                          fill(shareOf(block.count, peak)));
     for (const FlowEdge& edge : block.edges) {
       absl::StrAppendFormat(&out, "    g%db%d -> g%db%d [%s, %s%s];\n", cluster, id, cluster,
-                            edge.to, label({edge.label(), mark + withCommas(edge.count)}),
+                            edge.to,
+                            label({edge.label(), markOf(edge.certainty) + withCommas(edge.count)}),
                             pen(shareOf(edge.count, peak)), edge.count > 0 ? "" : ", style=dashed");
     }
   }

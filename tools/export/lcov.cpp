@@ -119,6 +119,28 @@ std::string pathOf(const SourceFile& file) {
   return plain ? file.raw_path : printable(file.raw_path);
 }
 
+// The format cannot say "perhaps", and a 0 would call the code untested. Returns how many lines go.
+size_t dropUndecided(LineTable& table) {
+  size_t dropped = 0;
+  for (std::vector<LineFigures>& lines : table) {
+    dropped += std::erase_if(lines, [](const LineFigures& line) { return line.count.undecided(); });
+    for (LineFigures& line : lines) {
+      std::erase_if(line.branches, [](const Branch& branch) {
+        return std::ranges::any_of(branch.arms, [&](const BranchArm& arm) {
+          return Count{arm.count, branch.certainty}.undecided();
+        });
+      });
+    }
+  }
+  return dropped;
+}
+
+bool hasLowerBounds(const std::vector<LineFigures>& lines) {
+  return std::ranges::any_of(lines, [](const LineFigures& line) {
+    return line.count.certainty == Certainty::kLowerBound;
+  });
+}
+
 }  // namespace
 
 absl::StatusOr<Exported> exportLcov(const Profile& profile, const ExportOptions& /*options*/) {
@@ -126,7 +148,8 @@ absl::StatusOr<Exported> exportLcov(const Profile& profile, const ExportOptions&
     return absl::FailedPreconditionError(
         "The format lcov needs source lines, and this profile has none. Compile with -g.");
   }
-  const LineTable table = lineTable(profile);
+  LineTable table = lineTable(profile);
+  const size_t undecided = dropUndecided(table);
   const std::vector<CoveredFunctions> functions = functionsByFile(profile, table);
   Exported exported;
   std::string& out = exported.bytes;
@@ -146,10 +169,12 @@ absl::StatusOr<Exported> exportLcov(const Profile& profile, const ExportOptions&
         "Lines and branches that the optimiser removed or merged are not listed. For coverage, "
         "build with -O0, or at least with PATHPROF_PREINLINE=0.");
   }
-  if (profile.summary.unfinished_paths > 0) {
-    exported.warnings.push_back(absl::StrCat(
-        "Unfinished paths (", profile.summary.unfinished_paths,
-        ") make some counts lower bounds. A line that is known to have run has at least 1."));
+  if (profile.summary.unfinished_paths > 0 &&
+      (undecided > 0 || std::ranges::any_of(table, hasLowerBounds))) {
+    exported.warnings.push_back(
+        absl::StrCat("Unfinished paths (", profile.summary.unfinished_paths,
+                     ") make some counts lower bounds. Left out: ", counted(undecided, "line"),
+                     " that may or may not have run."));
   }
   return exported;
 }

@@ -103,7 +103,31 @@ class DescriptionCheck {
     require(graph.array_paths() <= graph.paths(), "counters for more paths than there are");
     if (graph.array_paths() > 0) requireCounters(graph.array_counter(), graph.array_paths());
     for (proto::Block& block : *graph.mutable_blocks()) checkBlock(block, graph.blocks_size());
+    for (const proto::Block& block : graph.blocks()) checkCalls(block, graph.paths());
     if (fault_ == nullptr && graph.paths() > 0) checkPathsEnd(graph);
+  }
+
+  void checkCalls(const proto::Block& block, uint64_t paths) {
+    uint32_t position = 0;
+    for (const proto::Call& call : block.calls()) {
+      unknowns_.checkFields(call);
+      require(call.position() >= position, "calls out of order");
+      position = call.position();
+      requireIndex(position, block.locations_size() + 1, "a call past the end of its block");
+      if (call.has_callee()) requireFunction(call.callee());
+      require(call.bodies_size() == call.slots_size(), "bodies and slots that differ");
+      for (int i = 0; i < call.bodies_size() && fault_ == nullptr; ++i) {
+        if (!requireIndex(call.bodies(i), description_.bodies_size(), "a body out of range")) break;
+        const proto::Body& body = description_.bodies(static_cast<int>(call.bodies(i)));
+        requireIndex(call.slots(i), body.slots_size(), "a slot out of range");
+      }
+      const uint64_t ways = std::max<uint64_t>(paths, 1);
+      require(call.numbers() <= ways && call.first_number() <= ways - call.numbers(),
+              "counts for more ways to a call than there are");
+      if (call.has_first_counter()) {
+        requireCounters(call.first_counter(), std::min<uint64_t>(call.numbers(), UINT32_MAX));
+      }
+    }
   }
 
   void checkBlock(proto::Block& block, int blocks) {

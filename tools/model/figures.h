@@ -59,12 +59,19 @@ struct Count {
   bool known() const { return certainty != Certainty::kUnknown; }
   bool exact() const { return certainty == Certainty::kExact; }
 
+  // Whether it is not known if the thing happened at all.
+  bool undecided() const { return value == 0 && certainty == Certainty::kLowerBound; }
+
   Count& operator+=(const Count& other) {
     addTo(value, other.value);
     certainty = combine(certainty, other.certainty);
     return *this;
   }
 };
+
+constexpr Count greater(Count a, Count b) {
+  return {std::max(a.value, b.value), combine(a.certainty, b.certainty)};
+}
 
 inline constexpr Count kUnknownCount{0, Certainty::kUnknown};
 

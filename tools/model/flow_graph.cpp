@@ -58,6 +58,27 @@ void appendLine(std::vector<SourceLine>& lines, SourceLine at) {
   if (at.known() && (lines.empty() || lines.back() != at)) lines.push_back(at);
 }
 
+// It takes only `end` of the last block's locations.
+Route routeUpTo(const Profile& profile, const Variant& variant, std::span<const PathStep> steps,
+                uint32_t end) {
+  const Unit& unit = profile.units[variant.unit];
+  Route route;
+  for (const PathStep& step : steps) {
+    const proto::Block& block = profile.graph(variant).blocks(step.block);
+    std::span locations(block.locations().data(), block.locations_size());
+    if (&step == &steps.back() && end < locations.size()) locations = locations.first(end);
+    for (const uint32_t location : locations) {
+      const Owner owner = ownerOf(profile, variant, location);
+      appendLine(route.lines, unit.line(owner.location));
+      if (inlinedAt(unit, owner.location) != 0 &&
+          std::ranges::find(route.inlined, owner.function) == route.inlined.end()) {
+        route.inlined.push_back(owner.function);
+      }
+    }
+  }
+  return route;
+}
+
 // Paths rank by time, and where there is none by instructions.
 struct PathCost {
   double ns = 0;
@@ -116,12 +137,13 @@ std::string FlowEdge::label() const {
 FlowGraph flowGraph(const Profile& profile, const Variant& variant) {
   const Unit& unit = profile.units[variant.unit];
   const proto::Graph& graph = profile.graph(variant);
-  FlowGraph flow{std::vector<FlowBlock>(graph.blocks_size()), variant.counts.certainty};
-  auto edge_count = variant.counts.edges.begin();
+  FlowGraph flow{std::vector<FlowBlock>(graph.blocks_size())};
+  uint32_t next_edge = 0;
   for (int i = 0; i < graph.blocks_size(); ++i) {
     const proto::Block& described = graph.blocks(i);
     FlowBlock& block = flow.blocks[i];
     block.count = variant.counts.blocks[i];
+    block.certainty = variant.counts.ofBlock(i).certainty;
     block.instructions = instructionsIn(described);
     for (const uint32_t location : described.locations()) {
       appendLine(block.lines, unit.line(location));
@@ -136,10 +158,12 @@ FlowGraph flowGraph(const Profile& profile, const Variant& variant) {
     block.branch_column = columnOf(unit, branch);
     for (const proto::Edge& edge : described.edges()) {
       const uint32_t target = targetOf(unit, graph, branch, edge.to());
+      const Count count = variant.counts.ofEdge(next_edge++);
       block.edges.push_back({edge.to(),
                              static_cast<FlowEdge::Kind>(edge.kind()),
                              {edge.cases().begin(), edge.cases().end()},
-                             *edge_count++,
+                             count.value,
+                             count.certainty,
                              unit.line(target),
                              columnOf(unit, target)});
     }
@@ -174,19 +198,17 @@ std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path) {
 }
 
 Route routeOf(const Profile& profile, const Variant& variant, std::span<const PathStep> steps) {
-  const Unit& unit = profile.units[variant.unit];
-  Route route;
-  for (const PathStep& step : steps) {
-    for (const uint32_t location : profile.graph(variant).blocks(step.block).locations()) {
-      const Owner owner = ownerOf(profile, variant, location);
-      appendLine(route.lines, unit.line(owner.location));
-      if (inlinedAt(unit, owner.location) != 0 &&
-          std::ranges::find(route.inlined, owner.function) == route.inlined.end()) {
-        route.inlined.push_back(owner.function);
-      }
-    }
-  }
-  return route;
+  return routeUpTo(profile, variant, steps, kNone);
+}
+
+std::vector<PathStep> stepsOf(const Profile& profile, const Variant& variant, const CutPath& cut) {
+  std::vector<PathStep> steps{{cut.block, kNone}};
+  if (cut.number) PathDecoder(profile.graph(variant)).decodeUpTo(*cut.number, cut.block, steps);
+  return steps;
+}
+
+Route routeOf(const Profile& profile, const Variant& variant, const CutPath& cut) {
+  return routeUpTo(profile, variant, stepsOf(profile, variant, cut), cut.position);
 }
 
 Route routeOf(const Profile& profile, const Variant& variant, uint32_t block) {

@@ -18,6 +18,7 @@ struct FlowEdge {
   Kind kind = Kind::kJump;
   std::vector<int64_t> cases;
   uint64_t count = 0;
+  Certainty certainty = Certainty::kExact;
   SourceLine target;  // The first line that it leads to, past the branch's own where there is one.
   uint32_t target_column = 0;
 
@@ -28,6 +29,7 @@ struct FlowEdge {
 
 struct FlowBlock {
   uint64_t count = 0;
+  Certainty certainty = Certainty::kExact;
   uint64_t instructions = 0;
   std::vector<SourceLine> lines;      // In order. Inlined code has its own lines, not its call's.
   std::vector<SourceLine> own_lines;  // The same, with inlined code at the line that calls it.
@@ -41,7 +43,6 @@ struct FlowBlock {
 
 struct FlowGraph {
   std::vector<FlowBlock> blocks;  // Block 0 is the entry.
-  Certainty certainty = Certainty::kExact;
 };
 
 FlowGraph flowGraph(const Profile& profile, const Variant& variant);
@@ -73,6 +74,12 @@ struct Route {
 
 Route routeOf(const Profile& profile, const Variant& variant, std::span<const PathStep> steps);
 Route routeOf(const Profile& profile, const Variant& variant, uint32_t block);
+
+// The blocks that a cut path ran. If its way is not known, only the last.
+std::vector<PathStep> stepsOf(const Profile& profile, const Variant& variant, const CutPath& cut);
+
+// Those blocks' code up to the call, which is on the last line.
+Route routeOf(const Profile& profile, const Variant& variant, const CutPath& cut);
 
 using FunctionFilter = std::function<bool(FunctionId)>;
 

@@ -9,7 +9,7 @@
 //       D         D's one unknown edge. That leaves one unknown at B and one at C, and so on.
 //
 // Both rest on one invariant: what enters a block leaves it. A call that never returns breaks that,
-// and the counts are then marked as lower bounds or as approximate.
+// and the counts are then marked as lower bounds or as approximate, for cut_paths.cpp to complete.
 #include "tools/model/graph_counts.h"
 
 #include <algorithm>
@@ -185,14 +185,38 @@ void markSoleEntrances(const proto::Graph& graph, GraphCounts& counts) {
   for (const proto::Block& block : graph.blocks()) {
     for (const proto::Edge& edge : block.edges()) ++entrances[edge.to()];
   }
-  auto count = counts.edges.begin();
+  uint32_t index = 0;
   for (const proto::Block& block : graph.blocks()) {
     for (const proto::Edge& edge : block.edges()) {
       const bool sole = entrances[edge.to()] == 1 && !graph.blocks(edge.to()).restarts();
-      if (sole && *count == 0 && counts.blocks[edge.to()] > 0) *count = 1;
-      ++count;
+      const Count count = counts.ofEdge(index);
+      if (sole && count.value == 0 && !count.exact() && counts.blocks[edge.to()] > 0) {
+        counts.edges[index] = 1;
+      }
+      ++index;
     }
   }
+}
+
+void markEntered(const proto::Graph& graph, uint32_t block, GraphCounts& counts) {
+  if (counts.blocks[block] > 0 || counts.ofBlock(block).exact()) return;
+  counts.blocks[block] = 1;
+  if (!counts.detail) return;
+  const auto& calls = graph.blocks(block).calls();
+  std::vector<Count>& locations = counts.detail->locations[block];
+  const size_t sure = calls.empty() ? locations.size() : calls[0].position();
+  for (size_t i = 0; i < sure; ++i) locations[i].value = 1;
+}
+
+GraphCounts::Detail detailOf(const proto::Graph& graph, const GraphCounts& counts) {
+  if (counts.detail) return *counts.detail;
+  GraphCounts::Detail detail{std::vector(counts.blocks.size(), counts.certainty),
+                             std::vector(counts.edges.size(), counts.certainty),
+                             {}};
+  for (int i = 0; i < graph.blocks_size(); ++i) {
+    detail.locations.emplace_back(graph.blocks(i).locations_size(), counts.ofBlock(i));
+  }
+  return detail;
 }
 
 }  // namespace
@@ -219,6 +243,57 @@ void rankPaths(std::vector<PathCount>& paths) {
   });
 }
 
+void rankCuts(std::vector<CutPath>& cuts) {
+  const auto place = [](const CutPath& cut) {
+    return std::tie(cut.block, cut.position, cut.number);
+  };
+  std::ranges::sort(cuts, {}, place);
+  size_t kept = 0;
+  for (const CutPath& cut : cuts) {
+    if (kept > 0 && place(cuts[kept - 1]) == place(cut)) {
+      cuts[kept - 1].count += cut.count;
+    } else {
+      cuts[kept++] = cut;
+    }
+  }
+  cuts.resize(kept);
+  std::ranges::sort(cuts, [&](const CutPath& a, const CutPath& b) {
+    return a.count.value != b.count.value ? a.count.value > b.count.value : place(a) < place(b);
+  });
+}
+
+std::vector<uint64_t> blocksOfFinishedPaths(const proto::Graph& graph, const GraphCounts& counts) {
+  std::vector<uint64_t> blocks(graph.blocks_size());
+  const PathDecoder decoder(graph);
+  std::vector<PathStep> steps;
+  for (const PathCount& path : counts.paths) {
+    decoder.decode(path.number, steps);
+    for (const PathStep& step : steps) addTo(blocks[step.block], path.count);
+  }
+  return blocks;
+}
+
+void addCounts(const proto::Graph& graph, GraphCounts& sum, const GraphCounts& more) {
+  if (sum.detail || more.detail) {
+    GraphCounts::Detail both = detailOf(graph, sum);
+    for (uint32_t block = 0; block < both.blocks.size(); ++block) {
+      both.blocks[block] = combine(both.blocks[block], more.ofBlock(block).certainty);
+      std::vector<Count>& locations = both.locations[block];
+      for (uint32_t i = 0; i < locations.size(); ++i) locations[i] += more.at(block, i);
+    }
+    for (uint32_t edge = 0; edge < both.edges.size(); ++edge) {
+      both.edges[edge] = combine(both.edges[edge], more.ofEdge(edge).certainty);
+    }
+    sum.detail = std::move(both);
+  }
+  for (size_t i = 0; i < sum.blocks.size(); ++i) addTo(sum.blocks[i], more.blocks[i]);
+  for (size_t i = 0; i < sum.edges.size(); ++i) addTo(sum.edges[i], more.edges[i]);
+  sum.paths.insert(sum.paths.end(), more.paths.begin(), more.paths.end());
+  sum.cuts.insert(sum.cuts.end(), more.cuts.begin(), more.cuts.end());
+  addTo(sum.unfinished, more.unfinished);
+  sum.certainty = combine(sum.certainty, more.certainty);
+}
+
 GraphCounts solveGraph(const proto::Graph& graph, std::span<const uint64_t> counters,
                        std::span<const PathCount> keyed_paths, uint64_t entries) {
   GraphCounts counts;
@@ -236,14 +311,13 @@ GraphCounts solveGraph(const proto::Graph& graph, std::span<const uint64_t> coun
 
 void markAsRun(const proto::Graph& graph, std::span<const uint32_t> blocks, GraphCounts& counts) {
   if (counts.certainty == Certainty::kExact) return;
-  for (const uint32_t block : blocks)
-    counts.blocks[block] = std::max<uint64_t>(counts.blocks[block], 1);
+  for (const uint32_t block : blocks) markEntered(graph, block, counts);
   const std::vector<uint32_t> dominator = immediateDominators(graph);
   for (uint32_t block = 0; block < dominator.size(); ++block) {
     if (counts.blocks[block] == 0) continue;
     for (uint32_t up = dominator[block]; up != kNone && counts.blocks[up] == 0;
          up = dominator[up]) {
-      counts.blocks[up] = 1;
+      markEntered(graph, up, counts);
     }
   }
   markSoleEntrances(graph, counts);
@@ -273,6 +347,13 @@ void PathDecoder::decode(uint64_t number, std::vector<PathStep>& steps) const {
     number -= edges[taken].value();
     block = edges[taken].to();
   } while (!graph_.blocks(block).has_start());
+}
+
+void PathDecoder::decodeUpTo(uint64_t number, uint32_t last, std::vector<PathStep>& steps) const {
+  decode(number, steps);
+  const auto found = std::ranges::find(steps, last, &PathStep::block);
+  if (found != steps.end()) steps.erase(found + 1, steps.end());
+  steps.back().edge = kNone;
 }
 
 }  // namespace pathprof

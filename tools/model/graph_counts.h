@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,12 +22,40 @@ struct PathCount {
   uint64_t instructions = 0;  // Of one trip along the path. Set by solveGraph.
 };
 
+// Paths that stopped at one call, which never came back.
+struct CutPath {
+  uint32_t block = 0;
+  uint32_t position = 0;           // As Call.position.
+  std::optional<uint64_t> number;  // Of their way to the block, if that is known.
+  Count count;
+};
+
 struct GraphCounts {
-  std::vector<uint64_t> blocks;
+  // For a graph with cut paths, whose counts are not all known alike.
+  struct Detail {
+    std::vector<Certainty> blocks;
+    std::vector<Certainty> edges;
+    std::vector<std::vector<Count>> locations;  // By block. They fall at each call that cuts.
+  };
+
+  Count ofBlock(uint32_t block) const {
+    return {blocks[block], detail ? detail->blocks[block] : certainty};
+  }
+  Count ofEdge(uint32_t edge) const {
+    return {edges[edge], detail ? detail->edges[edge] : certainty};
+  }
+  // `position` is an index into the block's locations.
+  Count at(uint32_t block, uint32_t position) const {
+    return detail ? detail->locations[block][position] : ofBlock(block);
+  }
+
+  std::vector<uint64_t> blocks;  // How often each was entered.
   std::vector<uint64_t> edges;   // Block 0's edges in order, then block 1's, and so on.
   std::vector<PathCount> paths;  // Those that ran, most often first. Empty in mode EDGES.
   uint64_t unfinished = 0;       // Paths, or in mode EDGES calls, that began and never ended.
-  Certainty certainty = Certainty::kExact;
+  std::vector<CutPath> cuts;     // Those of them whose call is known, most often first.
+  Certainty certainty = Certainty::kExact;  // Of the least certain count.
+  std::optional<Detail> detail;
 };
 
 // `counters` are the unit's plain counters, where any past the end are 0. `keyed_paths` are the
@@ -35,12 +64,19 @@ struct GraphCounts {
 GraphCounts solveGraph(const proto::Graph& graph, std::span<const uint64_t> counters,
                        std::span<const PathCount> keyed_paths, uint64_t entries);
 
+// For each block, how many of `counts.paths` ran it.
+std::vector<uint64_t> blocksOfFinishedPaths(const proto::Graph& graph, const GraphCounts& counts);
+
+// Adds the counts of another copy of the graph. The paths and cuts are then still to be ranked.
+void addCounts(const proto::Graph& graph, GraphCounts& sum, const GraphCounts& more);
+
 // Records that `blocks` are known to have run: gives each, and each of its dominators, a count of
 // at least 1. It changes nothing where the counts are exact.
 void markAsRun(const proto::Graph& graph, std::span<const uint32_t> blocks, GraphCounts& counts);
 
 // Sums the entries of each path, and puts the paths in the order of GraphCounts::paths.
 void rankPaths(std::vector<PathCount>& paths);
+void rankCuts(std::vector<CutPath>& cuts);
 
 // At least 1.
 uint64_t instructionsIn(const proto::Block& block);
@@ -58,6 +94,9 @@ class PathDecoder {
 
   // Replaces `steps`. `number` must be below the graph's `paths`.
   void decode(uint64_t number, std::vector<PathStep>& steps) const;
+
+  // The same for a path that stopped in the block `last`, whose step then has no edge.
+  void decodeUpTo(uint64_t number, uint32_t last, std::vector<PathStep>& steps) const;
 
  private:
   struct Start {

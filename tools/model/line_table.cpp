@@ -46,8 +46,10 @@ struct FileLines {
 void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
   Branch added{block.branch_column, {}};
   added.arms.reserve(block.edges.size());
-  for (const FlowEdge& edge : block.edges)
+  for (const FlowEdge& edge : block.edges) {
     added.arms.push_back({edge.target, edge.label(), edge.count, edge.target_column});
+    added.certainty = combine(added.certainty, edge.certainty);
+  }
   const auto same = std::ranges::find_if(branches, [&](const Branch& branch) {
     return branch.column == added.column &&
            std::ranges::equal(branch.arms, added.arms, [](const BranchArm& a, const BranchArm& b) {
@@ -58,6 +60,7 @@ void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
     branches.push_back(std::move(added));
     return;
   }
+  same->certainty = combine(same->certainty, added.certainty);
   for (size_t i = 0; i < added.arms.size(); ++i) addTo(same->arms[i].count, added.arms[i].count);
 }
 
@@ -101,19 +104,24 @@ class LineTabulator {
   void addCounts(const Variant& variant) {
     struct Copy {
       FunctionId function = kNone;
-      uint64_t count = 0;
+      Count count;
     };
     const Unit& unit = profile_.units[variant.unit];
     const proto::Graph& graph = profile_.graph(variant);
     absl::flat_hash_map<std::pair<SourceLine, uint32_t>, Copy> copies;
     for (int block = 0; block < graph.blocks_size(); ++block) {
-      const uint64_t count = variant.counts.blocks[block];
+      uint32_t position = 0;
       for (const uint32_t innermost : graph.blocks(block).locations()) {
+        const Count count = variant.counts.at(block, position++);
         for (uint32_t location = innermost; location != 0;) {
           const proto::Location& at = unit.description->locations(location - 1);
           Copy& copy = copies[{unit.line(location), at.inlined_at()}];
           copy.function = unit.functions[at.function()];
-          if (copy.count == 0 || location == innermost) copy.count = std::max(copy.count, count);
+          if (location == innermost || (copy.count.value == 0 && copy.count.exact())) {
+            copy.count = greater(copy.count, count);
+          } else if (copy.count.value == 0 && count.value > 0) {
+            copy.count.value = 1;
+          }
           location = at.inlined_at();
         }
       }
@@ -123,7 +131,7 @@ class LineTabulator {
       LineFigures& figures = lineAt(key.first, copy.function);
       figures.function = std::min(figures.function, copy.function);
       if (!figures.count.known()) figures.count = {};
-      figures.count += {copy.count, variant.counts.certainty};
+      figures.count += copy.count;
     }
   }
 

@@ -20,6 +20,7 @@ struct BranchArm {
 struct Branch {
   uint32_t column = 0;
   std::vector<BranchArm> arms;
+  Certainty certainty = Certainty::kExact;  // Of the least certain arm.
 
   uint64_t count() const;
 };

@@ -182,9 +182,14 @@ void noteInterruptions(const Profile& profile, Summary& summary) {
 
 void noteFunctions(const Profile& profile, Summary& summary) {
   uint64_t unfinished = 0;
+  uint64_t inexact = 0;
   uint64_t skipped = 0;
   for (const Function& function : profile.functions) {
     unfinished += function.unfinishedPaths() > 0 ? 1 : 0;
+    const bool exact = std::ranges::all_of(function.variants, [](const Variant& variant) {
+      return variant.counts.certainty == Certainty::kExact;
+    });
+    inexact += function.unfinishedPaths() > 0 && !exact ? 1 : 0;
     skipped += function.skipped.empty() ? 0 : 1;
     if (function.kind != Function::Kind::kPlaceholder) continue;
     summary.notes.push_back(absl::StrFormat(
@@ -195,9 +200,12 @@ void noteFunctions(const Profile& profile, Summary& summary) {
   }
   if (unfinished > 0) {
     summary.notes.push_back(absl::StrFormat(
-        "%s in %s began and never ended (exit, longjmp, an exception, or still running), so block "
-        "and edge counts there are not exact. Call counts are not affected.",
-        counted(summary.unfinished_paths, "path"), counted(unfinished, "function")));
+        "%s in %s began and never ended (exit, longjmp, an exception, or still running). %s",
+        counted(summary.unfinished_paths, "path"), counted(unfinished, "function"),
+        inexact == 0 ? "Each is counted up to the call where it stopped."
+                     : absl::StrCat("In ", counted(inexact, "function"),
+                                    " some block and edge counts are not exact, and are marked. "
+                                    "Call counts are not affected.")));
   }
   if (skipped > 0) {
     summary.notes.push_back(absl::StrCat("Not instrumented: ", counted(skipped, "function"),

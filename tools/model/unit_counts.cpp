@@ -2,18 +2,20 @@
 // are in the call trees, and others are in the unit's counters. This file adds them up, and then
 // solves the function's graph with the number of times that it was entered.
 //
-// The trees also repair a graph whose last path never ended. If `main` calls `serve`, which calls
-// exit, then no path of `main` is counted. But the tree has the call of `serve`, so the block with
-// that call ran. A block that is known to have run never has the count 0.
+// Paths that were cut short are then added. Where that leaves a block's count open, the trees may
+// still have a call from its line, so it ran. A block that is known to have run never has the count
+// 0.
 #include "tools/model/unit_counts.h"
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
+#include "tools/model/cut_paths.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
@@ -88,6 +90,62 @@ CopyCounts countCopy(const RecordedModule& module, const SeenInTrees& seen, uint
   return copy;
 }
 
+// Whether some process can have ended while its thread was between two calls.
+bool wasInterrupted(const Recording& recording) {
+  const auto interrupts = [](const EndingCount& ending) {
+    return (ending.kind == proto::Ending::SIGNAL && ending.code != SIGABRT) ||
+           ending.kind == proto::Ending::RUNNING || ending.kind == proto::Ending::KILLED;
+  };
+  return std::ranges::any_of(recording.builds, [&](const RunSummary& build) {
+    return std::ranges::any_of(build.endings, interrupts);
+  });
+}
+
+// The runtime's tables hold this many keys for each thread. Any more are lost, and the paths that
+// they stood for look unfinished.
+bool mayHaveLostKeys(const Recording& recording) {
+  constexpr size_t kMostKeys = size_t{1} << 20;
+  size_t keys = 0;
+  for (const RecordedModule& module : recording.modules) keys += module.keyed.size();
+  return keys >= kMostKeys;
+}
+
+class CutCounter {
+ public:
+  explicit CutCounter(const Recording& recording)
+      : recording_(recording),
+        slots_(recording),
+        interrupted_(wasInterrupted(recording)),
+        lost_keys_(mayHaveLostKeys(recording)) {
+    for (const RecordedThread& thread : recording.threads) {
+      if (!thread.main) addTo(other_threads_, thread.threads);
+    }
+  }
+
+  void addCutPaths(uint32_t module, std::vector<CopyCounts>& copies) const {
+    const RecordedModule& recorded = recording_.modules[module];
+    const std::vector<std::vector<CallMade>> made = callsMade(recording_, module, slots_, copies);
+    for (size_t i = 0; i < copies.size(); ++i) {
+      const proto::Graph& graph = recorded.description->functions(i).graph();
+      if (lost_keys_ && (graph.has_table() || graph.has_calls_table())) continue;
+      // Other threads can be anywhere at exit. In a loop without calls, nothing else would show it.
+      const bool may_be_running = copies[i].graph.unfinished <= other_threads_ &&
+                                  recorded.description->optimization() != "O0" &&
+                                  other_threads_ > 0;
+      countCutPaths(graph,
+                    {recorded.counters, copies[i].entries, made[i], interrupted_ || may_be_running},
+                    copies[i].graph);
+    }
+  }
+
+ private:
+  const Recording& recording_;
+  const SlotCalls slots_;
+  const bool interrupted_;
+  const bool lost_keys_;
+  uint64_t other_threads_ = 0;
+};
+
 // A place in a function's code: the position in the function, then in what was inlined there,
 // and so on. Graphs and call sites are described at different stages of inlining, so their
 // locations have different ids and only places can be compared.
@@ -160,6 +218,7 @@ void markSeenSites(const proto::Description& description, const SeenInTrees& see
 
 std::vector<std::vector<CopyCounts>> countUnits(const Recording& recording) {
   const std::vector<SeenInTrees> seen = gatherFromTrees(recording);
+  const CutCounter cuts(recording);
   std::vector<std::vector<CopyCounts>> units(recording.modules.size());
   for (size_t i = 0; i < units.size(); ++i) {
     const RecordedModule& module = recording.modules[i];
@@ -167,6 +226,7 @@ std::vector<std::vector<CopyCounts>> countUnits(const Recording& recording) {
     for (int index = 0; index < module.description->functions_size(); ++index) {
       units[i].push_back(countCopy(module, seen[i], index));
     }
+    cuts.addCutPaths(i, units[i]);
     markSeenSites(*module.description, seen[i], units[i]);
   }
   return units;

@@ -33,15 +33,10 @@ std::vector<uint64_t> shapeOf(const Profile& profile, const Variant& variant) {
   return shape;
 }
 
-void addCopy(Variant& sum, const Variant& copy) {
+void addCopy(const Profile& profile, Variant& sum, const Variant& copy) {
   ++sum.copies;
   addTo(sum.entries, copy.entries);
-  GraphCounts& counts = sum.counts;
-  for (size_t i = 0; i < counts.blocks.size(); ++i) addTo(counts.blocks[i], copy.counts.blocks[i]);
-  for (size_t i = 0; i < counts.edges.size(); ++i) addTo(counts.edges[i], copy.counts.edges[i]);
-  counts.paths.insert(counts.paths.end(), copy.counts.paths.begin(), copy.counts.paths.end());
-  addTo(counts.unfinished, copy.counts.unfinished);
-  counts.certainty = combine(counts.certainty, copy.counts.certainty);
+  addCounts(profile.graph(sum), sum.counts, copy.counts);
 }
 
 }  // namespace
@@ -57,10 +52,13 @@ void mergeVariants(const Profile& profile, Function& function) {
     if (is_new) {
       function.variants.push_back(std::move(copy));
     } else {
-      addCopy(function.variants[entry->second], copy);
+      addCopy(profile, function.variants[entry->second], copy);
     }
   }
-  for (Variant& variant : function.variants) rankPaths(variant.counts.paths);
+  for (Variant& variant : function.variants) {
+    rankPaths(variant.counts.paths);
+    rankCuts(variant.counts.cuts);
+  }
   std::ranges::sort(function.variants, std::greater(), &Variant::entries);
 }
 

@@ -11,6 +11,12 @@ Each profiled build must pass the IR verifier, and print and end as the plain bu
   // TIMED:   the same, in the modes that have timers
   // PATHS:   the same, in the modes that have paths
   // WITH A:  one run with the argument A, and NAME=COUNT pairs or an expression that it must meet
+
+With -g and a mode that has graphs, a comment at the end of a line says how often the line ran:
+
+  // ran N          Its count is N. Unless every call is counted, it may be a bound or be absent.
+  // ran N, timed   It is exact in mode `all` too.
+  // ran N, always  It is exact in every mode.
 """
 
 import os
@@ -36,6 +42,18 @@ def stated(key):
 
 def claims_in(line):
     return line.split() if re.fullmatch(r"([^= ]+=\d+ ?)+", line) else [line]
+
+
+def line_claims(mode, flags, variables):
+    if mode == "time" or "-g" not in flags.split():
+        return []
+    counts_calls = variables.get("PATHPROF_CUT_PATHS", str(int("-O0" in flags))) == "1"
+    claims = []
+    for number, line in enumerate(source.read_text().splitlines(), 1):
+        if match := re.search(r"\S +// ran (\d+)(?:, (timed|always))?$", line):
+            exact = counts_calls or match[2] == "always" or (match[2], mode) == ("timed", "all")
+            claims.append(f"ran({source.name!r}, {number}, {match[1]}, exact={exact})")
+    return claims
 
 
 def build(folder, flags, variables):
@@ -76,6 +94,7 @@ def main(builds):
         common = stated("CALLS") + stated("EXPECT")
         common += stated("TIMED") if mode in ("all", "time") else []
         common += stated("PATHS") if mode in ("all", "paths") else []
+        common += line_claims(mode, flags, variables)
         for arguments, own in runs.items():
             print(f"{mode} {flags}: ./prog {arguments}", flush=True)
             if (actual := run(arguments, variables)) != expected[arguments]:

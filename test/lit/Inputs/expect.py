@@ -5,6 +5,7 @@ Usage: expect.py [--profile=FILE] CLAIM...
 A claim is NAME=COUNT for an exact number of calls, or a Python expression over `Report.scope`.
 """
 
+import functools
 import json
 import re
 import subprocess
@@ -17,6 +18,7 @@ def show(*arguments):
 
 class Report:
     def __init__(self, profile="default.profpb"):
+        self.profile = profile
         self.fields = show(profile)
         modes = set(self.fields["summary"]["modes"])
         self.fields = show(profile, *["--tree"] * bool(modes & {"all", "time"}),
@@ -44,11 +46,30 @@ class Report:
     def noted(self, text):
         return any(text in note for note in self.fields["notes"])
 
+    @functools.cached_property
+    def lines(self):
+        return show(self.profile, "--lines")["lines"]
+
+    def ran(self, file, number, times, exact):
+        """Whether the line has that count or, unless it must be exact, claims nothing false."""
+        found = [(line["count"], line["count_certainty"]) for line in self.lines
+                 if line["line"] == number and line["file"].endswith(file)]
+        if found == [(times, "exact")] or not exact and all(
+                certainty == "unknown" or certainty == "lower_bound" and count <= times
+                for count, certainty in found):
+            return True
+        print(f"line {number} has {found}")
+        return False
+
+    def cuts(self, name):
+        """The count and the line of each of the function's cut paths."""
+        return [(cut["count"], cut["line"]) for cut in self.function(name)["cut_paths"]]
+
     def scope(self):
         """The report's fields and those of its summary are variables too."""
         return {**self.fields["summary"], **self.fields, "named": self.named, "f": self.function,
                 "paths": self.paths, "stack": self.stack, "stacks": self.nodes,
-                "noted": self.noted, "ms": 10**6}
+                "noted": self.noted, "ran": self.ran, "cuts": self.cuts, "ms": 10**6}
 
     def holds(self, claim):
         if match := re.fullmatch(r"([^= ]+)=(\d+)", claim):

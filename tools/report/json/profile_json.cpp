@@ -128,6 +128,11 @@ class JsonReport {
     json_.fieldOrNull("recursive", function.timed, function.recursive);
     if (function.variants.empty()) return;
     json_.field("unfinished_paths", function.unfinishedPaths());
+    if (function.unfinishedPaths() > 0) {
+      json_.array("cut_paths", [&] {
+        for (uint32_t i = 0; i < function.variants.size(); ++i) writeCutPaths(function, i);
+      });
+    }
     if (std::ranges::any_of(function.variants, &Variant::possible_paths)) {
       json_.array("paths", [&] {
         for (uint32_t i = 0; i < function.variants.size(); ++i) writePaths(function, i);
@@ -163,6 +168,24 @@ class JsonReport {
     }
   }
 
+  void writeCutPaths(const Function& function, uint32_t index) {
+    const Variant& variant = function.variants[index];
+    for (const CutPath& cut : variant.counts.cuts) {
+      json_.object([&] {
+        json_.field("count", cut.count.value);
+        json_.field("certainty", nameIn(kCertainties, cut.count.certainty));
+        json_.field("variant", index);
+        json_.field("block", cut.block);
+        const std::vector<SourceLine> lines = routeOf(profile_, variant, cut).lines;
+        writePlace(lines.empty() ? SourceLine() : lines.back());
+        if (!cut.number) return;
+        json_.array("blocks", [&] {
+          for (const PathStep& step : stepsOf(profile_, variant, cut)) json_.value(step.block);
+        });
+      });
+    }
+  }
+
   void writeVariant(const Variant& variant) {
     json_.field("entries", variant.entries);
     json_.field("copies", variant.copies);
@@ -170,10 +193,12 @@ class JsonReport {
     json_.field("certainty", nameIn(kCertainties, variant.counts.certainty));
     json_.objects("blocks", flowGraph(profile_, variant).blocks, [&](const FlowBlock& block) {
       json_.field("count", block.count);
+      json_.field("certainty", nameIn(kCertainties, block.certainty));
       json_.objects("lines", block.lines, [&](SourceLine at) { writePlace(at); });
       json_.objects("edges", block.edges, [&](const FlowEdge& edge) {
         json_.field("to", edge.to);
         json_.field("count", edge.count);
+        json_.field("certainty", nameIn(kCertainties, edge.certainty));
         json_.field("kind", nameIn(kEdgeKinds, edge.kind));
         if (!edge.cases.empty()) json_.values("cases", edge.cases);
       });

@@ -28,14 +28,14 @@ void printGraph(Report& report, FunctionId id, uint32_t index) {
   for (uint32_t i = 0; i < graph.blocks.size(); ++i) {
     const FlowBlock& block = graph.blocks[i];
     const Route route = routeOf(report.profile(), variant, i);
-    table.add({report.count({block.count, graph.certainty}), "", {absl::StrCat(i), Style::kBold}},
+    table.add({report.count({block.count, block.certainty}), "", {absl::StrCat(i), Style::kBold}},
               {describeLines(report, route.lines, function.definition.file)});
     for (const FlowEdge& edge : block.edges) {
       const bool chooses = block.edges.size() > 1;
       const std::string why =
           edge.target.known() ? describeEdge(report, block, edge) : edge.label();
-      table.add({report.count({edge.count, graph.certainty}),
-                 chooses ? edgeShare(graph, block, edge) : "", absl::StrCat("  -> ", edge.to)},
+      table.add({report.count({edge.count, edge.certainty}), chooses ? edgeShare(block, edge) : "",
+                 absl::StrCat("  -> ", edge.to)},
                 {{chooses ? why : "", Style::kFaint}});
     }
   }

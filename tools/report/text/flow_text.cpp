@@ -41,11 +41,15 @@ std::string describeEdge(const Report& report, const FlowBlock& block, const Flo
                                                 : where;
 }
 
-std::string edgeShare(const FlowGraph& graph, const FlowBlock& block, const FlowEdge& edge) {
+std::string edgeShare(const FlowBlock& block, const FlowEdge& edge) {
   double all = 0;
-  for (const FlowEdge& each : block.edges) all += each.count;
+  bool exact = true;
+  for (const FlowEdge& each : block.edges) {
+    all += each.count;
+    exact &= each.certainty == Certainty::kExact;
+  }
   if (all == 0) return "";
-  return (graph.certainty == Certainty::kExact ? "" : "~") + formatPercent(edge.count / all);
+  return (exact ? "" : "~") + formatPercent(edge.count / all);
 }
 
 Text describeVariant(const Report& report, FunctionId id, uint32_t variant) {

@@ -21,7 +21,7 @@ std::string describeLine(const Report& report, SourceLine at, FileId home);
 std::string describeEdge(const Report& report, const FlowBlock& block, const FlowEdge& edge);
 
 // What share of the block's departures took the edge.
-std::string edgeShare(const FlowGraph& graph, const FlowBlock& block, const FlowEdge& edge);
+std::string edgeShare(const FlowBlock& block, const FlowEdge& edge);
 
 // The function's name and place and, if it has several graphs, which this is.
 Text describeVariant(const Report& report, FunctionId id, uint32_t variant);

@@ -47,7 +47,7 @@ std::string describeBranch(const Report& report, const Branch& branch, const Lin
       parts.push_back(absl::StrCat("and ", arms.size() - kMostArms, " more"));
       break;
     }
-    parts.push_back((line.count.exact() ? "" : "~") +
+    parts.push_back((branch.certainty == Certainty::kExact ? "" : "~") +
                     formatPercent(fraction(arm.count, branch.count())));
     if (!arm.label.empty()) absl::StrAppend(&parts.back(), " ", arm.label);
     if (!arm.target.known()) continue;

@@ -16,6 +16,7 @@ namespace {
 
 constexpr size_t kDefaultPaths = 20;
 constexpr size_t kOverviewDecisions = 3;
+constexpr size_t kCutsOfEachFunction = 3;
 
 // The overview leaves out a path with less than this share of the hottest one's time.
 constexpr double kLeastOfHottest = 0.01;
@@ -36,8 +37,7 @@ std::string describeEnds(const Report& report, const Variant& variant, const Flo
   return absl::StrCat(from, " to ", describeBlock(report, variant, next, home));
 }
 
-Text describeRoute(const Report& report, const Variant& variant, const Path& path, FileId home) {
-  const Route route = routeOf(report.profile(), variant, path.steps);
+Text describeRoute(const Report& report, const Route& route, const Path& path, FileId home) {
   Text text{"      "};
   if (route.lines.empty()) {
     text.emplace_back((path.steps.size() == 1 ? "block " : "blocks ") +
@@ -80,7 +80,7 @@ void printDecisions(Report& report, const FlowGraph& graph, const Path& path, Fi
     table.add(
         {at.branch.known() ? describeLine(report, at.branch, home) : absl::StrCat("block ", block),
          "-> " + describeEdge(report, at, at.edges[edge]),
-         {edgeShare(graph, at, at.edges[edge]), Style::kFaint}},
+         {edgeShare(at, at.edges[edge]), Style::kFaint}},
         {report.excerpt(at.branch)});
   }
   table.print(report);
@@ -105,8 +105,29 @@ void printPath(Report& report, const FlowGraph& graph, const HotPath& hot, size_
   text.emplace_back(describeEnds(report, variant, graph, path, home));
   text.emplace_back(absl::StrCat("  path ", path.number), Style::kFaint);
   report.line(text);
-  report.line(describeRoute(report, variant, path, home));
+  report.line(describeRoute(report, routeOf(report.profile(), variant, path.steps), path, home));
   printDecisions(report, graph, path, home, most_decisions);
+}
+
+void printCutPath(Report& report, const Function& function, const Variant& variant,
+                  const FlowGraph& graph, const CutPath& cut) {
+  const FileId home = function.definition.file;
+  const Path path{.count = cut.count.value, .steps = stepsOf(report.profile(), variant, cut)};
+  const Route route = routeOf(report.profile(), variant, cut);
+  const std::string call = route.lines.empty()
+                               ? absl::StrCat("a call in block ", cut.block)
+                               : "the call at " + describeLine(report, route.lines.back(), home);
+  const std::string from = !cut.number ? "by ways that are not known"
+                           : path.fromEntry()
+                               ? "entry"
+                               : describeBlock(report, variant, path.steps.front().block, home);
+  const std::string at_least = cut.count.exact() ? "" : "at least ";
+  report.line({"    ",
+               {at_least + counted(path.count, "time"), Style::kBold},
+               absl::StrCat(", ", from, " to ", call)});
+  if (!cut.number) return;
+  report.line(describeRoute(report, route, path, home));
+  printDecisions(report, graph, path, home, kNoLimit);
 }
 
 void printVariantHeading(Report& report, FunctionId id, uint32_t index) {
@@ -158,6 +179,44 @@ void printHottest(Report& report, const std::vector<HotPath>& paths, size_t most
   }
 }
 
+// The functions that were cut most often, each with its commonest cuts.
+void printUnfinished(Report& report, size_t limit) {
+  const std::vector<Function>& functions = report.profile().functions;
+  std::vector<std::pair<FunctionId, uint32_t>> chosen;
+  for (FunctionId id = 0; id < functions.size(); ++id) {
+    for (uint32_t i = 0; report.options().selects(id) && i < functions[id].variants.size(); ++i) {
+      const Variant& variant = functions[id].variants[i];
+      if (variant.possible_paths > 0 && variant.counts.unfinished > 0) chosen.emplace_back(id, i);
+    }
+  }
+  if (chosen.empty()) return;
+  std::ranges::sort(chosen, {}, [&](std::pair<FunctionId, uint32_t> each) {
+    return std::pair(~functions[each.first].variants[each.second].counts.unfinished, each);
+  });
+
+  report.heading("Unfinished paths", "each up to the call that did not come back");
+  const size_t shown = std::min(chosen.size(), limit);
+  const size_t most_cuts = report.options().filtered() ? limit : kCutsOfEachFunction;
+  for (const auto& [id, index] : std::span(chosen).first(shown)) {
+    const Variant& variant = functions[id].variants[index];
+    const std::span<const CutPath> cuts = variant.counts.cuts;
+    const FlowGraph graph = flowGraph(report.profile(), variant);
+    report.gap();
+    printVariantHeading(report, id, index);
+    uint64_t rest = variant.counts.unfinished;
+    for (const CutPath& cut : cuts.first(std::min(cuts.size(), most_cuts))) {
+      printCutPath(report, functions[id], variant, graph, cut);
+      rest = excess(rest, cut.count.value);
+    }
+    if (rest == 0) continue;
+    const char* where =
+        cuts.size() > most_cuts ? "other ways" : "it is not known where they stopped";
+    report.line({{absl::StrCat("    ", counted(rest, "time"), ", ", where), Style::kFaint}});
+  }
+  report.gap();
+  report.more(chosen.size() - shown, "function");
+}
+
 }  // namespace
 
 void printTopPaths(Report& report, size_t limit) {
@@ -178,20 +237,9 @@ void printPaths(Report& report) {
   const size_t all = options.filtered() ? paths.size() : report.profile().summary.paths_run;
   paths.resize(std::min(paths.size(), limit));
   printHottest(report, paths, kNoLimit);
-
-  const std::vector<Function>& functions = report.profile().functions;
-  for (FunctionId id = 0; id < functions.size(); ++id) {
-    for (uint32_t i = 0; options.selects(id) && i < functions[id].variants.size(); ++i) {
-      const Variant& variant = functions[id].variants[i];
-      if (variant.possible_paths == 0 || !variant.counts.paths.empty() ||
-          variant.counts.unfinished == 0)
-        continue;
-      report.gap();
-      printVariantHeading(report, id, i);
-    }
-  }
   report.gap();
   report.more(all - paths.size(), "path");
+  printUnfinished(report, limit);
 }
 
 }  // namespace pathprof

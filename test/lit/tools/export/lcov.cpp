@@ -1,7 +1,7 @@
 // genhtml reads the export. Code that never ran is 0, and code that ran before a throw or an exit
 // is not.
 // RUN: %scratch && %cxx -O0 -g %s -o app && ./app
-// RUN: pathprof-export --format=lcov -o out.info 2>&1 | grep 'lower bounds'
+// RUN: pathprof-export --format=lcov -o out.info 2>&1 | not grep warning
 // RUN: FileCheck %s < out.info
 // RUN: genhtml --branch-coverage -o html out.info 2> errors | FileCheck %s --check-prefix=GENHTML
 // RUN: count 0 < errors

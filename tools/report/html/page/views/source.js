@@ -95,7 +95,7 @@ class AnnotatedFile {
         )
       : line;
     return div(
-      count === 0 ? "line unrun" : "line",
+      count === 0 && !certainty ? "line unrun" : "line",
       span("number", bar(heat, time)),
       span("number", count !== null && markedCount(count, certainty, shortCount)),
       span("number line-number", number),
