@@ -18,38 +18,39 @@ enum class Result : uint8_t {
 
 struct Control {
   StringRef name;
+  StringRef type;  // The result and then the parameters: void, int, long or pointer.
   std::optional<Hook> hook;
   Result result;
 };
 
 constexpr Control kOwnControls[] = {
-    {"__pathprof_dump", Hook::kDump, Result::kAnswer},
-    {"__pathprof_reset", Hook::kReset, Result::kZero},
+    {"__pathprof_dump", "i", Hook::kDump, Result::kAnswer},
+    {"__pathprof_reset", "v", Hook::kReset, Result::kZero},
 };
 
 // Those that compiler-rt offers to programs. The rest expose its raw format and its sections.
 constexpr Control kClangsControls[] = {
-    {"__llvm_profile_dump", Hook::kDumpAndStop, Result::kAnswer},
-    {"__llvm_profile_write_file", Hook::kDump, Result::kAnswer},
-    {"__llvm_profile_set_dumped", Hook::kStop, Result::kZero},
-    {"__llvm_profile_reset_counters", Hook::kReset, Result::kZero},
-    {"__llvm_profile_set_filename", Hook::kSetFile, Result::kZero},
-    {"__llvm_profile_get_filename", Hook::kGetFile, Result::kAnswer},
-    {"__llvm_profile_get_path_prefix", Hook::kGetFile, Result::kAnswer},
+    {"__llvm_profile_dump", "i", Hook::kDumpAndStop, Result::kAnswer},
+    {"__llvm_profile_write_file", "i", Hook::kDump, Result::kAnswer},
+    {"__llvm_profile_set_dumped", "v", Hook::kStop, Result::kZero},
+    {"__llvm_profile_reset_counters", "v", Hook::kReset, Result::kZero},
+    {"__llvm_profile_set_filename", "vp", Hook::kSetFile, Result::kZero},
+    {"__llvm_profile_get_filename", "p", Hook::kGetFile, Result::kAnswer},
+    {"__llvm_profile_get_path_prefix", "p", Hook::kGetFile, Result::kAnswer},
 
     // What these ask for is so already.
-    {"__llvm_profile_initialize_file", std::nullopt, Result::kZero},
-    {"__llvm_profile_register_write_file_atexit", std::nullopt, Result::kZero},
-    {"__llvm_profile_is_continuous_mode_enabled", std::nullopt, Result::kZero},
-    {"__llvm_profile_disable_continuous_mode", std::nullopt, Result::kZero},
+    {"__llvm_profile_initialize_file", "v", std::nullopt, Result::kZero},
+    {"__llvm_profile_register_write_file_atexit", "i", std::nullopt, Result::kZero},
+    {"__llvm_profile_is_continuous_mode_enabled", "i", std::nullopt, Result::kZero},
+    {"__llvm_profile_disable_continuous_mode", "v", std::nullopt, Result::kZero},
 
-    {"__llvm_profile_enable_continuous_mode", Hook::kUnsupported, Result::kZero},
-    {"__llvm_profile_set_file_object", Hook::kUnsupported, Result::kFailure},
-    {"__llvm_profile_get_size_for_buffer", Hook::kUnsupported, Result::kZero},
-    {"__llvm_profile_write_buffer", Hook::kUnsupported, Result::kFailure},
-    {"__llvm_profile_check_compatibility", Hook::kUnsupported, Result::kFailure},
-    {"__llvm_profile_merge_from_buffer", Hook::kUnsupported, Result::kFailure},
-    {"__llvm_orderfile_dump", Hook::kUnsupported, Result::kFailure},
+    {"__llvm_profile_enable_continuous_mode", "v", Hook::kUnsupported, Result::kZero},
+    {"__llvm_profile_set_file_object", "ipi", Hook::kUnsupported, Result::kFailure},
+    {"__llvm_profile_get_size_for_buffer", "l", Hook::kUnsupported, Result::kZero},
+    {"__llvm_profile_write_buffer", "ip", Hook::kUnsupported, Result::kFailure},
+    {"__llvm_profile_check_compatibility", "ipl", Hook::kUnsupported, Result::kFailure},
+    {"__llvm_profile_merge_from_buffer", "ipl", Hook::kUnsupported, Result::kFailure},
+    {"__llvm_orderfile_dump", "i", Hook::kUnsupported, Result::kFailure},
 };
 
 class Controls {
@@ -63,7 +64,7 @@ class Controls {
     for (const Control& control : controls) {
       Function* function = module_.getFunction(control.name);
       if (function == nullptr && definesMain(module_)) {
-        auto* type = FunctionType::get(builder_.getInt64Ty(), {builder_.getPtrTy()}, false);
+        FunctionType* type = typeOf(control);
         function = Function::createWithDefaultAttr(type, GlobalValue::ExternalLinkage, 0,
                                                    control.name, &module_);
         function->addFnAttr(Attribute::MinSize);
@@ -79,16 +80,24 @@ class Controls {
       const StringRef name = function.getName();
       if (!function.isDeclaration() || function.use_empty()) continue;
       if (name == "__llvm_profile_initialize") {
-        define(function, {name, std::nullopt, Result::kZero});
+        define(function, {name, "", std::nullopt, Result::kZero});
       } else if (name.starts_with("__llvm_profile_") || name.starts_with("__llvm_orderfile_")) {
         const bool gives_status = name.contains("_write_");
         define(function,
-               {name, Hook::kUnsupported, gives_status ? Result::kFailure : Result::kZero});
+               {name, "", Hook::kUnsupported, gives_status ? Result::kFailure : Result::kZero});
       }
     }
   }
 
  private:
+  FunctionType* typeOf(const Control& control) {
+    Type* const known[] = {builder_.getVoidTy(), builder_.getInt32Ty(), builder_.getInt64Ty(),
+                           builder_.getPtrTy()};
+    SmallVector<Type*> types;
+    for (const char letter : control.type) types.push_back(known[StringRef("vilp").find(letter)]);
+    return FunctionType::get(types[0], ArrayRef(types).drop_front(), false);
+  }
+
   SmallVector<Value*> argumentsOf(Function& function, Hook hook) {
     if (hook == Hook::kSetFile && !function.arg_empty()) return {function.getArg(0)};
     if (hook == Hook::kGetFile) return {builder_.getInt64(function.getName().ends_with("prefix"))};

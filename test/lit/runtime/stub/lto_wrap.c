@@ -8,9 +8,7 @@
 #ifdef WRAPPER
 unsigned long __real___getauxval(unsigned long type);
 
-unsigned long __wrap___getauxval(unsigned long type) {
-  return __real___getauxval(type);
-}
+unsigned long __wrap___getauxval(unsigned long type) { return __real___getauxval(type); }
 #else
 #include <unistd.h>
 #pragma weak _exit
