@@ -47,6 +47,24 @@ bool isFromSource(const Instruction& instruction) {
   return intrinsic == nullptr || !intrinsic->isAssumeLikeIntrinsic();
 }
 
+// What is no line of its block if it lies at a brace: a jump, or the clean-up after an exception.
+bool mayBeImplied(const Instruction& instruction, bool unwinds) {
+  if (const auto* jump = dyn_cast<BranchInst>(&instruction); jump && jump->isUnconditional()) {
+    return true;
+  }
+  const auto* call = dyn_cast<CallBase>(&instruction);
+  return unwinds && (call == nullptr || call->getCalledOperand()->getName() != "__cxa_begin_catch");
+}
+
+SmallPtrSet<BasicBlock*, 16> reachedWithoutThrowing(Function& function) {
+  df_iterator_default_set<BasicBlock*> avoided;
+  for (BasicBlock& block : function) {
+    if (block.isEHPad()) avoided.insert(&block);
+  }
+  const auto blocks = depth_first_ext(&function, avoided);
+  return {blocks.begin(), blocks.end()};
+}
+
 }  // namespace
 
 FunctionGraph::FunctionGraph(Unit& unit, Function& function, FunctionAnalysisManager& analyses)
@@ -67,11 +85,12 @@ FunctionGraph::FunctionGraph(Unit& unit, Function& function, FunctionAnalysisMan
     description_.add_blocks()->set_restarts(restarts_.contains(&each));
   }
 
+  const SmallPtrSet<BasicBlock*, 16> normal = reachedWithoutThrowing(function);
   const auto& frequencies = analyses.getResult<BlockFrequencyAnalysis>(function);
   const auto& odds = analyses.getResult<BranchProbabilityAnalysis>(function);
   for (uint32_t index = 0; index < blocks_.size(); index++) {
     addEdges(index, frequencies.getBlockFreq(blocks_[index]).getFrequency(), odds);
-    describeLines(index);
+    describeLines(index, /*unwinds=*/!normal.contains(blocks_[index]));
   }
 }
 
@@ -116,7 +135,7 @@ void FunctionGraph::addEdges(uint32_t from, uint64_t frequency, const BranchProb
   }
 }
 
-void FunctionGraph::describeLines(uint32_t block) {
+void FunctionGraph::describeLines(uint32_t block, bool unwinds) {
   proto::Block& lines = described(block);
   const DILocation* previous = nullptr;
   for (const Instruction& instruction : *blocks_[block]) {
@@ -131,6 +150,7 @@ void FunctionGraph::describeLines(uint32_t block) {
       lines.mutable_weights()->rbegin()[0]++;
       continue;
     }
+    if (mayBeImplied(instruction, unwinds) && unit_.braces().isAt(*at)) continue;
     lines.add_locations(unit_.location(at));
     lines.add_weights(1);
     previous = at;
@@ -138,7 +158,10 @@ void FunctionGraph::describeLines(uint32_t block) {
   const Instruction* branch = &blocks_[block]->back();
   if (isa<CallBase>(branch)) positions_[branch] = lines.locations_size();
   const DILocation* at = locationOf(*branch);
-  if (at == nullptr || at->getLine() == 0) at = previous;
+  if (at == nullptr || at->getLine() == 0 ||
+      (mayBeImplied(*branch, unwinds) && unit_.braces().isAt(*at))) {
+    at = previous;
+  }
   if (at != nullptr) lines.set_branch(unit_.location(at));
 }
 

@@ -39,7 +39,7 @@ class FunctionGraph {
  private:
   void splitAtRestarts(llvm::Function& function);
   void addEdges(uint32_t from, uint64_t frequency, const llvm::BranchProbabilityInfo& odds);
-  void describeLines(uint32_t block);
+  void describeLines(uint32_t block, bool unwinds);
 
   Unit& unit_;
   proto::Graph& description_;

@@ -50,6 +50,8 @@ Unit::Unit(Module& module, Settings settings) : module_(module), settings_(std::
   description_.set_directory(directory.str().str());
   description_.set_mode(settings_.mode);
   description_.set_llvm_version(LLVM_VERSION_STRING);
+  description_.set_for_executable(module.getPICLevel() == PICLevel::NotPIC ||
+                                  module.getPIELevel() != PIELevel::Default);
 }
 
 Unit::Traits Unit::traitsOf(const Function& function) {
@@ -69,6 +71,10 @@ void Unit::addFunctions() {
     const uint32_t index = addFunction(GlobalValue::dropLLVMManglingEscape(each.getName()),
                                        each.hasLocalLinkage(), each.getSubprogram());
     setIndex(each, index);
+    const bool replicated = each.hasLinkOnceLinkage() || each.hasWeakODRLinkage() ||
+                            each.hasAvailableExternallyLinkage();
+    function(index).set_replicated(replicated);
+    function(index).set_weak(each.hasWeakAnyLinkage());
     function(index).set_skipped(reasonToSkip(each));
     if (isInstrumented(each)) traits_[index] = traitsOf(each);
   }
@@ -84,6 +90,8 @@ void Unit::addClones() {
     if (seen.insert(*original).second && !renamed) continue;
     const proto::Function& model = function(*original);
     const uint32_t index = addFunction(model.symbol(), model.local(), each.getSubprogram());
+    function(index).set_replicated(model.replicated());
+    function(index).set_weak(model.weak());
     function(index).set_skipped(model.skipped());
     function(index).set_partial(model.partial());
     traits_[index] = traits_[*original];
@@ -99,6 +107,7 @@ uint32_t Unit::addFunction(StringRef symbol, bool local, const DISubprogram* sub
   traits_.emplace_back();
   if (subprogram == nullptr) return index;
   subprograms_[subprogram] = index;
+  added.set_artificial(subprogram->isArtificial());
   if (subprogram->getLine() != 0) {
     added.set_location(
         addLocation({file(subprogram->getFile()), subprogram->getLine(), 0, index, 0}));

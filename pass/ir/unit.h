@@ -13,6 +13,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
+#include "pass/ir/braces.h"
 #include "pass/ir/settings.h"
 #include "proto/module.pb.h"
 #include "runtime/abi/abi.h"
@@ -68,6 +69,7 @@ class Unit {
   std::vector<proto::Call*>& taggedCalls() { return tagged_calls_; }
 
   uint32_t location(const llvm::DILocation* location);
+  Braces& braces() { return braces_; }
 
   // Returns the first of `count` new counters.
   uint32_t addCounters(uint32_t count);
@@ -99,6 +101,7 @@ class Unit {
   llvm::DenseMap<const llvm::DISubprogram*, uint32_t> subprograms_;
   llvm::DenseMap<const llvm::DIFile*, uint32_t> files_;
   llvm::StringMap<uint32_t> files_by_path_;
+  Braces braces_;
   llvm::DenseMap<LocationKey, uint32_t> locations_;
 };
 

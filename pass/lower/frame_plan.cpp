@@ -229,7 +229,8 @@ class Planner {
       return;
     }
     const auto* target = dyn_cast_or_null<Function>(callee->getAliaseeObject());
-    if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee)) {
+    if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee) &&
+        !callee->hasWeakAnyLinkage()) {
       addCall(proto::Slot::CALL, call, sizeof(uintptr_t));
     } else if (!isTooCheapToTime(call, library_)) {
       addExternalCall(call, callee->getName(), callsStandardLibrary(call, library_));

@@ -1,5 +1,6 @@
 #include "pass/plugin/compilation.h"
 
+#include "pass/ir/fingerprint.h"
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/tail_calls.h"
@@ -9,6 +10,7 @@
 #include "pass/lower/probe_prices.h"
 #include "pass/optimize/joined_counts.h"
 #include "pass/optimize/promotion.h"
+#include "pass/pgo/loop_marks.h"
 #include "pass/place/frames.h"
 #include "pass/place/place_markers.h"
 #include "pass/target/asm_goto.h"
@@ -36,14 +38,21 @@ Compilation::Compilation(Module& module, Settings settings, PassBuilder& builder
       analyses_(analyses),
       pgo_(builder, level, phase, analyses) {
   unit_.description().set_optimization(nameOf(level));
+  unit_.description().set_pgo_needs_locations(optimizes() && hasLocationOnlyLoopMarks(module));
 }
 
 FunctionAnalysisManager& Compilation::functionAnalyses() {
   return analyses_.getResult<FunctionAnalysisManagerModuleProxy>(module()).getManager();
 }
 
-bool Compilation::hasCode() const {
-  return any_of(module(), [](const Function& function) { return !function.isDeclaration(); });
+// A unit of nothing but data has no counters, but a change in it makes another build.
+bool Compilation::hasCodeOrData() const {
+  const auto is_code = [](const Function& function) { return !function.isDeclaration(); };
+  const auto is_shared_data = [](const GlobalVariable& variable) {
+    return !variable.isDeclarationForLinker() && !variable.hasLocalLinkage() &&
+           !variable.hasAppendingLinkage();
+  };
+  return any_of(module(), is_code) || any_of(module().globals(), is_shared_data);
 }
 
 const UnitGlobals& Compilation::globals() { return globals_ ? *globals_ : globals_.emplace(unit_); }
@@ -97,6 +106,10 @@ void Compilation::joinCounts() {
   for (Function& function : module()) {
     if (!function.isDeclaration()) pathprof::joinCounts(sums, function);
   }
+}
+
+void Compilation::takeFingerprint() {
+  unit_.description().set_fingerprint(fingerprintOf(module(), unit_.description()));
 }
 
 void Compilation::priceProbes() {

@@ -27,7 +27,7 @@ class Compilation {
   bool hasGraphs() const { return unit_.settings().hasGraphs(); }
   bool hasNoGraphs() const { return !hasGraphs(); }
   bool preinlines() const { return hasGraphs() && optimizes() && unit_.settings().preinline; }
-  bool hasCode() const;
+  bool hasCodeOrData() const;
 
   // The steps. Those that take a function return whether they may have changed it.
   void listFunctions();
@@ -43,6 +43,7 @@ class Compilation {
   void planFrames();
   void findCallSlots();
   void joinCounts();
+  void takeFingerprint();
   void priceProbes();
   void lowerMarkers();
   void addHooks();

@@ -8,6 +8,7 @@
 #include <llvm/ProfileData/InstrProf.h>
 
 #include "pass/ir/llvm_versions.h"
+#include "pass/pgo/loop_marks.h"
 #include "pass/plugin/by_name.h"
 #include "pass/plugin/callback_pass.h"
 #include "pass/plugin/steps.h"
@@ -95,6 +96,12 @@ class Instrumenter {
 
 void registerStages(PassBuilder& builder) {
   const auto instrumenter = std::make_shared<Instrumenter>();
+  builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel) {
+    passes.addPass(CallbackPass<Module>([](Module& module, ModuleAnalysisManager&) {
+      removeOurLoopMarks(module);
+      return false;
+    }));
+  });
   builder.registerPipelineEarlySimplificationEPCallback(
       [=, &builder](ModulePassManager& passes, OptimizationLevel level, auto... phase) {
         passes.addPass(

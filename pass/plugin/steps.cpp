@@ -26,13 +26,14 @@ constexpr Step kSteps[] = {
     {kLast, "plan-frames", &Compilation::planFrames, &Compilation::always},
     {kLast, "find-call-slots", &Compilation::findCallSlots, &Compilation::always},
     {kLast, "join-counts", &Compilation::joinCounts, &Compilation::always},
+    {kLast, "fingerprint", &Compilation::takeFingerprint, &Compilation::always},
     {kLast, "price-probes", &Compilation::priceProbes, &Compilation::always},
-    {kLast, "lower-markers", &Compilation::lowerMarkers, &Compilation::hasCode},
-    {kLast, "hooks", &Compilation::addHooks, &Compilation::hasCode},
+    {kLast, "lower-markers", &Compilation::lowerMarkers, &Compilation::hasCodeOrData},
+    {kLast, "hooks", &Compilation::addHooks, &Compilation::hasCodeOrData},
     {kLast, "share-spills", &Compilation::shareSpills, &Compilation::always},
     {kLast, "long-blocks", &Compilation::splitLongBlocks, &Compilation::optimizes},
     {kLast, "asm-goto", &Compilation::shieldAsmGoto, &Compilation::always},
-    {kLast, "add-runtime", &Compilation::addRuntime, &Compilation::hasCode},
+    {kLast, "add-runtime", &Compilation::addRuntime, &Compilation::hasCodeOrData},
     {kLast, "clean-up", &Compilation::cleanUp, &Compilation::always},
 };
 

@@ -1,6 +1,7 @@
 #include "tools/base/text.h"
 
 #include <algorithm>
+#include <bit>
 
 #include <absl/strings/ascii.h>
 #include <re2/re2.h>
@@ -13,14 +14,30 @@ bool isPlain(std::string_view bytes) { return std::ranges::all_of(bytes, absl::a
 }  // namespace
 
 std::string toUtf8(std::string_view bytes) {
-  static const RE2 utf8(R"([\x{0}-\x{D7FF}\x{E000}-\x{10FFFF}]*)");
-  if (isPlain(bytes) || RE2::FullMatch(bytes, utf8)) return std::string(bytes);
+  if (isPlain(bytes)) return std::string(bytes);
+  static const RE2 utf8(R"(([\x{0}-\x{D7FF}\x{E000}-\x{10FFFF}]*))");
   std::string text;
-  for (const unsigned char byte : bytes) {
-    if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
-    text += static_cast<char>(byte >= 0x80 ? byte & 0xBF : byte);
+  re2::StringPiece rest(bytes.data(), bytes.size());
+  for (re2::StringPiece valid; RE2::Consume(&rest, utf8, &valid); rest.remove_prefix(1)) {
+    text.append(valid.data(), valid.size());
+    if (rest.empty()) break;
+    const unsigned char byte = rest[0];
+    text += static_cast<char>(0xC0 | byte >> 6);
+    text += static_cast<char>(byte & 0xBF);
   }
   return text;
+}
+
+std::string_view withoutCutCharacter(std::string_view thread_name) {
+  constexpr size_t kLongestName = 15;
+  if (thread_name.size() != kLongestName) return thread_name;
+  // A character's first byte begins with as many ones as it has bytes, and the others with one.
+  for (int present = 1; present <= 3; ++present) {
+    const int ones = std::countl_one(static_cast<unsigned char>(thread_name.end()[-present]));
+    if (ones > present && ones <= 4) thread_name.remove_suffix(present);
+    if (ones != 1) break;
+  }
+  return thread_name;
 }
 
 std::string printable(std::string_view bytes) {

@@ -7,12 +7,15 @@
 
 namespace pathprof {
 
-// UTF-8 stays as it is, and anything else is read as Latin-1.
+// UTF-8 stays as it is, and each byte that is no part of it is read as Latin-1.
 std::string toUtf8(std::string_view bytes);
 
 // The same, made safe for one line of a terminal or a text format: each control character becomes
 // U+FFFD.
 std::string printable(std::string_view bytes);
+
+// The kernel cuts a thread's name at 15 bytes. This leaves out a character that it cut in two.
+std::string_view withoutCutCharacter(std::string_view thread_name);
 
 // "1,234,567"
 std::string withCommas(uint64_t number);

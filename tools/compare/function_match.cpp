@@ -5,9 +5,11 @@
 // If both builds have a static `init` in net/util.c and another in db/util.c, under /old and /new,
 // neither the symbol nor the whole path pairs them. The round that looks at the last two parts of
 // the path does. A round pairs only functions that it can tell from all others that are left,
-// except that those with one symbol and one whole path are paired in order.
+// except that several of one file, as #ifdef can make them, are paired in the order of their lines.
 #include "tools/compare/function_match.h"
 
+#include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <numeric>
 #include <string>
@@ -22,19 +24,48 @@ namespace {
 
 using KeyOf = std::function<std::string(const Profile&, const Function&)>;
 
-// The symbol, and the last `parts` parts of the path of the unit that defines it.
+// The file that defines it or, without lines, its unit's source.
+std::string definingPath(const Profile& profile, const Function& function) {
+  if (function.definition.known()) return profile.files[function.definition.file].path;
+  if (function.unit == kNone) return "";
+  const proto::Description& unit = *profile.units[function.unit].description;
+  return (std::filesystem::path(unit.directory()) / unit.source()).lexically_normal();
+}
+
+// The symbol, and the last `parts` parts of that path.
 KeyOf symbolAndPath(int parts) {
   return [parts](const Profile& profile, const Function& function) {
-    if (function.unit == kNone) return function.symbol;
-    const proto::Description& unit = *profile.units[function.unit].description;
-    const std::string path =
-        unit.source().starts_with('/') ? unit.source() : unit.directory() + '/' + unit.source();
+    const std::string path = definingPath(profile, function);
     size_t start = path.size();
     for (int i = 0; i < parts && start != 0 && start != std::string::npos; ++i) {
       start = path.rfind('/', start - 1);
     }
-    return function.symbol + '\0' + path.substr(start == std::string::npos ? 0 : start);
+    return function.symbol + '\0' + path.substr(start < path.size() ? start + 1 : 0);
   };
+}
+
+// Without lines, the order is that of a symbol that only their units define.
+std::pair<uint32_t, std::string_view> orderInFile(const Profile& profile,
+                                                  const Function& function) {
+  if (function.definition.known() || function.unit == kNone) return {function.definition.line, ""};
+  for (const proto::Function& each : profile.units[function.unit].description->functions()) {
+    if (!each.local() && !each.replicated()) return {0, each.symbol()};
+  }
+  return {};
+}
+
+// Sorts them, if they are of one file and one symbol.
+bool orderTwins(const Profile& profile, std::vector<FunctionId>& ids) {
+  const Function& first = profile.functions[ids[0]];
+  const std::string path = definingPath(profile, first);
+  for (const FunctionId id : ids) {
+    const Function& function = profile.functions[id];
+    if (function.symbol != first.symbol || definingPath(profile, function) != path) return false;
+  }
+  std::ranges::sort(ids, {}, [&](FunctionId id) {
+    return std::pair(orderInFile(profile, profile.functions[id]), id);
+  });
+  return true;
 }
 
 class Matcher {
@@ -46,8 +77,7 @@ class Matcher {
     std::iota(left_after_.begin(), left_after_.end(), 0);
   }
 
-  // With `ties`, functions that share a key are paired in order if both sides have as many.
-  void round(const KeyOf& key_of, bool ties = false) {
+  void round(const KeyOf& key_of) {
     if (left_before_.empty() || left_after_.empty()) return;
     absl::flat_hash_map<std::string, std::pair<std::vector<FunctionId>, std::vector<FunctionId>>>
         groups;
@@ -57,9 +87,10 @@ class Matcher {
     for (const FunctionId id : std::exchange(left_after_, {})) {
       groups[key_of(after_, after_.functions[id])].second.push_back(id);
     }
-    for (const auto& [key, group] : groups) {
-      const auto& [older, newer] = group;
-      if (older.size() == newer.size() && (ties || older.size() == 1)) {
+    for (auto& [key, group] : groups) {
+      auto& [older, newer] = group;
+      if (older.size() == newer.size() &&
+          (older.size() == 1 || (orderTwins(before_, older) && orderTwins(after_, newer)))) {
         for (size_t i = 0; i < older.size(); ++i) pairs_.emplace_back(older[i], newer[i]);
       } else {
         left_before_.insert(left_before_.end(), older.begin(), older.end());
@@ -88,9 +119,10 @@ std::vector<std::pair<FunctionId, FunctionId>> matchFunctions(const Profile& bef
                                                               const Profile& after) {
   constexpr int kWholePath = 4096;
   Matcher matcher(before, after);
-  matcher.round([](const Profile&, const Function& function) { return function.symbol; });
-  matcher.round(symbolAndPath(kWholePath), /*ties=*/true);
-  for (const int parts : {8, 4, 3, 2, 1, 0}) matcher.round(symbolAndPath(parts));
+  const KeyOf symbol = [](const Profile&, const Function& function) { return function.symbol; };
+  matcher.round(symbol);
+  for (const int parts : {kWholePath, 8, 4, 3, 2, 1}) matcher.round(symbolAndPath(parts));
+  matcher.round(symbol);
   matcher.round(
       [](const Profile&, const Function& function) { return shortName(function.symbol); });
   return std::move(matcher).finish();

@@ -91,6 +91,7 @@ void addNotes(const Extras& extras, Findings& findings) {
 // Takes the parts of `builds`, and adds their notes to `findings`.
 absl::StatusOr<Recording> record(const std::vector<Build>& builds, Findings& findings) {
   Recording recording;
+  const absl::flat_hash_map<uint64_t, Lineage> lineages = findLineages(builds);
   PartSum sum;
   for (const Build& build : builds) {
     proto::Part summary;
@@ -112,11 +113,12 @@ absl::StatusOr<Recording> record(const std::vector<Build>& builds, Findings& fin
     index_of[id] = recording.modules.size();
     RecordedModule& module = recording.modules.emplace_back();
     module.id = id;
+    module.lineage = lineages.at(id);
     module.description = known->description;
     std::exchange(sum.counts[id], {}).writeTo(module);
   }
   sum.threads.forEach([&](const proto::Thread& head, const ContextSum& contexts) {
-    recording.threads.push_back({.name = head.name(),
+    recording.threads.push_back({.name = std::string(withoutCutCharacter(head.name())),
                                  .tid = head.tid(),
                                  .threads = head.threads(),
                                  .main = head.main(),

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 
+#include "proto/module.pb.h"
 #include "tools/model/profile.h"
 
 namespace pathprof {
@@ -18,8 +20,8 @@ class FunctionIndex {
   // Fills in the profile's files and units, and the identity of its functions.
   explicit FunctionIndex(Profile& profile);
 
-  // The function that a call to `symbol` from `unit` (or kNone) reaches. If no unit defines it, it
-  // is added as a library function.
+  // The function that a call to `symbol` from `unit` (or kNone) reaches. If it is in no unit, it is
+  // added as a library function. The functions must have their counts by now.
   FunctionId callee(uint32_t unit, std::string_view symbol);
 
   FunctionId overflow();
@@ -34,14 +36,29 @@ class FunctionIndex {
   }
 
  private:
+  // What tells a function from the others of its symbol.
+  struct Definition {
+    SourceLine at;
+    std::string_view md5;     // Of that line's file, when the unit was compiled.
+    uint32_t source = kNone;  // Without a line: a number for the path of the unit's source.
+    bool replicated = false;
+  };
+
   struct Traits {
+    Definition definition;
+    absl::InlinedVector<uint32_t, 2> units;  // Those that define it.
+    bool weak = false;
     bool has_timers = false;
     bool counted_without_timers = false;
   };
 
-  void addUnit(const proto::Description& description);
+  using Namesakes = absl::InlinedVector<FunctionId, 2>;
+
+  void addUnit(uint32_t id, const Unit* moved_to);
   FileId addFile(std::string_view path, std::string_view md5);
-  FunctionId addFunction(const Unit& unit, uint32_t index);
+  FunctionId addFunction(uint32_t unit, uint32_t source, const proto::Function& described);
+  bool isCopyOf(FunctionId known, uint32_t unit, const Definition& copy) const;
+  bool isInBuildWith(FunctionId function, uint32_t unit) const;
   FunctionId standIn(FunctionId& id, std::string_view name, Function::Kind kind);
   FunctionId find(uint32_t unit, std::string_view symbol) const;
 
@@ -49,14 +66,14 @@ class FunctionIndex {
   std::vector<Traits> traits_;
   FunctionId overflow_ = kNone;
   FunctionId overhead_ = kNone;
-  absl::flat_hash_map<std::string, FileId> files_;
+  absl::flat_hash_map<std::pair<std::string, std::string_view>, FileId> files_;
+  absl::flat_hash_map<std::string, uint32_t> sources_;
 
-  // The keys point into the recording. A static function is known by its symbol and its definition
-  // or, without lines, by its unit's folder and source.
-  using StaticKey = std::tuple<std::string_view, SourceLine, std::string_view, std::string_view>;
-  absl::flat_hash_map<std::string_view, FunctionId> globals_;
-  absl::flat_hash_map<StaticKey, FunctionId> statics_;
+  // The symbols point into the recording.
+  absl::flat_hash_map<std::string_view, Namesakes> globals_;
+  absl::flat_hash_map<std::tuple<std::string_view, FileId, uint32_t>, Namesakes> statics_;
   absl::flat_hash_map<std::pair<uint32_t, std::string_view>, FunctionId> statics_of_unit_;
+  absl::flat_hash_map<std::string_view, FunctionId> library_functions_;
 };
 
 bool unitHasTimers(const proto::Description& description);

@@ -14,6 +14,7 @@
 #include "proto/module.pb.h"
 #include "tools/model/code_costs.h"
 #include "tools/model/flow_graph.h"
+#include "tools/model/line_counts.h"
 
 namespace pathprof {
 namespace {
@@ -69,6 +70,7 @@ class LineTabulator {
   explicit LineTabulator(const Profile& profile)
       : profile_(profile),
         costs_(profile),
+        counter_(profile),
         files_(profile.files.size()),
         frames_(profile.functions.size()) {}
 
@@ -99,36 +101,9 @@ class LineTabulator {
     return line;
   }
 
-  // A line ran as often as its busiest block, in each copy that inlining made of it. A line that is
-  // only a call of inlined code ran as often as the first block of that code.
   void addCounts(const Variant& variant) {
-    struct Copy {
-      FunctionId function = kNone;
-      Count count;
-    };
-    const Unit& unit = profile_.units[variant.unit];
-    const proto::Graph& graph = profile_.graph(variant);
-    absl::flat_hash_map<std::pair<SourceLine, uint32_t>, Copy> copies;
-    for (int block = 0; block < graph.blocks_size(); ++block) {
-      uint32_t position = 0;
-      for (const uint32_t innermost : graph.blocks(block).locations()) {
-        const Count count = variant.counts.at(block, position++);
-        for (uint32_t location = innermost; location != 0;) {
-          const proto::Location& at = unit.description->locations(location - 1);
-          Copy& copy = copies[{unit.line(location), at.inlined_at()}];
-          copy.function = unit.functions[at.function()];
-          if (location == innermost || (copy.count.value == 0 && copy.count.exact())) {
-            copy.count = greater(copy.count, count);
-          } else if (copy.count.value == 0 && count.value > 0) {
-            copy.count.value = 1;
-          }
-          location = at.inlined_at();
-        }
-      }
-    }
-    for (const auto& [key, copy] : copies) {
-      if (!key.first.known()) continue;
-      LineFigures& figures = lineAt(key.first, copy.function);
+    for (const LineCount& copy : counter_.countLines(variant)) {
+      LineFigures& figures = lineAt(copy.at, copy.function);
       figures.function = std::min(figures.function, copy.function);
       if (!figures.count.known()) figures.count = {};
       figures.count += copy.count;
@@ -136,8 +111,11 @@ class LineTabulator {
   }
 
   void addBranches(const Variant& variant) {
-    for (const FlowBlock& block : flowGraph(profile_, variant).blocks) {
+    const FlowGraph flow = flowGraph(profile_, variant);
+    for (uint32_t i = 0; i < flow.blocks.size(); ++i) {
+      const FlowBlock& block = flow.blocks[i];
       if (!block.branches() || !block.branch.known()) continue;
+      if (counter_.isBorrowed(variant, profile_.graph(variant).blocks(i).branch())) continue;
       const FunctionId function = profile_.units[variant.unit].functions[variant.index];
       addBranch(block, lineAt(block.branch, function).branches);
     }
@@ -180,6 +158,7 @@ class LineTabulator {
     for (FunctionId id = 0; id < profile_.functions.size(); ++id) {
       const Function& function = profile_.functions[id];
       if (!function.definition.known() || !function.calls.known()) continue;
+      if (function.isCompilerMade()) continue;
       if (!function.calls.exact() && function.calls.value == 0) continue;
       Count& count = lineAt(function.definition, id).count;
       Count& calls = calls_by_line[function.definition];
@@ -253,6 +232,7 @@ class LineTabulator {
 
   const Profile& profile_;
   const CodeCosts costs_;
+  const LineCounter counter_;
   std::vector<FileLines> files_;
   std::vector<SourceLine> credited_;  // Kept for its capacity.
   absl::flat_hash_map<SourceLine, CallsOfLine> calls_;

@@ -2,8 +2,10 @@
 
 #include <cstdlib>
 #include <memory>
+#include <optional>
 
 #include <llvm/Demangle/Demangle.h>
+#include <re2/re2.h>
 
 namespace pathprof {
 namespace {
@@ -53,6 +55,22 @@ std::string elideBrackets(std::string_view name) {
   return result;
 }
 
+// The digit of the D0, D1 or C1 that makes it a variant. Any name can hold those, but only that
+// digit can change and leave the demangled name as it is.
+std::optional<size_t> findVariant(std::string_view symbol) {
+  for (size_t i = isDemangled(symbol) ? symbol.size() - 1 : 0; i > 1; --i) {
+    const std::string_view code = symbol.substr(i - 1, 2);
+    if (code != "D0" && code != "D1" && code != "C1") continue;
+    std::string base(symbol);
+    base[i] = '2';
+    llvm::ItaniumPartialDemangler demangler;
+    if (demangler.partialDemangle(base.c_str())) continue;
+    if (!demangler.isCtorOrDtor()) return std::nullopt;
+    if (demangle(base) == demangle(symbol)) return i;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string demangle(std::string_view symbol) {
@@ -67,6 +85,33 @@ std::string shortName(std::string_view symbol) {
   const std::unique_ptr<char, decltype(&std::free)> name(
       demangler.getFunctionName(nullptr, nullptr), std::free);
   return elideBrackets(name ? name.get() : demangle(symbol));
+}
+
+std::string baseVariant(std::string_view symbol) {
+  std::string base(symbol);
+  if (const std::optional<size_t> digit = findVariant(symbol)) base[*digit] = '2';
+  return base;
+}
+
+std::string_view structorVariant(std::string_view symbol) {
+  const std::optional<size_t> digit = findVariant(symbol);
+  if (!digit) return "";
+  return symbol[*digit] == '0' ? "deleting" : "complete";
+}
+
+bool isForwarder(std::string_view symbol) {
+  if (symbol.starts_with("_ZTh") || symbol.starts_with("_ZTv") || symbol.starts_with("_ZTc")) {
+    return true;
+  }
+  const std::optional<size_t> digit = findVariant(symbol);
+  return digit && symbol[*digit - 1] == 'D';
+}
+
+bool isLambda(std::string_view symbol) {
+  static const RE2 call_of_closure(R"((?:\$_\d+|'lambda\d*'(?:<…>)?)::operator\(\)(?:<…>)?$)");
+  return (symbol.find("$_") != std::string_view::npos ||
+          symbol.find("Ul") != std::string_view::npos) &&
+         RE2::PartialMatch(shortName(symbol), call_of_closure);
 }
 
 }  // namespace pathprof

@@ -13,4 +13,18 @@ std::string demangle(std::string_view symbol);
 // "std::vector<…>::push_back".
 std::string shortName(std::string_view symbol);
 
+// One constructor or destructor is compiled to up to three functions of one name. This gives the
+// symbol of the base one, and leaves any other symbol as it is.
+std::string baseVariant(std::string_view symbol);
+
+// "deleting" or "complete" for the other two, and otherwise nothing.
+std::string_view structorVariant(std::string_view symbol);
+
+// Whether the compiler made it to call another function, whose lines it borrows: a thunk, or a
+// deleting or complete destructor.
+bool isForwarder(std::string_view symbol);
+
+// Whether it is the body of a lambda.
+bool isLambda(std::string_view symbol);
+
 }  // namespace pathprof

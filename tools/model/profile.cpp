@@ -156,6 +156,8 @@ bool Function::ran() const {
   return calls.value > 0 || total.wall_ns > 0 || std::ranges::any_of(variants, &Variant::ran);
 }
 
+bool Function::isCompilerMade() const { return artificial || isForwarder(symbol); }
+
 uint64_t Function::unfinishedPaths() const {
   uint64_t sum = 0;
   for (const Variant& variant : variants) addTo(sum, variant.counts.unfinished);

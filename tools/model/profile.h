@@ -64,9 +64,10 @@ struct Function {
     kOverhead,     // Not code: the function of the overhead nodes.
   };
 
-  std::string symbol;  // Mangled. Static functions can share one.
+  std::string symbol;  // Mangled. Several functions can share one: see function_index.cpp.
   Kind kind = Kind::kProfiled;
   bool local = false;
+  bool artificial = false;  // The compiler declared it, as it does an implicit constructor.
   SourceLine definition;
   uint32_t unit = kNone;  // The first unit that defines it.
   std::string skipped;    // If set, why it is not instrumented.
@@ -89,6 +90,7 @@ struct Function {
 
   std::string name() const;  // Demangled, anew on each call.
   bool ran() const;
+  bool isCompilerMade() const;  // It is artificial, or a thunk or the like: no source defines it.
   bool isOverhead() const { return kind == Kind::kOverhead; }
 
   // Whether so much was taken out that what is left rests on the correction.

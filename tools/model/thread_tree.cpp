@@ -74,7 +74,8 @@ class ThreadResolver {
     if (context.recursive) folded_.insert(state.function);
     if (context.kind != Context::FRAME || context.slot != 0) return;
     state.wrapped = parent.kind == Context::PROFILED_TARGET ||
-                    (callsByName(parent) && above.function == state.function);
+                    (callsByName(parent) && profile_.functions[above.function].symbol ==
+                                                profile_.functions[state.function].symbol);
     if (!state.wrapped) return;
     ++above.callees;
     addTo(above.callee_calls, context.calls);

@@ -52,6 +52,7 @@ struct UnitSurvey {
   Sources preinlined;
   Sources not_preinlined;
   bool basenames = false;
+  bool needs_locations = false;
 
   // Returns whether the unit is of use.
   bool add(const proto::Description& unit) {
@@ -68,6 +69,7 @@ struct UnitSurvey {
       (unit.preinlined() ? preinlined : not_preinlined).insert(source);
     }
     basenames |= namesStaticsByBasename(unit);
+    needs_locations |= unit.pgo_needs_locations();
     return true;
   }
 };
@@ -120,6 +122,9 @@ absl::StatusOr<ReleaseBuild> planReleaseBuild(const Profile& profile, bool stati
   if (static_basenames || survey.basenames) {
     build.flags.insert(build.flags.end(), {"-mllvm", "-static-func-full-module-prefix=false"});
   }
+  // Any pattern for remarks makes clang track locations. This one matches none, and leaves -Rpass
+  // free.
+  if (survey.needs_locations) build.flags.emplace_back("-Rpass-analysis=pathprof");
   return build;
 }
 

@@ -1,8 +1,9 @@
 // Sorts sets of modules into builds, and builds into programs.
 //
-// A program is an executable's path, and paths that ran the very same modules are copies of one
-// program. Two of its sets of modules are one build unless they have different modules for one
-// source file, or for `main`. So with a library that is only sometimes loaded,
+// Modules are compared by their fingerprints, which a change of folder leaves alone. A program is
+// an executable's path, and paths that ran the very same fingerprints are copies of one program.
+// Two of its sets of modules are one build unless they differ in one source file, or each has a
+// unit of the executable that the other lacks. So with a library that is only sometimes loaded,
 //
 //   {main.c#1}  {main.c#1, plugin.c#2}    are one build, and
 //   {main.c#1, plugin.c#3}                is another.
@@ -13,6 +14,9 @@
 #include <cstdint>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
+
+#include "tools/sum/recording.h"
 #include "tools/sum/totals.h"
 
 namespace pathprof {
@@ -25,5 +29,8 @@ struct Build {
 
 // The newest first.
 std::vector<Build> findBuilds(Totals& totals);
+
+// By the id of each module of `builds`, which are the newest first.
+absl::flat_hash_map<uint64_t, Lineage> findLineages(const std::vector<Build>& builds);
 
 }  // namespace pathprof

@@ -15,6 +15,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,8 +34,18 @@ struct KeyedCount {
   uint64_t count = 0;
 };
 
+// How a module stands to those of other runs.
+struct Lineage {
+  std::vector<uint32_t> builds;  // Those that have it, in order, as indices into Recording::builds.
+
+  // If it differs only in its paths from a module that ran later, the id of that one, which has
+  // none.
+  std::optional<uint64_t> moved_to;
+};
+
 struct RecordedModule {
   uint64_t id = 0;
+  Lineage lineage;
   std::shared_ptr<const proto::Description> description;
   std::vector<uint64_t> counters;  // description->counters() of them, with its sums shared out.
   std::vector<KeyedCount> keyed;   // Sorted by table, key and target, each of those once.

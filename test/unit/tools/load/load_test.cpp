@@ -72,6 +72,23 @@ TEST(Builds, CopiesOfABinaryAreOneBuild) {
   EXPECT_EQ(loadText(copies + run("/job1/a", {"2 main.c"})).value().runs_left_out, 2);
 }
 
+// A run of /bin/app that was built in `folder`, with a library whose fingerprint is `library`.
+std::string runBuiltIn(const std::string& folder, int first_id, int library) {
+  return absl::StrCat("--- run\n--- module ", first_id, "\ndirectory: '", folder,
+                      "' source: 'main.c' fingerprint: 1 functions { symbol: 'main' }\n--- module ",
+                      first_id + 1, "\ndirectory: '", folder,
+                      "' source: 'lib/x.c' fingerprint: ", library, "\n");
+}
+
+TEST(Builds, AChangeOfFolderAloneMakesNoNewBuild) {
+  const auto same = loadText(runBuiltIn("/a", 1, 7) + runBuiltIn("/b", 3, 7));
+  EXPECT_THAT(moduleIds(same), ElementsAre(1, 2, 3, 4));
+  EXPECT_EQ(same->modules[1].lineage.moved_to, 4);
+  EXPECT_EQ(same->modules[3].lineage.moved_to, std::nullopt);
+  EXPECT_THAT(moduleIds(loadText(runBuiltIn("/a", 1, 7) + runBuiltIn("/b", 3, 8))),
+              ElementsAre(3, 4));
+}
+
 TEST(Builds, ARevertedBuildIsNewestAgain) {
   const auto recording =
       loadText(run("a", {"1 main.c"}) + run("a", {"2 main.c"}) + run("a", {"1 main.c"}));

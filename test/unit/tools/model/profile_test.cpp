@@ -66,6 +66,15 @@ TEST(Functions, StaticsOfOneNameStayDistinctUnlessFromOneHeader) {
   EXPECT_THAT(calls, UnorderedElementsAre(1, 110));
 }
 
+TEST(Functions, OfOneSymbolInTwoFilesStayDistinctInTheFirstFormatToo) {
+  const Profile profile =
+      profileOf(unitWithF(1, "/default.c", false, 2, 0) + unitWithF(2, "/own.c", false, 2, 25));
+  for (const Function* function : named(profile, "f")) {
+    const bool is_own = profile.files[function->definition.file].path == "/own.c";
+    EXPECT_EQ(function->calls.value, is_own ? 25 : 0);
+  }
+}
+
 TEST(Functions, IdenticalGraphsAreSummedAndOthersAreVariants) {
   const Profile profile =
       profileOf(unitWithF(1, "/h.h", false, 2, 1) + unitWithF(2, "/h.h", false, 2, 10) +
