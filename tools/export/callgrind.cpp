@@ -2,12 +2,13 @@
 #include "tools/export/callgrind.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_cat.h>
 
 #include "tools/base/text.h"
-#include "tools/export/line_within.h"
+#include "tools/export/distinct_names.h"
 #include "tools/model/call_graph.h"
 #include "tools/model/line_table.h"
 
@@ -15,7 +16,7 @@ namespace pathprof {
 namespace {
 
 struct LineWeight {
-  uint32_t line = 0;
+  SourceLine at;
   uint64_t weight = 0;
 };
 
@@ -26,8 +27,7 @@ std::vector<std::vector<LineWeight>> lineWeights(const Profile& profile) {
     for (const LineFigures& line : lines) {
       const uint64_t weight = excess(line.inclusive_wall_ns, line.calls.wall_ns);
       if (weight == 0 || line.function == kNone) continue;
-      weights[line.function].push_back(
-          {lineWithin(profile.functions[line.function], line.at), weight});
+      weights[line.function].push_back({line.at, weight});
     }
   }
   return weights;
@@ -35,7 +35,7 @@ std::vector<std::vector<LineWeight>> lineWeights(const Profile& profile) {
 
 class Writer {
  public:
-  Writer(const Profile& profile, Clock clock) : profile_(profile), clock_(clock) {}
+  Writer(const Profile& profile, Clock clock) : profile_(profile), names_(profile), clock_(clock) {}
 
   void header() {
     const Summary& summary = profile_.summary;
@@ -53,7 +53,8 @@ class Writer {
 
   // `id` is kNone for the time outside profiled code, which is the caller of the outermost frames.
   void function(FunctionId id, const Time& self, const std::vector<LineWeight>& lines) {
-    absl::StrAppend(&out_, "\nfl=", fileName(id), "\nfn=", functionName(id), "\n");
+    own_file_ = file_ = definition(id).file;
+    absl::StrAppend(&out_, "\nfl=", fileName(file_), "\nfn=", functionName(id), "\n");
     double weight_left = 0;
     for (const LineWeight& line : lines) weight_left += line.weight;
     Time left = self;
@@ -64,23 +65,28 @@ class Writer {
       };
       const uint64_t wall_ns = part(left.wall_ns);
       const uint64_t cpu_ns = part(left.cpu_ns);
-      absl::StrAppend(&out_, line.line);
+      enter(line.at.file);
+      absl::StrAppend(&out_, line.at.line);
       costs(wall_ns, cpu_ns);
       left.wall_ns -= wall_ns;
       left.cpu_ns -= cpu_ns;
       weight_left -= line.weight;
     }
+    enter(own_file_);
     absl::StrAppend(&out_, definition(id).line);
     costs(left.wall_ns, left.cpu_ns);
   }
 
   void call(const Arc& arc) {
+    const SourceLine site = arc.site.known() ? arc.site : definition(arc.caller);
+    const SourceLine callee = definition(arc.callee);
+    enter(site.file);
+    if (callee.file != file_) absl::StrAppend(&out_, "cfi=", fileName(callee.file), "\n");
     // Viewers take the cost after "calls=0" for the caller's own, so a call is never given the
     // count 0.
-    absl::StrAppend(&out_, "cfi=", fileName(arc.callee), "\ncfn=", functionName(arc.callee),
-                    "\ncalls=", std::max<uint64_t>(arc.calls.value, 1), " ",
-                    definition(arc.callee).line, "\n",
-                    arc.caller == kNone ? 0 : lineWithin(profile_.functions[arc.caller], arc.site));
+    absl::StrAppend(&out_, "cfn=", functionName(arc.callee),
+                    "\ncalls=", std::max<uint64_t>(arc.calls.value, 1), " ", callee.line, "\n",
+                    site.line);
     costs(arc.total.wall_ns, arc.total.cpu_ns);
   }
 
@@ -91,18 +97,29 @@ class Writer {
     return id == kNone ? SourceLine{} : profile_.functions[id].definition;
   }
 
+  // #line and #include can put some of a function's code in another file.
+  void enter(FileId file) {
+    if (std::exchange(file_, file) == file) return;
+    absl::StrAppend(&out_, file == own_file_ ? "fe=" : "fi=", fileName(file), "\n");
+  }
+
   // A name is spelt out once, after its number. With kNone, the numbers wrap round to 1.
-  std::string fileName(FunctionId id) {
-    const FileId file = definition(id).known() ? definition(id).file : kNone;
+  //
+  // callgrind_annotate strips its current folder from the paths after fl=, but not from those after
+  // cfi=, and then takes one function for two. No folder is a prefix of a path that begins with
+  // "/./".
+  std::string fileName(FileId file) {
     std::string number = absl::StrCat("(", file + 2, ")");
     if (!named_files_.insert(file).second) return number;
-    return number + " " + (file == kNone ? "???" : printable(profile_.files[file].path));
+    if (file == kNone) return number + " ???";
+    const std::string& path = profile_.files[file].path;
+    return absl::StrCat(number, path.starts_with('/') ? " /." : " ", printable(path));
   }
 
   std::string functionName(FunctionId id) {
     std::string number = absl::StrCat("(", id + 2, ")");
     if (!named_functions_.insert(id).second) return number;
-    return number + " " + printable(profile_.name(id));
+    return number + " " + printable(names_.of(id));
   }
 
   void costs(uint64_t wall_ns, uint64_t cpu_ns) {
@@ -111,8 +128,11 @@ class Writer {
   }
 
   const Profile& profile_;
+  const DistinctNames names_;
   Clock clock_;
   std::string out_;
+  FileId own_file_ = kNone;  // Of the function that is being written,
+  FileId file_ = kNone;      // and of its last cost.
   absl::flat_hash_set<FileId> named_files_;
   absl::flat_hash_set<FunctionId> named_functions_;
 };

@@ -6,6 +6,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "tools/base/text.h"
+#include "tools/export/distinct_names.h"
 
 namespace pathprof {
 namespace {
@@ -14,8 +15,8 @@ namespace {
 constexpr size_t kMaxGibibytes = 4;
 
 // The format has no escapes, and a semicolon would split the frame.
-std::string frameName(const Profile& profile, FunctionId function) {
-  std::string name = printable(profile.name(function));
+std::string frameName(const DistinctNames& names, FunctionId function) {
+  std::string name = printable(names.of(function));
   std::ranges::replace(name, ';', ':');
   return name;
 }
@@ -30,13 +31,14 @@ absl::StatusOr<Exported> exportFolded(const Profile& profile, const ExportOption
   const CallTree tree = joinSites(profile.tree);
   if (tree.empty()) return Exported{};
 
+  const DistinctNames distinct(profile);
   std::vector<std::string> names(profile.functions.size());
   std::vector<size_t> lengths(tree.nodes.size());  // Of each stack, with a separator after it.
   size_t total = 0;
   for (NodeId id = 1; id < tree.nodes.size(); ++id) {
     const Node& node = tree.nodes[id];
     std::string& name = names[node.function];
-    if (name.empty()) name = frameName(profile, node.function);
+    if (name.empty()) name = frameName(distinct, node.function);
     lengths[id] = lengths[node.parent] + name.size() + 1;
     if (hasLine(node, options.clock)) total += lengths[id];
   }
@@ -51,7 +53,7 @@ absl::StatusOr<Exported> exportFolded(const Profile& profile, const ExportOption
   walk(tree, [&](NodeId id, uint32_t depth) {
     const Node& node = tree.nodes[id];
     if (depth == 0) {
-      stack = frameName(profile, kNone);
+      stack = frameName(distinct, kNone);
     } else {
       stack.resize(lengths[node.parent], ';');
       stack += names[node.function];

@@ -10,7 +10,7 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
 #include "tools/base/text.h"
-#include "tools/export/line_within.h"
+#include "tools/export/distinct_names.h"
 #include "tools/export/pprof.pb.h"
 #include "tools/sum/recording.h"
 
@@ -38,7 +38,7 @@ uint64_t framesInSamples(const Profile& profile) {
 
 class Builder {
  public:
-  Builder(const Profile& profile, Clock clock) : profile_(profile) {
+  Builder(const Profile& profile, Clock clock) : profile_(profile), names_(profile) {
     intern("");
     setType(out_.add_sample_type(), "calls", "count");
     setType(out_.add_sample_type(), "cpu", "nanoseconds");
@@ -100,41 +100,42 @@ class Builder {
     value->set_unit(intern(unit));
   }
 
-  uint64_t function(FunctionId id) {
-    const auto [entry, added] = functions_.try_emplace(id, functions_.size() + 1);
+  // A function of pprof's lies in one file. So where #line or #include puts some of its code in
+  // another, it has an entry for each, with one name.
+  uint64_t function(FunctionId id, FileId file) {
+    const auto [entry, added] = functions_.try_emplace({id, file}, functions_.size() + 1);
     if (!added) return entry->second;
     pprof::Function& out = *out_.add_function();
     out.set_id(entry->second);
-    out.set_name(intern(profile_.name(id)));
+    out.set_name(intern(names_.of(id)));
     if (id == kNone) return entry->second;
     const Function& function = profile_.functions[id];
     // pprof trims a name that equals its system name, as if it were demangled C++.
     if (function.name() != function.symbol) out.set_system_name(intern(function.symbol));
-    if (function.definition.known()) {
-      out.set_filename(intern(profile_.files[function.definition.file].path));
-      out.set_start_line(function.definition.line);
-    }
+    if (file != kNone) out.set_filename(intern(profile_.files[file].path));
+    if (file == function.definition.file) out.set_start_line(function.definition.line);
     return entry->second;
   }
 
   uint64_t location(FunctionId id, SourceLine site) {
-    const uint32_t line = id == kNone ? 0 : lineWithin(profile_.functions[id], site);
-    const auto [entry, added] = locations_.try_emplace({id, line}, locations_.size() + 1);
+    const SourceLine at = site.known() || id == kNone ? site : profile_.functions[id].definition;
+    const auto [entry, added] = locations_.try_emplace({id, at}, locations_.size() + 1);
     if (!added) return entry->second;
     pprof::Location& out = *out_.add_location();
     out.set_id(entry->second);
     out.set_mapping_id(1);
     pprof::Line& place = *out.add_line();
-    place.set_function_id(function(id));
-    place.set_line(line);
+    place.set_function_id(function(id, at.file));
+    place.set_line(at.line);
     return entry->second;
   }
 
   const Profile& profile_;
+  const DistinctNames names_;
   pprof::Profile out_;
   absl::flat_hash_map<std::string, int64_t> strings_;
-  absl::flat_hash_map<FunctionId, uint64_t> functions_;
-  absl::flat_hash_map<std::pair<FunctionId, uint32_t>, uint64_t> locations_;
+  absl::flat_hash_map<std::pair<FunctionId, FileId>, uint64_t> functions_;
+  absl::flat_hash_map<std::pair<FunctionId, SourceLine>, uint64_t> locations_;
 };
 
 }  // namespace

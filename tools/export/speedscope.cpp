@@ -5,6 +5,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <nlohmann/json.hpp>
 
+#include "tools/export/distinct_names.h"
+
 namespace pathprof {
 namespace {
 
@@ -12,13 +14,13 @@ using Json = nlohmann::json;
 
 class Frames {
  public:
-  explicit Frames(const Profile& profile) : profile_(profile) {}
+  explicit Frames(const Profile& profile) : profile_(profile), names_(profile) {}
 
   size_t indexOf(FunctionId id) {
     const auto [entry, added] = indices_.try_emplace(id, list_.size());
     if (!added) return entry->second;
     Json& frame = list_.emplace_back();
-    frame["name"] = profile_.name(id);
+    frame["name"] = names_.of(id);
     const SourceLine at = id == kNone ? SourceLine{} : profile_.functions[id].definition;
     if (at.known()) {
       frame["file"] = profile_.files[at.file].path;
@@ -31,6 +33,7 @@ class Frames {
 
  private:
   const Profile& profile_;
+  const DistinctNames names_;
   Json list_ = Json::array();
   absl::flat_hash_map<FunctionId, size_t> indices_;
 };
