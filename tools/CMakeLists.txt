@@ -6,7 +6,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(TOOLS_LIBRARIES REQUIRED IMPORTED_TARGET libmd libzstd re2 zlib)
+pkg_check_modules(TOOLS_LIBRARIES REQUIRED IMPORTED_TARGET libdeflate libmd libzstd re2 zlib)
 
 # As pathprof_folder, for a folder that uses tools-base and shares its precompiled header.
 function(pathprof_tools_folder target)

@@ -1,7 +1,7 @@
 // The writing side of framing.h, for merges and tests. The runtime has its own, with no library.
 #include "tools/format/run_writer.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <google/protobuf/descriptor.pb.h>
 
@@ -39,7 +39,7 @@ void RunWriter::addEncoded(std::string_view field) {
 
 std::string RunWriter::finish() && {
   proto::Trailer trailer;
-  trailer.set_crc32(crc32_z(0, reinterpret_cast<const Bytef*>(bytes_.data()), bytes_.size()));
+  trailer.set_crc32(libdeflate_crc32(0, bytes_.data(), bytes_.size()));
   add(proto::Packet::kTrailerFieldNumber, trailer);
   return std::move(bytes_);
 }

@@ -1,8 +1,9 @@
 // Splices packed parts into the embedded page.
 #include "tools/report/html/page_writer.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
+#include <memory>
 #include <new>
 #include <sstream>
 
@@ -15,18 +16,15 @@
 namespace pathprof {
 namespace {
 
-// zlib's default takes about three times as long.
-constexpr int kCompressionLevel = 3;
+constexpr int kCompressionLevel = 5;
 
 std::string deflated(std::string_view text) {
-  uLongf size = compressBound(text.size());
-  std::string packed(size, '\0');
-  if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
-                reinterpret_cast<const Bytef*>(text.data()), text.size(),
-                kCompressionLevel) != Z_OK) {
-    throw std::bad_alloc();  // With room for the result, nothing else can fail.
-  }
-  packed.resize(size);
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(kCompressionLevel), libdeflate_free_compressor);
+  if (compressor == nullptr) throw std::bad_alloc();
+  std::string packed(libdeflate_zlib_compress_bound(compressor.get(), text.size()), '\0');
+  packed.resize(libdeflate_zlib_compress(compressor.get(), text.data(), text.size(), packed.data(),
+                                         packed.size()));
   return packed;
 }
 
