@@ -28,14 +28,16 @@ class Buffer {
   bool failed() const { return failed_; }
   void fail() { failed_ = true; }
 
- protected:
-  bool reserve(size_t more) { return size_ + more <= capacity_ || grow(more); }
-
-  char* data_ = nullptr;
-  size_t size_ = 0;
-
  private:
+  // The two kinds of buffer, which fill it in their own ways.
+  template <typename>
+  friend class Wire;
+  template <typename>
+  friend class Takings;
+
   static constexpr size_t kGrowthUnit = size_t{256} << 10;
+
+  bool reserve(size_t more) { return size_ + more <= capacity_ || grow(more); }
 
   [[gnu::noinline]] bool grow(size_t more) {
     const size_t capacity = roundUp(2 * (size_ + more), kGrowthUnit);
@@ -47,6 +49,8 @@ class Buffer {
     return true;
   }
 
+  char* data_ = nullptr;
+  size_t size_ = 0;
   size_t capacity_ = 0;
   bool failed_ = false;
 };

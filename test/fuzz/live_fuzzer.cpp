@@ -7,12 +7,14 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include <absl/strings/str_cat.h>
 
+#include "runtime/base/round_up.h"
 #include "test/fuzz/require.h"
 #include "tools/load/live_state.h"
 #include "tools/load/load.h"
@@ -27,6 +29,7 @@ class Sample {
     require(packed != nullptr, "each layout has a sample");
     for (uint64_t word = 0; gzread(packed, &word, sizeof word) > 0;) words_.push_back(word);
     gzclose(packed);
+    dropUnusedPages();
     constexpr size_t kReach = 4;
     for (size_t i = 0, since_used = kReach; i < words_.size(); ++i) {
       since_used = words_[i] != 0 ? 0 : since_used + 1;
@@ -48,6 +51,19 @@ class Sample {
   }
 
  private:
+  // Copying them would be most of the work for each input.
+  void dropUnusedPages() {
+    std::vector<uint64_t> kept;
+    for (auto word = words_.begin(); word != words_.end();) {
+      auto& chunk = reinterpret_cast<rt::Chunk&>(*word);
+      const uint64_t size = chunk.size;
+      chunk.size = std::min(size, rt::roundUp(chunk.used, rt::kChunkUnit));
+      kept.insert(kept.end(), word, word + static_cast<ptrdiff_t>(chunk.size / sizeof *word));
+      word += static_cast<ptrdiff_t>(size / sizeof *word);
+    }
+    words_ = std::move(kept);
+  }
+
   size_t pickWord(FuzzedDataProvider& input) const {
     return used_[input.ConsumeIntegral<uint16_t>() % used_.size()];
   }
@@ -86,6 +102,7 @@ void fuzzLiveFile(FuzzedDataProvider input) {
   Sample& sample = samples[input.ConsumeIntegral<uint8_t>() % samples.size()];
   const bool running = input.ConsumeBool();
   const bool has_cpu_clock = input.ConsumeBool();
+  const bool is_decoded = input.remaining_bytes() % 32 == 7;  // The decoder has its own fuzzer.
   LiveCopy copy;
   if (!sample.copyChanged(input, copy).ok()) return;
 
@@ -95,7 +112,7 @@ void fuzzLiveFile(FuzzedDataProvider input) {
   };
   const absl::StatusOr<std::string> runs = encodeLiveCopy(
       copy, running, running ? kLongAfter : 0, [&](uint32_t /*pid*/) { return cpu_clock; });
-  if (runs.ok()) loadRecording({{"live", 1, *runs}}).IgnoreError();
+  if (runs.ok() && is_decoded) loadRecording({{"live", 1, *runs}}).IgnoreError();
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Finds runs in a stream, holding only one in memory.
 #include "tools/format/framing.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <utility>
@@ -58,7 +58,7 @@ std::optional<std::string_view> payloadOf(std::string_view packet, uint32_t type
 bool checksumAgrees(std::string_view run, std::string_view trailer_bytes) {
   proto::Trailer trailer;
   return trailer.ParseFromArray(trailer_bytes.data(), static_cast<int>(trailer_bytes.size())) &&
-         trailer.crc32() == crc32_z(0, reinterpret_cast<const Bytef*>(run.data()), run.size());
+         trailer.crc32() == libdeflate_crc32(0, run.data(), run.size());
 }
 
 }  // namespace
@@ -108,10 +108,11 @@ absl::StatusOr<RunScanner::Walk> RunScanner::walkRun() {
       const bool whole = checksumAgrees(peek(0, at), *trailer);
       const uint64_t size = at + packet.size();
       if (!whole) return Walk{size, "a run whose checksum is wrong"};
-      // A run that lacks only its last byte or so can be completed, by chance, by the next magic.
-      const size_t reach = kMagicPacket.size() - 1;
-      const bool overlaps = peek(size - reach, 2 * reach).find(kMagicPacket) != std::string::npos;
-      return Walk{size, overlaps ? kCutShort : nullptr};
+      // The checksum does not cover the trailer. One that lacks its last byte, or whose length is
+      // wrong, can reach into the next run and still parse.
+      const bool overlaps =
+          peek(at, size - at + kMagicPacket.size() - 1).find(kMagicPacket) != std::string::npos;
+      return Walk{size, overlaps ? kMalformed : nullptr};
     }
     at += packet.size();
   }

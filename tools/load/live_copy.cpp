@@ -13,6 +13,12 @@ constexpr uint64_t kLargestFile = uint64_t{16} << 30;
 // No process has memory here.
 constexpr uintptr_t kFirstAddedAddress = uintptr_t{1} << 63;
 
+// A chunk at 0 would give every list an item at its end.
+bool couldBeMapped(const void* start) {
+  const auto address = reinterpret_cast<uintptr_t>(start);
+  return address != 0 && address < kFirstAddedAddress && address % rt::kChunkUnit == 0;
+}
+
 }  // namespace
 
 absl::Status LiveCopy::read(int file) {
@@ -46,7 +52,7 @@ absl::Status LiveCopy::copyChunk(int file, uint64_t offset, const rt::Chunk& hea
   }
   if (layout_ == 0) layout_ = head.layout_version;
   if (head.layout_version != layout_ || head.size == 0 || head.size % rt::kChunkUnit != 0 ||
-      head.size > size_ - offset) {
+      !couldBeMapped(head.address) || head.size > size_ - offset) {
     return absl::DataLossError(absl::StrCat("it is cut short or damaged at byte ", offset));
   }
   std::vector<uint64_t>& words = chunks_[reinterpret_cast<uintptr_t>(head.address)];

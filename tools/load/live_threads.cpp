@@ -86,7 +86,10 @@ class Settler {
   Record* busyWithin(Record& own) {
     const abi::Frame* flags = copy_.at(own.frame);
     if (flags == nullptr || flags->busy == 0) return nullptr;
-    const abi::Frame* frame = copy_.at(own.frame - (flags->busy - 1));
+    // As a number, since in a damaged file it can lie anywhere.
+    const uintptr_t address =
+        reinterpret_cast<uintptr_t>(own.frame) - (flags->busy - 1) * sizeof(abi::Frame);
+    const abi::Frame* frame = copy_.at(reinterpret_cast<abi::Frame*>(address));
     Record* record = frame != nullptr ? copy_.at(frame->record) : nullptr;
     return record != nullptr ? record : &own;
   }

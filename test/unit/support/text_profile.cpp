@@ -54,7 +54,10 @@ class ProfileMaker {
  public:
   void add(const Section& section) {
     const std::string& kind = section.title[0];
-    if (kind == "run" || !run_) beginRun(kind == "run" ? section.body : "");
+    if (kind == "run" || !run_) {
+      beginRun(kind == "run" ? section.body : "");
+      if (section.title.back() != "bare") run_->add(Packet::kSchemaFieldNumber, ownSchema());
+    }
     if (kind == "module") {
       proto::Module module;
       module.set_id(std::stoull(section.title.at(1), nullptr, 0));
@@ -95,7 +98,6 @@ class ProfileMaker {
     header.set_process_id(runs_);
     header.set_start_unix_ns(kFirstStart + runs_ * kSecond);
     run_.emplace(parse(text, header));
-    run_->add(Packet::kSchemaFieldNumber, ownSchema());
     ending_ = parse<proto::Ending>("kind: EXIT");
   }
 

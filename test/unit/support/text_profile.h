@@ -2,6 +2,7 @@
 // body is a message in protobuf's text format:
 //
 //   --- run           A Header. It begins a run, and may be left out for the first.
+//   --- run bare      The same, for a run with no schema.
 //   --- module 7      The Description of the module whose id is 7.
 //   --- counts        Counts. Likewise `thread`, `ending`, `note` and `earlier_modules`.
 //   --- raw 12        A packet of type 12 that holds the body's bytes, given in hexadecimal.

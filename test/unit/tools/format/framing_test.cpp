@@ -136,6 +136,13 @@ TEST(Foreign, NamesEachKindAndItsTool) {
   EXPECT_THAT(messages(loadBytes(gzip(""))), Not(HasSubstr("damaged")));
 }
 
+TEST(Framing, ATrailerThatIsTooLongDoesNotSwallowTheNextMagic) {
+  constexpr size_t kTrailerLengthFromEnd = 8;
+  std::string damaged = runBytes(1);
+  damaged[damaged.size() - kTrailerLengthFromEnd] += kMagicPacket.size();
+  EXPECT_EQ(firstCounter(loadBytes(damaged + runBytes(10))), 10);
+}
+
 TEST(Framing, ARunThatLacksItsLastByteIsNotCompletedByTheNext) {
   std::string torn;
   for (int pid = 1; !torn.ends_with(kMagicPacket.front()); ++pid) {
