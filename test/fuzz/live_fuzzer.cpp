@@ -107,7 +107,7 @@ void fuzzLiveFile(FuzzedDataProvider input) {
   if (!sample.copyChanged(input, copy).ok()) return;
 
   constexpr uint64_t kLongAfter = uint64_t{1} << 56;
-  const CpuClock cpu_clock = [&](uint32_t /*tid*/) {
+  CpuClock cpu_clock = [&](uint32_t /*tid*/) {
     return has_cpu_clock ? std::optional(kLongAfter / 2) : std::nullopt;
   };
   const absl::StatusOr<std::string> runs = encodeLiveCopy(
