@@ -174,6 +174,9 @@ GlobalVariable* UnitGlobals::addCallee(Function& function) const {
                       {&function, addText(function.getName(), "name"), builder.getInt64(0)}),
                   "callee");
   variable->setConstant(false);
+  // Among the unit's other data, it would make --gc-sections need a function that only discarded
+  // code calls. With setSection, ThinLTO could not import the callers.
+  variable->addAttribute("data-section", (".data.pathprof." + function.getName()).str());
   return variable;
 }
 

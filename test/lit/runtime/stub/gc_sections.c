@@ -4,15 +4,17 @@
 // RUN: %case
 // BUILD: $CC -ffunction-sections -fdata-sections -c $SRC -o gc.o
 // BUILD: $CC -fuse-ld=lld -Wl,--gc-sections gc.o -o prog
+// BUILD: $CC -ffunction-sections -Wl,--gc-sections $SRC -o shared_data_section
 // CALLS: kept=90 kept_by_table=9
 
 #include <stdio.h>
 #define NOINLINE __attribute__((noinline))
 static volatile int sink;
 void defined_nowhere(int v);
+int seccomp_load(void* context);  // The runtime watches calls of this one.
 
 NOINLINE void unused(int v) {
-  if (v) defined_nowhere(v);
+  if (v) defined_nowhere(seccomp_load(NULL));
   sink++;
 }
 NOINLINE void kept(int v) {
