@@ -40,6 +40,13 @@ bool comesFromLibc(const link_map& executable, const char* name) {
   return false;
 }
 
+// A sanitizer stands in for the C library's functions, and exports each under a second name.
+bool isInterceptor(const SymbolTable& symbols, const abi::Callee& callee) {
+  Text<64> alias;
+  alias << "__interceptor_trampoline_" << callee.name;
+  return symbols.find(alias.string()) == callee.address;
+}
+
 }  // namespace
 
 uintptr_t findInVdso(const char* name) {
@@ -74,7 +81,7 @@ abi::Callee::Kind identifyCallee(const abi::Callee& callee) {
   const link_map* file = fileAt(address);
   if (file == nullptr || !SymbolTable::ofLibc().isLibc()) return Kind::kUnsure;
   const SymbolTable symbols(*file);
-  if (symbols.isLibc()) return Kind::kLibc;
+  if (symbols.isLibc() || isInterceptor(symbols, callee)) return Kind::kLibc;
   if (const Elf64_Sym* import = symbols.imported(callee.name)) {
     // A position-dependent executable may use its PLT's entry as the function's address. Any other
     // address is a wrapper's.
