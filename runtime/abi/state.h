@@ -236,6 +236,7 @@ enum Trouble : unsigned {
   kCoarseClock,
   kNoSignals,
   kCutByFilter,
+  kLaunched,
   kTroubleCount
 };
 

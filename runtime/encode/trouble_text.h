@@ -36,6 +36,10 @@ inline const char* describe(Trouble trouble) {
     case kCutByFilter:
       return "the program asked for a seccomp filter that forbids writing the profile. Whatever "
              "was counted under it is missing";
+    case kLaunched:
+      return "a seccomp filter was in force from the start, and was taken to forbid nearly all. If "
+             "it is a broad one, PATHPROF_SECCOMP=0 restores CPU times, and the profile on a "
+             "signal such as SIGTERM";
     default:
       return "a fiber moved between threads: counts of the functions that it had open are exact "
              "only in units built with PATHPROF_FIBERS=1";

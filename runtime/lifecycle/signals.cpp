@@ -154,12 +154,13 @@ void watchSignal(int signal) {
   if (replaced.handler != found) changeAction(signal, &replaced, nullptr);
 }
 
-void startCatchingSignals() {
-  if (watched != 0) return;
-  if (!canCatchSignals(isPermitted)) return report(kNoSignals);
+bool startCatchingSignals() {
+  if (watched != 0) return true;
+  if (!canCatchSignals(isPermitted)) return report(kNoSignals), false;
   watched = fatalSignals();
   for (int signal = 1; signal < kSignals; signal++) watchSignal(signal);
   startOfferingSignalStacks();
+  return true;
 }
 
 bool stopCatchingSignalsFor(const Filter& filter) {

@@ -15,7 +15,8 @@
 
 namespace pathprof::rt {
 
-void startCatchingSignals();
+// False if a seccomp filter is in the way.
+bool startCatchingSignals();
 void catchSignalsInChild();
 
 // Gives the actions back if the handlers could not work under `filter`. Returns whether it did.

@@ -11,6 +11,7 @@
 #include "runtime/memory/live_file.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/output/family.h"
+#include "runtime/output/output.h"
 #include "runtime/record/threads.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/libc.h"
@@ -30,21 +31,28 @@ bool has_handlers;
 bool setUp() {
   findLibc();
   readFirstSettings();
-  const uint32_t pid = settings.seccomp != Choice::kOff ? enforceLaunchersFilter() : 0;
+  const Launch launch = settings.seccomp != Choice::kOff ? enforceLaunchersFilter() : Launch{};
   const SignalsBlocked blocked;
   readSettings();
   process = allocateProcess();
   if (process == nullptr) return say(describe(kOutOfMemory)), false;
+  if (launch.is_confined) report(kLaunched);
   process->tick_ns = startClock();
   avoidForbiddenClock();
   process->clock_cost_ns = measureClockCost();
   markProcess();
-  beginImage(pid);
+  beginImage(launch.pid);
   describeProcess();
   openLiveFile();
   startFamily();
   startThreads();
   return true;
+}
+
+// A signal may leave no later run to carry the note, so one is written at once.
+void catchSignalsOrSayWhyNot() {
+  static bool has_said;
+  if (!startCatchingSignals() && !exchange(has_said, true)) writeRun({EndingKind::kDump, 0});
 }
 
 }  // namespace
@@ -72,7 +80,7 @@ void startUnit(abi::Unit* unit, bool destructors_run) {
   // The executable's constructors run once libc has arranged for the destructors.
   if (unit->has_main != 0 && destructors_run) expectDestructors();
   const bool by_default = settings.signals == Choice::kUnset && unit->has_main != 0;
-  if (by_default || settings.signals == Choice::kOn) startCatchingSignals();
+  if (by_default || settings.signals == Choice::kOn) catchSignalsOrSayWhyNot();
   currentThread();
 }
 

@@ -49,14 +49,25 @@ class Status {
   // Before Linux 5.9 they are not counted, and there is only the mode.
   uint32_t filters() const { return number("Seccomp:\t") + number("Seccomp_filters:\t"); }
 
+  bool nameBegins(const char* start) const {
+    const char* name = after(text_, "Name:\t");
+    return name != nullptr && after(name, start) != nullptr;
+  }
+
  private:
   char text_[4096];
 };
 
-[[gnu::noinline]] bool hasFewerFilters(uint32_t pid, uint32_t filters) {
+// These start any service or container, under filters that are meant for any program.
+bool isManager(const Status& status) {
+  return status.nameBegins("systemd\n") || status.nameBegins("containerd-shim") ||
+         status.nameBegins("conmon\n");
+}
+
+[[gnu::noinline]] bool isLauncher(uint32_t pid, uint32_t filters) {
   Text<32> path;
   const Status status(((path << "/proc/").number(pid) << "/status").string());
-  return status.number("Pid:\t") != 0 && status.filters() < filters;
+  return status.number("Pid:\t") != 0 && status.filters() < filters && !isManager(status);
 }
 
 }  // namespace
@@ -90,12 +101,13 @@ void enforce(Filter& filter) {
   store(filters_permit, allPermit);
 }
 
-uint32_t enforceLaunchersFilter() {
+Launch enforceLaunchersFilter() {
   const Status own("/proc/self/status");
-  if (own.filters() != 0 && hasFewerFilters(own.number("PPid:\t"), own.filters())) {
+  const bool is_confined = own.filters() != 0 && isLauncher(own.number("PPid:\t"), own.filters());
+  if (is_confined) {
     enforce(allowList<SYS_openat, SYS_read, SYS_write, SYS_close, SYS_mmap, SYS_munmap>());
   }
-  return own.number("Pid:\t");
+  return {own.number("Pid:\t"), is_confined};
 }
 
 }  // namespace pathprof::rt

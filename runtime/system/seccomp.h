@@ -29,9 +29,15 @@ Filter& unknownFilter();  // It permits write, mmap and munmap.
 
 void enforce(Filter& filter);
 
+struct Launch {
+  uint32_t pid;  // 0 if it is not known.
+  bool is_confined;
+};
+
 // Looks for a filter that the process has and its parent has not. Such a one was made for this
 // program, and is taken to permit only what the loader needs, and `write`. One that the parent has
-// too is a container's, and is made for any program. Returns the process's id, or 0.
-uint32_t enforceLaunchersFilter();
+// too is a container's, and is made for any program. So is one that comes from
+// systemd or from a container's monitor.
+Launch enforceLaunchersFilter();
 
 }  // namespace pathprof::rt

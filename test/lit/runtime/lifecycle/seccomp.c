@@ -23,15 +23,28 @@
 // One that a launcher installs is found.
 // RUN: rm default.profpb && ../plain/prog launch ./prog none | grep done
 // RUN: %expect work=30 'noted("hid the CPU clock")'
+//
+// What it permits is not known, so a signal leaves only a note that says how to get more.
+// RUN: rm default.profpb && ../plain/prog manage launcher ./prog term | grep 'signal 15'
+// RUN: pathprof-show default.profpb 2>&1 | grep 'PATHPROF_SECCOMP=0 restores'
+// RUN: rm default.profpb && PATHPROF_SECCOMP=0 ../plain/prog manage launcher ./prog term
+// RUN: %expect before=1 'endings == ["signal 15 (SIGTERM)"] and not noted("seccomp")'
+//
+// A service manager's is taken to be broad.
+// RUN: rm default.profpb && ../plain/prog manage systemd ./prog term | grep 'signal 15'
+// RUN: %expect before=1 'endings == ["signal 15 (SIGTERM)"] and not noted("seccomp")'
 #define _GNU_SOURCE
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
 #include <seccomp.h>
+#include <signal.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 int install_unseen(const struct sock_fprog* filter);
@@ -75,6 +88,20 @@ static int use_libseccomp(void) {
   return seccomp_load(context);
 }
 
+static void install_lenient(void) {
+  INSTALL(FILTER(LOAD(nr), ON_VALUE(SYS_socket, SECCOMP_RET_KILL_PROCESS),
+                 BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)));
+}
+
+// Runs the command under a filter, as the child of an unconfined process of that name.
+static int manage(const char* name, char** command) {
+  int status = prctl(PR_SET_NAME, name);
+  if (fork() == 0) install_lenient(), _exit(execv(command[0], command));
+  wait(&status);
+  printf("signal %d\n", WTERMSIG(status));
+  return 0;
+}
+
 int main(int argc, char** argv) {
   const struct sock_fprog* usual = ONLY(ALLOW(write), ALLOW(mmap), ALLOW(munmap));
   pthread_t thread;
@@ -90,11 +117,9 @@ int main(int argc, char** argv) {
   ON("only_stdout") status = INSTALL(ONLY(LOAD(args[0]), ON_VALUE(1, SECCOMP_RET_ALLOW)));
   ON("strict") status = prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT);
   ON("refused") INSTALL(NULL), INSTALL((void*)8), INSTALL(FILTER(LOAD(nr))), *(volatile int*)8 = 0;
-  ON("lenient") {
-    INSTALL(FILTER(LOAD(nr), ON_VALUE(SYS_socket, SECCOMP_RET_KILL_PROCESS),
-                   BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)));
-    *(volatile int*)8 = 0;
-  }
+  ON("lenient") install_lenient(), *(volatile int*)8 = 0;
+  ON("manage") return manage(argv[2], argv + 3);
+  ON("term") raise(SIGTERM);
   ON("threads") {
     status = INSTALL(ONLY(ALLOW(write), ALLOW(mmap), ALLOW(munmap), ALLOW(mprotect), ALLOW(brk),
                           ALLOW(getrandom), ALLOW(clone), ALLOW(clone3), ALLOW(rt_sigaction),
