@@ -259,6 +259,8 @@ absl::StatusOr<Exported> exportLcov(const Profile& profile, const ExportOptions&
     out += "end_of_record\n";
   }
 
+  exported.notes.emplace_back(
+      "Unused inline, member and static functions are not listed, since clang does not emit them.");
   const auto optimized = [](const Unit& unit) { return unit.description->optimization() != "O0"; };
   if (std::ranges::any_of(profile.units, optimized)) {
     exported.notes.emplace_back(
