@@ -18,6 +18,9 @@
 #include "runtime/system/symbol_table.h"
 #include "runtime/system/system_call.h"
 
+// A library of nothing but data may be linked without the C library.
+#pragma weak __environ
+
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const pathprof::abi::Runtime __pathprof_runtime;
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
 
@@ -49,6 +52,8 @@ abi::Site* enterTarget(abi::Site*, uintptr_t) PATHPROF_INNER("do_enter_target");
 void land(abi::Frame*) PATHPROF_INNER("do_land");
 
 namespace {
+
+bool hasLibcStarted() { return &__environ != nullptr && __environ != nullptr; }
 
 const abi::Runtime* runtime;
 bool has_searched;
@@ -189,7 +194,7 @@ bool needsLibraries() {
 // Until libc has set `environ`, neither it nor the thread's storage can be relied on.
 bool isAttached(abi::Unit& unit) {
   if (load(unit.counters_offset) != 0) return true;
-  if (load(resolvers_running) != 0 || __environ == nullptr) return false;
+  if (load(resolvers_running) != 0 || !hasLibcStarted()) return false;
   attach(unit);
   if (lacks_constructors && !has_complained) {
     // dlopen may call the program's malloc, whose entry must not come back here.
@@ -228,7 +233,7 @@ uintptr_t hook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t s
                uintptr_t third, uintptr_t fourth) {
   if (const abi::Runtime* found = load(runtime))
     return found->hook(hook, callee, first, second, third, fourth);
-  if (!has_constructed && __environ == nullptr && load(resolvers_running) == 0) {
+  if (!has_constructed && !hasLibcStarted() && load(resolvers_running) == 0) {
     complain("this program", ": it is static, and its _start does not start the C library\n");
   }
   return abi::neutralAnswer(hook, first);
