@@ -14,15 +14,21 @@ __attribute__((noinline)) void failOnOdd(int value) {
 }
 
 #define TEST(bit) \
-  if (value >> (bit) % 7 & 1) a++;
+  if (value >> (bit) % 7 & 1) a++
+#define FOUR_TESTS(bit) \
+  TEST(bit);            \
+  TEST((bit) + 1);      \
+  TEST((bit) + 2);      \
+  TEST((bit) + 3)
 
 __attribute__((noinline)) void branchy(int value) {
-  TEST(1)
-  TEST(2) TEST(3) TEST(4) TEST(5) TEST(6) TEST(7) TEST(8) TEST(9) TEST(10) TEST(11)
-      TEST(12) if (value % 8 == 1)  // ran 128
-      a++;                          // ran 16
-  failOnOdd(value);                 // ran 128
-  a++;                              // ran 64
+  FOUR_TESTS(1);
+  FOUR_TESTS(5);
+  FOUR_TESTS(9);
+  if (value % 8 == 1)  // ran 128
+    a++;               // ran 16
+  failOnOdd(value);    // ran 128
+  a++;                 // ran 64
 }
 
 int main(void) {
