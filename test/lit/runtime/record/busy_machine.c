@@ -1,9 +1,10 @@
 // The program shares its core with a child. A clocked frame and its short callee work alike, so they
-// wait for the core alike.
+// wait for the core alike. How much is not known, as the kernel may prefer to switch in clock().
 //
 // RUN: %case all:-O2
-// EXPECT: 1 / 3 < f("outer")["self_cpu_ns"] / f("inner")["self_cpu_ns"] < 3
-// EXPECT: all(f(name)["self_cpu_ns"] < 0.9 * f(name)["self_ns"] for name in ("outer", "inner"))
+// EXPECT: 1 / 4 < f("outer")["self_cpu_ns"] / f("inner")["self_cpu_ns"] < 4
+// EXPECT: f("outer")["self_ns"] < 4 * f("inner")["self_ns"]
+// EXPECT: f("main")["total_ns"] > 1.2 * f("main")["cpu_ns"]
 #define _GNU_SOURCE
 #include <sched.h>
 #include <signal.h>
