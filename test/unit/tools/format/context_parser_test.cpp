@@ -44,7 +44,7 @@ proto::Context asMessage(const ParsedContext& context) {
 }
 
 TEST(ContextParser, AgreesWithTheLibrary) {
-  std::mt19937_64 dice(1);
+  std::mt19937_64 dice(1);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 50'000; ++i) {
     const std::string bytes = randomContext(dice);
     google::protobuf::Arena arena;

@@ -49,6 +49,7 @@ class Counted {
  private:
   struct LimitedOutput : rt::HeapOutput {
     uint64_t room;
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
     bool append(const rt::Run<rt::HeapPages>& run) { return room-- > 0 && HeapOutput::append(run); }
   };
 

@@ -20,17 +20,17 @@ constexpr const char* kDiamondThenCalls = R"(
 // Ten entries, of which six finished without block 1.
 class CutPaths : public testing::Test {
  protected:
-  CutPaths() { google::protobuf::TextFormat::ParseFromString(kDiamondThenCalls, &graph); }
+  CutPaths() { google::protobuf::TextFormat::ParseFromString(kDiamondThenCalls, &graph_); }
 
   // The count of each line.
   std::string solve(const std::vector<CallMade>& calls, bool interrupted = false) {
     const std::vector<uint64_t> counters{6, 0};
-    counts = solveGraph(graph, counters, {}, 10);
-    countCutPaths(graph, {counters, 10, calls, interrupted}, counts);
+    counts_ = solveGraph(graph_, counters, {}, 10);
+    countCutPaths(graph_, {counters, 10, calls, interrupted}, counts_);
     std::string text;
-    for (int block = 0; block < graph.blocks_size(); ++block) {
-      for (int i = 0; i < graph.blocks(block).locations_size(); ++i) {
-        const Count count = counts.at(block, i);
+    for (int block = 0; block < graph_.blocks_size(); ++block) {
+      for (int i = 0; i < graph_.blocks(block).locations_size(); ++i) {
+        const Count count = counts_.at(block, i);
         absl::StrAppend(&text, text.empty() ? "" : " ", count.exact() ? "" : ">=", count.value);
       }
     }
@@ -38,34 +38,34 @@ class CutPaths : public testing::Test {
   }
 
   void countBothCalls() {
-    for (proto::Call& call : *graph.mutable_blocks(2)->mutable_calls()) call.set_numbers(2);
+    for (proto::Call& call : *graph_.mutable_blocks(2)->mutable_calls()) call.set_numbers(2);
   }
 
-  proto::Graph graph;
-  GraphCounts counts;
+  proto::Graph graph_;
+  GraphCounts counts_;
 };
 
 TEST_F(CutPaths, AllReachTheFirstCallAndNonePassesTheLast) {
   EXPECT_EQ(solve({{}, {}}), "10 >=0 10 >=6 6");
-  EXPECT_EQ(counts.unfinished, 4);
-  EXPECT_TRUE(counts.cuts.empty());
+  EXPECT_EQ(counts_.unfinished, 4);
+  EXPECT_TRUE(counts_.cuts.empty());
 }
 
 TEST_F(CutPaths, ACallsCountTellsWhereTheyStoppedButNotTheirWay) {
   EXPECT_EQ(solve({{}, {{7, 7}, {}}}), "10 >=0 10 7 6");
-  ASSERT_EQ(counts.cuts.size(), 2);
-  EXPECT_EQ(counts.cuts[0].count.value, 3);
-  EXPECT_EQ(counts.cuts[0].position, 1);
-  EXPECT_FALSE(counts.cuts[0].number.has_value());
+  ASSERT_EQ(counts_.cuts.size(), 2);
+  EXPECT_EQ(counts_.cuts[0].count.value, 3);
+  EXPECT_EQ(counts_.cuts[0].position, 1);
+  EXPECT_FALSE(counts_.cuts[0].number.has_value());
 }
 
 TEST_F(CutPaths, CountedCallsLeaveNothingOpen) {
   countBothCalls();
   EXPECT_EQ(solve({{{10, 10}, {{0, 8}, {1, 2}}}, {{7, 7}, {{0, 6}, {1, 1}}}}), "10 2 10 7 6");
-  EXPECT_EQ(counts.certainty, Certainty::kExact);
-  ASSERT_EQ(counts.cuts.size(), 3);
-  EXPECT_EQ(counts.cuts[0].number, 0);
-  EXPECT_EQ(counts.cuts[0].count.value, 2);
+  EXPECT_EQ(counts_.certainty, Certainty::kExact);
+  ASSERT_EQ(counts_.cuts.size(), 3);
+  EXPECT_EQ(counts_.cuts[0].number, 0);
+  EXPECT_EQ(counts_.cuts[0].count.value, 2);
 }
 
 TEST_F(CutPaths, AfterACrashTheLinesPastACallMayHaveRun) {
@@ -78,7 +78,7 @@ TEST_F(CutPaths, APathThatReachedNoCallStoppedBetweenThem) {
 }
 
 TEST_F(CutPaths, AGraphThatListsNoCallsKeepsItsBounds) {
-  graph.clear_lists_calls();
+  graph_.clear_lists_calls();
   EXPECT_EQ(solve({{}, {}}), ">=10 >=0 >=6 >=6 >=6");
 }
 
