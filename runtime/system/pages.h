@@ -47,13 +47,15 @@ inline char* takeSparePages(size_t size) {
 // Zeroed memory that costs nothing until it is touched, or null.
 [[gnu::noinline]] inline char* mapMemory(size_t size) {
   if (!isPermitted(callToMap(size))) return takeSparePages(size);
-  long address = load(program_locks_memory) ? mapUnlocked(size) : callToMap(size).make();
+  const bool was_known = load(program_locks_memory);
+  long address = was_known ? mapUnlocked(size) : callToMap(size).make();
   // Code without the plugin may have called mlockall. Locked pages cannot be dropped.
   constexpr size_t kWorthAsking = size_t{512} << 10;
   const bool is_locked =
       address == -EAGAIN || (address >= 0 && size >= kWorthAsking &&
                              sys(SYS_madvise, address, size, MADV_DONTNEED) == -EINVAL);
-  if (is_locked && !exchange(program_locks_memory, true)) {
+  if (is_locked && !was_known) {
+    store(program_locks_memory, true);
     if (address >= 0) sys(SYS_munmap, address, size);
     address = mapUnlocked(size);
   }
