@@ -73,7 +73,10 @@ class Takings : private Buffer<Pages> {
     if (!this->reserve(sizeof(Entry))) return 0;
     const uint64_t amount = counter != nullptr ? markWritten(*counter, place) : clearFigure(place);
     if (amount == 0) return 0;
-    entries()[count()] = {reinterpret_cast<uintptr_t>(&place), kind, amount};
+    Entry& entry = entries()[count()];
+    entry.place = reinterpret_cast<uintptr_t>(&place);
+    entry.kind = kind;
+    entry.amount = amount;
     this->size_ += sizeof(Entry);
     return amount;
   }
