@@ -14,7 +14,7 @@ Settings settings;
 
 namespace {
 
-constexpr uint64_t kDefaultTreeKb = uint64_t{128} * 1024;
+constexpr uint64_t kDefaultTreeKb = uint64_t{32} * 1024;
 
 // The profile's path with all but %p expanded, as a child of fork has another pid. A null stands
 // for each %p.
