@@ -24,6 +24,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FLAGS = "-O2 -gline-tables-only"
 MODES = ["all", "paths", "edges", "time"]
+DETAILS = ["trips", "pairs"]  # Each is mode `all` with that PATHPROF_DETAIL.
 OTHER_BUILDS = {
     # bench/accuracy needs the symbols of inlined functions. This changes no code.
     "plain": "-fdebug-info-for-profiling",
@@ -139,7 +140,7 @@ class Builds:
             return list(pool.map(lambda name: self.folder(workload, name), ["plain", *self.names]))
 
     def folder(self, workload: Workload, name: str) -> Path:
-        is_ours = name in MODES
+        is_ours = name in [*MODES, *DETAILS]
         flags = f"{FLAGS} {plugin_flag(self.prefix) if is_ours else OTHER_BUILDS[name]}"
         inputs = hashlib.sha256("\n".join([flags, *workload.stated("BUILD")]).encode())
         if not workload.is_whole:
@@ -150,7 +151,8 @@ class Builds:
         stamp = folder / "built-from"
         if not stamp.exists() or stamp.read_text() != inputs.hexdigest():
             shutil.rmtree(folder, ignore_errors=True)
-            workload.build(folder, self.llvm, flags, PATHPROF_MODE=name if is_ours else "")
+            workload.build(folder, self.llvm, flags, PATHPROF_MODE=name if name in MODES else "",
+                           PATHPROF_DETAIL=name if name in DETAILS else "")
             stamp.write_text(inputs.hexdigest())
         remove_profiles(folder)
         return folder
@@ -158,7 +160,7 @@ class Builds:
 
 @contextmanager
 def open_builds(options: argparse.Namespace, names: list[str]) -> Iterator[Builds]:
-    known = [*MODES, *(name for name in OTHER_BUILDS if name != "plain")]
+    known = [*MODES, *DETAILS, *(name for name in OTHER_BUILDS if name != "plain")]
     if unknown := set(names) - set(known):
         sys.exit(f"no build {', '.join(sorted(unknown))}; there are {', '.join(known)}")
     with tempfile.TemporaryDirectory() as scratch:

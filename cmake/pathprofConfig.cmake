@@ -1,7 +1,8 @@
 # What find_package(pathprof) provides:
 #
 #   pathprof_instrument(<target>... [MODE all|paths|edges|time] [PREINLINE <bool>] [FIBERS <bool>]
-#                       [CUT_PATHS <bool>] [INCLUDE <glob>...] [EXCLUDE <glob>...])
+#                       [CUT_PATHS <bool>] [INCLUDE <glob>...] [EXCLUDE <glob>...]
+#                       [DETAIL trips|pairs...] [DETAIL_FOR <glob>...])
 #   pathprof_optimize(<target> <profile>... [EXPORT_OPTIONS <option>...])
 #   pathprof::header, for pathprof.h, and pathprof::runtime, for a program whose main is not
 #   instrumented.
@@ -53,14 +54,15 @@ function(_pathprof_add_flags target language)
 endfunction()
 
 function(pathprof_instrument)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "MODE;PREINLINE;FIBERS;CUT_PATHS" "INCLUDE;EXCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "MODE;PREINLINE;FIBERS;CUT_PATHS"
+                        "INCLUDE;EXCLUDE;DETAIL;DETAIL_FOR")
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pathprof_instrument needs a target.")
   endif()
   get_property(prefix GLOBAL PROPERTY pathprof_PREFIX)
 
   set(settings)
-  foreach(setting MODE PREINLINE FIBERS CUT_PATHS INCLUDE EXCLUDE)
+  foreach(setting MODE PREINLINE FIBERS CUT_PATHS INCLUDE EXCLUDE DETAIL DETAIL_FOR)
     if(DEFINED arg_${setting})
       list(JOIN arg_${setting} "," value)
     else()

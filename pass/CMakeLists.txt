@@ -26,9 +26,11 @@ endfunction()
 
 # Lowest first: a folder can use only those above it in this list.
 add_subdirectory(graph)
+add_subdirectory(source)
 add_subdirectory(embedded)
 add_subdirectory(ir)
 add_subdirectory(target)
+add_subdirectory(decide)
 add_subdirectory(pgo)
 add_subdirectory(place)
 add_subdirectory(optimize)

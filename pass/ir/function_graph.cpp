@@ -47,8 +47,10 @@ bool isFromSource(const Instruction& instruction) {
   return intrinsic == nullptr || !intrinsic->isAssumeLikeIntrinsic();
 }
 
-// What is no line of its block if it lies at a brace: a jump, or the clean-up after an exception.
+// What is no line of its block if it lies at a brace: a jump, a return, or the clean-up after an
+// exception.
 bool mayBeImplied(const Instruction& instruction, bool unwinds) {
+  if (isa<ReturnInst>(instruction)) return true;
   if (const auto* jump = dyn_cast<BranchInst>(&instruction); jump && jump->isUnconditional()) {
     return true;
   }
@@ -91,6 +93,7 @@ FunctionGraph::FunctionGraph(Unit& unit, Function& function, FunctionAnalysisMan
   for (uint32_t index = 0; index < blocks_.size(); index++) {
     addEdges(index, frequencies.getBlockFreq(blocks_[index]).getFrequency(), odds);
     describeLines(index, /*unwinds=*/!normal.contains(blocks_[index]));
+    if (unit.settings().hasTimers()) describeCallSites(index);
   }
 }
 
@@ -116,7 +119,10 @@ void FunctionGraph::addEdges(uint32_t from, uint64_t frequency, const BranchProb
   BasicBlock& source = *blocks_[from];
   Instruction& branch = source.back();
   auto* choice = dyn_cast<SwitchInst>(&branch);
+  if (isa<ResumeInst>(branch)) described(from).set_exit(proto::Block::UNWINDS);
+  if (isa<UnreachableInst>(branch)) described(from).set_exit(proto::Block::STOPS);
   SmallDenseMap<BasicBlock*, uint32_t> edges;
+  const std::vector<Outcomes> outcomes = unit_.decisions().outcomesOf(branch);
   for (unsigned i = 0; i < branch.getNumSuccessors(); i++) {
     BasicBlock& target = *branch.getSuccessor(i);
     if (!indices_.contains(&target)) continue;
@@ -127,6 +133,8 @@ void FunctionGraph::addEdges(uint32_t from, uint64_t frequency, const BranchProb
       edge.set_to(indices_.lookup(&target));
       if (target.isEHPad()) edge.set_kind(proto::Edge::UNWIND);
       if (choice != nullptr) edge.set_kind(i == 0 ? proto::Edge::DEFAULT : proto::Edge::CASE);
+      outcomes_.push_back(outcomes.empty() ? Outcomes() : outcomes[i]);
+      unit_.decisions().describe(unit_, outcomes_.back(), edge);
     }
     flow_.edges[place->second].weight += odds.getEdgeProbability(&source, i).scale(frequency);
     if (choice == nullptr || i == 0) continue;
@@ -150,7 +158,9 @@ void FunctionGraph::describeLines(uint32_t block, bool unwinds) {
       lines.mutable_weights()->rbegin()[0]++;
       continue;
     }
-    if (mayBeImplied(instruction, unwinds) && unit_.braces().isAt(*at)) continue;
+    if (mayBeImplied(instruction, unwinds) && unit_.sources().isAtBrace(*at)) continue;
+    // An inlined copy has no return, so that line would miss the calls that ran there.
+    if (isa<ReturnInst>(instruction) && unit_.wasPreinlined(*instruction.getFunction())) continue;
     lines.add_locations(unit_.location(at));
     lines.add_weights(1);
     previous = at;
@@ -159,10 +169,21 @@ void FunctionGraph::describeLines(uint32_t block, bool unwinds) {
   if (isa<CallBase>(branch)) positions_[branch] = lines.locations_size();
   const DILocation* at = locationOf(*branch);
   if (at == nullptr || at->getLine() == 0 ||
-      (mayBeImplied(*branch, unwinds) && unit_.braces().isAt(*at))) {
+      (mayBeImplied(*branch, unwinds) && unit_.sources().isAtBrace(*at))) {
     at = previous;
   }
   if (at != nullptr) lines.set_branch(unit_.location(at));
+}
+
+void FunctionGraph::describeCallSites(uint32_t block) {
+  for (const Instruction& instruction : *blocks_[block]) {
+    if (!isRealCall(instruction) || !isFromSource(instruction)) continue;
+    const auto* callee = dyn_cast<GlobalValue>(cast<CallBase>(instruction).getCalledOperand());
+    described(block).add_sites(unit_.location(locationOf(instruction)));
+    described(block).add_callees(
+        callee != nullptr ? unit_.callee(GlobalValue::dropLLVMManglingEscape(callee->getName()))
+                          : 0);
+  }
 }
 
 std::optional<uint32_t> FunctionGraph::indexOf(const BasicBlock& block) const {
@@ -187,10 +208,12 @@ Instruction* FunctionGraph::placeAtExit(uint32_t block) const {
   return &exit.back();
 }
 
-Instruction* FunctionGraph::placeOn(uint32_t edge) const {
+Instruction* FunctionGraph::placeOn(uint32_t edge) {
   BasicBlock& to = *blocks_[flow_.edges[edge].to];
   if (Instruction* before = restarts_.lookup(&to)) return before;
-  return placeOnEdge(*blocks_[flow_.edges[edge].from], to);
+  Instruction*& place = places_on_edges_[edge];
+  if (place == nullptr) place = placeOnEdge(*blocks_[flow_.edges[edge].from], to);
+  return place;
 }
 
 }  // namespace pathprof

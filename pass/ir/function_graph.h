@@ -22,6 +22,8 @@ class FunctionGraph {
   proto::Block& described(uint32_t block) { return *description_.mutable_blocks(block); }
   proto::Edge& describedEdge(uint32_t edge) { return *described_edges_[edge]; }
 
+  const Outcomes& outcomesOn(uint32_t edge) const { return outcomes_[edge]; }
+
   llvm::BasicBlock& block(uint32_t index) const { return *blocks_[index]; }
   std::optional<uint32_t> indexOf(const llvm::BasicBlock& block) const;
   bool hasRestarts() const { return !restarts_.empty(); }
@@ -34,18 +36,21 @@ class FunctionGraph {
   llvm::Instruction* placeAtExit(uint32_t block) const;
 
   // Where to count an edge, which must carry code. It may add a block that is not in the graph.
-  llvm::Instruction* placeOn(uint32_t edge) const;
+  llvm::Instruction* placeOn(uint32_t edge);
 
  private:
   void splitAtRestarts(llvm::Function& function);
   void addEdges(uint32_t from, uint64_t frequency, const llvm::BranchProbabilityInfo& odds);
   void describeLines(uint32_t block, bool unwinds);
+  void describeCallSites(uint32_t block);
 
   Unit& unit_;
   proto::Graph& description_;
   FlowGraph flow_;
   std::vector<llvm::BasicBlock*> blocks_;
   std::vector<proto::Edge*> described_edges_;
+  std::vector<Outcomes> outcomes_;
+  llvm::DenseMap<uint32_t, llvm::Instruction*> places_on_edges_;
   llvm::DenseMap<const llvm::BasicBlock*, uint32_t> indices_;
   llvm::DenseMap<const llvm::Instruction*, uint32_t> positions_;
 

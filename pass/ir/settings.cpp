@@ -28,11 +28,14 @@ struct Setting {
   // Returns the value's place among `valid`, or `otherwise` if it is empty.
   Expected<size_t> choice(ArrayRef<StringRef> valid, size_t otherwise) const {
     const std::string text = value();
-    if (text.empty()) return otherwise;
+    return text.empty() ? otherwise : placeOf(text, valid);
+  }
+
+  Expected<size_t> placeOf(StringRef text, ArrayRef<StringRef> valid) const {
     if (const auto* found = find(valid, text); found != valid.end()) return found - valid.begin();
     const std::string name = flag.getNumOccurrences() != 0 ? "-" + flag.ArgStr.str() : variable;
-    return createStringError(name + " is '" + text + "'; the valid values are " +
-                             join(valid, ", "));
+    return createStringError(name + (text == value() ? " is '" : " has '") + text +
+                             "'; the valid values are " + join(valid, ", "));
   }
 
   const char* variable;
@@ -50,6 +53,10 @@ Setting include_setting("PATHPROF_INCLUDE", "pathprof-include",
                         "Instrument only the functions and files that match these globs");
 Setting exclude_setting("PATHPROF_EXCLUDE", "pathprof-exclude",
                         "Skip the functions and files that match these globs");
+Setting detail_setting("PATHPROF_DETAIL", "pathprof-detail",
+                       "What more to count of loops: trips, pairs, or both");
+Setting detail_for_setting("PATHPROF_DETAIL_FOR", "pathprof-detail-for",
+                           "Count that only in the functions and files that match these globs");
 
 // Whether `name` is likely to be a misspelling: it has the letters in another order, or up to two
 // wrong. In a name as short as PATHPROF_MODE only one may be, or PATHPROF_HOME would be one.
@@ -62,12 +69,12 @@ bool isNearly(StringRef name, StringRef known) {
 // A variable whose name is nearly that of a setting would otherwise be ignored in silence. It may
 // as well be the build's own, so this is no diagnostic of clang's, which -Werror would make fatal.
 void warnOfMisspellings() {
-  const StringRef names[] = {mode_setting.variable,    preinline_setting.variable,
-                             fibers_setting.variable,  include_setting.variable,
-                             exclude_setting.variable, cuts_setting.variable,
-                             "PATHPROF_FILE",          "PATHPROF_LIVE",
-                             "PATHPROF_SECCOMP",       "PATHPROF_SIGNALS",
-                             "PATHPROF_TREE_KB"};
+  const StringRef names[] = {
+      mode_setting.variable,    preinline_setting.variable,  fibers_setting.variable,
+      include_setting.variable, exclude_setting.variable,    cuts_setting.variable,
+      detail_setting.variable,  detail_for_setting.variable, "PATHPROF_FILE",
+      "PATHPROF_LIVE",          "PATHPROF_SECCOMP",          "PATHPROF_SIGNALS",
+      "PATHPROF_TREE_KB"};
   for (char** entry = environ; *entry != nullptr; entry++) {
     const StringRef name = StringRef(*entry).split('=').first;
     if (!name.starts_with_insensitive("PATHPROF") || is_contained(names, name)) continue;
@@ -78,6 +85,23 @@ void warnOfMisspellings() {
     WithColor::warning() << "pathprof: " << name
                          << " is not a setting, and is ignored; did you mean " << nearest << "?\n";
   }
+}
+
+Error readDetail(Settings& settings) {
+  const std::string list = detail_setting.value();
+  for (const StringRef part : split(list, ',')) {
+    if (part.trim().empty()) continue;
+    Expected<size_t> detail = detail_setting.placeOf(part.trim(), {"trips", "pairs"});
+    if (!detail) return detail.takeError();
+    (*detail == 0 ? settings.trips : settings.pairs) = true;
+  }
+  if (settings.pairs && (!settings.hasGraphs() || settings.mode == proto::Description::EDGES)) {
+    return createStringError("PATHPROF_DETAIL=pairs needs paths, so the mode must be all or paths");
+  }
+  if (settings.trips && !settings.hasGraphs()) {
+    return createStringError("PATHPROF_DETAIL=trips needs the mode all, paths or edges");
+  }
+  return settings.detail_for.parse(detail_for_setting.variable, detail_for_setting.value());
 }
 
 }  // namespace
@@ -121,6 +145,7 @@ Expected<Settings> Settings::read() {
   if (Error error = settings.exclude.parse(exclude_setting.variable, exclude_setting.value())) {
     return error;
   }
+  if (Error error = readDetail(settings)) return error;
   return settings;
 }
 

@@ -37,7 +37,9 @@ struct Settings {
   bool preinline = true;
   bool fibers = false;  // Any call may return on another thread.
   std::optional<bool> cut_paths;
-  Globs include, exclude;
+  bool trips = false;
+  bool pairs = false;
+  Globs include, exclude, detail_for;
 };
 
 }  // namespace pathprof

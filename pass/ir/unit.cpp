@@ -77,6 +77,8 @@ void Unit::addFunctions() {
     function(index).set_weak(each.hasWeakAnyLinkage());
     function(index).set_skipped(reasonToSkip(each));
     if (isInstrumented(each)) traits_[index] = traitsOf(each);
+    traits_[index].wants_detail =
+        settings_.detail_for.empty() || settings_.detail_for.matchAny(namesOf(each));
   }
 }
 
@@ -115,15 +117,8 @@ uint32_t Unit::addFunction(StringRef symbol, bool local, const DISubprogram* sub
   return index;
 }
 
-std::string Unit::reasonToSkip(const Function& function) {
-  if (function.hasFnAttribute(Attribute::Naked)) return "it is naked";
-  if (function.getCallingConv() == CallingConv::X86_INTR) return "it is an interrupt handler";
-  if (function.hasFnAttribute(Attribute::NoProfile) ||
-      function.hasFnAttribute(Attribute::SkipProfile)) {
-    return "it has the attribute no_profile_instrument_function";
-  }
-  if (settings_.include.empty() && settings_.exclude.empty()) return "";
-
+// What a glob can match it by.
+std::vector<std::string> Unit::namesOf(const Function& function) {
   std::vector<std::string> names = {function.getName().str(), demangle(function.getName())};
   if (char* bare = itaniumDemangle(function.getName(), /*ParseParams=*/false)) {
     names.emplace_back(bare);
@@ -137,6 +132,19 @@ std::string Unit::reasonToSkip(const Function& function) {
   if (sys::path::is_relative(absolute)) absolute = description_.directory() + "/" + path.str();
   names.insert(names.end(), {sys::path::remove_leading_dotslash(path).str(), absolute.str().str(),
                              sys::path::filename(path).str()});
+  return names;
+}
+
+std::string Unit::reasonToSkip(const Function& function) {
+  if (function.hasFnAttribute(Attribute::Naked)) return "it is naked";
+  if (function.getCallingConv() == CallingConv::X86_INTR) return "it is an interrupt handler";
+  if (function.hasFnAttribute(Attribute::NoProfile) ||
+      function.hasFnAttribute(Attribute::SkipProfile)) {
+    return "it has the attribute no_profile_instrument_function";
+  }
+  if (settings_.include.empty() && settings_.exclude.empty()) return "";
+
+  const std::vector<std::string> names = namesOf(function);
   if (settings_.exclude.matchAny(names)) return "it matches PATHPROF_EXCLUDE";
   if (settings_.include.empty() || settings_.include.matchAny(names)) return "";
   return "it does not match PATHPROF_INCLUDE";
@@ -169,6 +177,14 @@ uint32_t Unit::indexOf(const DISubprogram& subprogram) {
 bool Unit::isInstrumented(const Function& function) const {
   const std::optional<uint32_t> index = indexOf(function);
   return index && description_.functions(*index).skipped().empty();
+}
+
+bool Unit::wantsDetail(const Function& function, const DILocation* location) const {
+  for (; location != nullptr; location = location->getInlinedAt()) {
+    const auto found = subprograms_.find(location->getScope()->getSubprogram());
+    if (found != subprograms_.end() && traits_[found->second].wants_detail) return true;
+  }
+  return traits_[*indexOf(function)].wants_detail;
 }
 
 void Unit::countCalls(uint32_t index, proto::Function::Entries entries) {
@@ -216,6 +232,12 @@ uint32_t Unit::location(const DILocation* location) {
   const uint32_t line = is_part ? 0 : location->getLine();
   return addLocation(
       {line != 0 ? file(location->getFile()) : 0, line, location->getColumn(), index, inlined_at});
+}
+
+uint32_t Unit::callee(StringRef symbol) {
+  const auto [place, added] = callees_.try_emplace(symbol, description_.callees_size() + 1);
+  if (added) description_.add_callees(symbol.str());
+  return place->second;
 }
 
 uint32_t Unit::addLocation(const LocationKey& key) {

@@ -13,8 +13,9 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
-#include "pass/ir/braces.h"
+#include "pass/ir/decisions.h"
 #include "pass/ir/settings.h"
+#include "pass/ir/sources.h"
 #include "proto/module.pb.h"
 #include "runtime/abi/abi.h"
 
@@ -41,6 +42,9 @@ class Unit {
 
   bool isInstrumented(const llvm::Function& function) const;
 
+  // Whether PATHPROF_DETAIL applies to it, or to a function that was inlined at `location`.
+  bool wantsDetail(const llvm::Function& function, const llvm::DILocation* location) const;
+
   // Whether each call that may not come back is counted before it is made. That costs an increment
   // for each call, so by default only unoptimised code does it.
   bool countsCutPaths() const {
@@ -57,6 +61,11 @@ class Unit {
     return settings_.hasTimers() && (traits_[index].has_loop || traits_[index].is_large);
   }
 
+  void notePreinlined(uint32_t index) { traits_[index].was_preinlined = true; }
+  bool wasPreinlined(const llvm::Function& function) const {
+    return traits_[*indexOf(function)].was_preinlined;
+  }
+
   // A coroutine gets a frame each time it is resumed, so its frames cannot count its calls, and it
   // counts those apart.
   void addCoroutine(uint32_t index) { coroutines_.insert(index); }
@@ -69,7 +78,10 @@ class Unit {
   std::vector<proto::Call*>& taggedCalls() { return tagged_calls_; }
 
   uint32_t location(const llvm::DILocation* location);
-  Braces& braces() { return braces_; }
+  uint32_t file(const llvm::DIFile* file);
+  uint32_t callee(llvm::StringRef symbol);  // As in Block.callees.
+  Sources& sources() { return sources_; }
+  Decisions& decisions() { return decisions_; }
 
   // Returns the first of `count` new counters.
   uint32_t addCounters(uint32_t count);
@@ -81,14 +93,16 @@ class Unit {
     bool is_substantial = false;
     bool has_loop = false;
     bool is_large = false;
+    bool wants_detail = false;
+    bool was_preinlined = false;
   };
 
   using LocationKey = std::tuple<uint32_t, uint32_t, uint32_t, uint32_t, uint32_t>;
 
   uint32_t addFunction(llvm::StringRef symbol, bool local, const llvm::DISubprogram* subprogram);
-  uint32_t file(const llvm::DIFile* file);
   uint32_t addLocation(const LocationKey& key);
   static Traits traitsOf(const llvm::Function& function);
+  std::vector<std::string> namesOf(const llvm::Function& function);
   std::string reasonToSkip(const llvm::Function& function);
 
   llvm::Module& module_;
@@ -101,7 +115,9 @@ class Unit {
   llvm::DenseMap<const llvm::DISubprogram*, uint32_t> subprograms_;
   llvm::DenseMap<const llvm::DIFile*, uint32_t> files_;
   llvm::StringMap<uint32_t> files_by_path_;
-  Braces braces_;
+  llvm::StringMap<uint32_t> callees_;
+  Sources sources_;
+  Decisions decisions_;
   llvm::DenseMap<LocationKey, uint32_t> locations_;
 };
 

@@ -16,6 +16,7 @@
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "pass/decide/follow.h"
 #include "pass/ir/inlining.h"
 #include "pass/pgo/lost_copies.h"
 
@@ -34,6 +35,12 @@ constexpr bool kForgetsAnalyses = true;
 
 SimplifyCFGPass simplifyCfg() {
   return SimplifyCFGPass(SimplifyCFGOptions().convertSwitchRangeToICmp(true));
+}
+
+FunctionPassManager followed(Unit& unit, FunctionPassManager passes) {
+  FunctionPassManager wrapped;
+  wrapped.addPass(FollowDecisions(unit.decisions(), std::move(passes)));
+  return wrapped;
 }
 
 // Runs on each function straight after the inliner, and sees which of its calls are gone. That
@@ -66,6 +73,7 @@ class NoteInlinedCalls : public PassInfoMixin<NoteInlinedCalls> {
 
  private:
   void note(uint32_t callee) {
+    unit_->notePreinlined(callee);
     if (!unit_->isSubstantial(callee)) unit_->function(callee).set_partial(true);
   }
 
@@ -75,19 +83,20 @@ class NoteInlinedCalls : public PassInfoMixin<NoteInlinedCalls> {
 
 }  // namespace
 
-void PgoPipeline::simplify(Module& module) {
+void PgoPipeline::simplify(Unit& unit) {
   const bool specialize = !level_.isOptimizingForSize() && phase_ == ThinOrFullLTOPhase::None;
   ModulePassManager passes;
   passes.addPass(IPSCCPPass(IPSCCPOptions(specialize)));
   passes.addPass(CalledValuePropagationPass());
   passes.addPass(GlobalOptPass());
-  FunctionPassManager clean_up;
-  clean_up.addPass(PromotePass());
-  clean_up.addPass(InstCombinePass());
-  builder_.invokePeepholeEPCallbacks(clean_up, level_);
-  clean_up.addPass(simplifyCfg());
+  FunctionPassManager values, clean_up;
+  values.addPass(PromotePass());
+  values.addPass(InstCombinePass());
+  builder_.invokePeepholeEPCallbacks(values, level_);
+  clean_up.addPass(FollowDecisions(unit.decisions(), std::move(values)));
+  clean_up.addPass(FollowDecisions(unit.decisions(), simplifyCfg()));
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(clean_up), kForgetsAnalyses));
-  passes.run(module, analyses_);
+  passes.run(unit.module(), analyses_);
 }
 
 void PgoPipeline::preinline(Unit& unit) {
@@ -104,8 +113,8 @@ void PgoPipeline::preinline(Unit& unit) {
   flow.addPass(InstCombinePass());
   builder_.invokePeepholeEPCallbacks(flow, level_);
   clean_up.addPass(NoteInlinedCalls(unit));
-  clean_up.addPass(NoteLostCopies(unit, std::move(values)));
-  clean_up.addPass(NoteLostCopies(unit, std::move(flow)));
+  clean_up.addPass(NoteLostCopies(unit, followed(unit, std::move(values))));
+  clean_up.addPass(NoteLostCopies(unit, followed(unit, std::move(flow))));
   inliner.getPM().addPass(createCGSCCToFunctionPassAdaptor(std::move(clean_up), kForgetsAnalyses));
 
   ModulePassManager passes;

@@ -13,11 +13,13 @@ namespace pathprof {
 class PgoPipeline {
  public:
   PgoPipeline(llvm::PassBuilder& builder, llvm::OptimizationLevel level,
-              llvm::ThinOrFullLTOPhase phase, llvm::ModuleAnalysisManager& analyses)
-      : builder_(builder), level_(level), phase_(phase), analyses_(analyses) {}
+              llvm::ModuleAnalysisManager& analyses)
+      : builder_(builder), level_(level), analyses_(analyses) {}
+
+  void setPhase(llvm::ThinOrFullLTOPhase phase) { phase_ = phase; }
 
   // The module-wide clean-up that every optimised build runs at this point.
-  void simplify(llvm::Module& module);
+  void simplify(Unit& unit);
 
   // Marks the small functions that it inlines as partly counted.
   void preinline(Unit& unit);
@@ -28,7 +30,7 @@ class PgoPipeline {
  private:
   llvm::PassBuilder& builder_;
   llvm::OptimizationLevel level_;
-  llvm::ThinOrFullLTOPhase phase_;
+  llvm::ThinOrFullLTOPhase phase_ = llvm::ThinOrFullLTOPhase::None;
   llvm::ModuleAnalysisManager& analyses_;
 };
 

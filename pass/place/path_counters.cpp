@@ -64,7 +64,7 @@ class PathCounters {
         numbering_(numberPaths(flow_, mostPathsWith(calls))),
         numbers_(flow_.blocks.size()) {}
 
-  void run() {
+  std::vector<PathEnd> run() {
     describe();
     if (needsMemory()) {
       IRBuilder<> builder(&graph_.block(0).front());
@@ -77,10 +77,12 @@ class PathCounters {
       if (memory_ != nullptr) storeForFixedEdges(block);
     }
     for (uint32_t block = 0; block < flow_.blocks.size(); block++) {
-      if (flow_.blocks[block].out.empty()) count(numbers_[block], graph_.placeAtExit(block));
+      if (flow_.blocks[block].out.empty())
+        count(numbers_[block], graph_.placeAtExit(block), {block});
       if (numbering_.starts[block]) endPathsInto(block);
     }
     if (memory_ != nullptr && memory_->use_empty()) memory_->eraseFromParent();
+    return std::move(ends_);
   }
 
  private:
@@ -215,22 +217,28 @@ class PathCounters {
     const std::vector<uint32_t>& edges = flow_.blocks[block].in;
     if (firstFixed(edges)) {
       const PathNumber number = join(block);
-      count(number, &*graph_.block(block).getFirstInsertionPt());
+      std::vector<uint32_t> sources(edges.size());
+      transform(edges, sources.begin(), [&](uint32_t edge) { return flow_.edges[edge].from; });
+      count(number, &*graph_.block(block).getFirstInsertionPt(), std::move(sources));
     } else {
-      for (const uint32_t edge : edges) count(after(edge), graph_.placeOn(edge));
+      for (const uint32_t edge : edges)
+        count(after(edge), graph_.placeOn(edge), {flow_.edges[edge].from});
     }
   }
 
-  void count(const PathNumber& number, Instruction* before) {
+  void count(const PathNumber& number, Instruction* before, std::vector<uint32_t> last_blocks) {
     IRBuilder<> builder(before);
     const proto::Graph& description = graph_.description();
     if (number.greatest < description.array_paths()) {
       Value* counter = variablePlus(builder, number, number.constant + description.array_counter());
-      setCounterRange(*addMarker(builder, Marker::kCount, counter, builder.getInt64(1)),
-                      {description.array_counter(), description.array_paths()});
+      CallInst* marker = addMarker(builder, Marker::kCount, counter, builder.getInt64(1));
+      setCounterRange(*marker, {description.array_counter(), description.array_paths()});
+      ends_.push_back(
+          {std::move(last_blocks), marker, counter, -uint64_t{description.array_counter()}});
     } else {
-      addMarker(builder, Marker::kPath, tableOperand(builder, table_),
-                variablePlus(builder, number, number.constant + 1));
+      Value* key = variablePlus(builder, number, number.constant + 1);
+      CallInst* marker = addMarker(builder, Marker::kPath, tableOperand(builder, table_), key);
+      ends_.push_back({std::move(last_blocks), marker, key, -uint64_t{1}});
     }
   }
 
@@ -264,6 +272,7 @@ class PathCounters {
   const CountedCalls& calls_;
   const PathNumbering numbering_;
   std::vector<PathNumber> numbers_;  // At the end of each block.
+  std::vector<PathEnd> ends_;
   abi::KeyedTable table_ = {};
   abi::KeyedTable calls_table_ = {};
   uint64_t next_key_ = 1;
@@ -272,8 +281,8 @@ class PathCounters {
 
 }  // namespace
 
-void addPathCounters(Unit& unit, FunctionGraph& graph, const CountedCalls& calls) {
-  PathCounters(unit, graph, calls).run();
+std::vector<PathEnd> addPathCounters(Unit& unit, FunctionGraph& graph, const CountedCalls& calls) {
+  return PathCounters(unit, graph, calls).run();
 }
 
 }  // namespace pathprof

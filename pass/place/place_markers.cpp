@@ -10,6 +10,7 @@
 #include "pass/place/cut_points.h"
 #include "pass/place/edge_counters.h"
 #include "pass/place/frames.h"
+#include "pass/place/loop_details.h"
 #include "pass/place/path_counters.h"
 
 namespace pathprof {
@@ -70,9 +71,16 @@ void countGraph(Unit& unit, Function& function, CutPointFinder& finder,
   const bool has_paths = unit.settings().mode != proto::Description::EDGES;
   unit.countCalls(index, proto::Function::ENTRIES_FROM_GRAPH);
   FunctionGraph graph(unit, function, analyses);
+  const auto loops = describeLoops(unit, graph, analyses.getResult<LoopAnalysis>(function));
   describePgoSites(unit, function, graph);
   const CountedCalls calls = finder.describe(graph);
-  has_paths ? addPathCounters(unit, graph, calls) : addEdgeCounters(unit, graph, calls);
+  if (has_paths) {
+    const std::vector<PathEnd> ends = addPathCounters(unit, graph, calls);
+    if (unit.settings().pairs) addPairCounters(unit, graph, loops, ends);
+  } else {
+    addEdgeCounters(unit, graph, calls);
+  }
+  if (unit.settings().trips) addTripCounters(unit, graph, loops);
   countRestarts(unit, graph);
   if (unit.mayKeepFrame(index) || mayMissEntries(graph, finder) ||
       (!has_paths && hasLoop(function))) {
@@ -92,6 +100,7 @@ void countGraphs(Unit& unit, FunctionAnalysisManager& analyses) {
   }
   finder.finish();
   removePgoSites(module);
+  unit.decisions().finish(unit);
 }
 
 void countEntries(Unit& unit) {

@@ -46,8 +46,7 @@ bool begin(std::optional<Compilation>& compilation, Module& module, PassBuilder&
     module.getContext().emitError("pathprof: " + toString(settings.takeError()));
     return false;
   }
-  compilation.emplace(module, std::move(*settings), builder, OptimizationLevel::O2,
-                      ThinOrFullLTOPhase::None, analyses);
+  compilation.emplace(module, std::move(*settings), builder, OptimizationLevel::O2, analyses);
   compilation->listFunctions();
   return true;
 }

@@ -1,5 +1,6 @@
 #include "pass/plugin/compilation.h"
 
+#include "pass/decide/front_end.h"
 #include "pass/ir/fingerprint.h"
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
@@ -31,14 +32,12 @@ std::string nameOf(OptimizationLevel level) {
 }  // namespace
 
 Compilation::Compilation(Module& module, Settings settings, PassBuilder& builder,
-                         OptimizationLevel level, ThinOrFullLTOPhase phase,
-                         ModuleAnalysisManager& analyses)
+                         OptimizationLevel level, ModuleAnalysisManager& analyses)
     : unit_(module, std::move(settings)),
       level_(level),
       analyses_(analyses),
-      pgo_(builder, level, phase, analyses) {
+      pgo_(builder, level, analyses) {
   unit_.description().set_optimization(nameOf(level));
-  unit_.description().set_pgo_needs_locations(optimizes() && hasLocationOnlyLoopMarks(module));
 }
 
 FunctionAnalysisManager& Compilation::functionAnalyses() {
@@ -57,7 +56,23 @@ bool Compilation::hasCodeOrData() const {
 
 const UnitGlobals& Compilation::globals() { return globals_ ? *globals_ : globals_.emplace(unit_); }
 
+void Compilation::readDecisions() {
+  unit_.description().set_has_decisions(true);
+  for (Function& function : module()) {
+    pathprof::readDecisions(unit_, function);
+    if (function.size() > 1) front_end_graphs_.emplace_back(unit_.decisions(), function);
+  }
+}
+
+void Compilation::removeLoopMarks() { removeOurLoopMarks(module()); }
+
+void Compilation::followDecisions() {
+  unit_.decisions().findOwners(unit_);
+  for (GraphBefore& graph : std::exchange(front_end_graphs_, {})) graph.carryOver();
+}
+
 void Compilation::listFunctions() {
+  unit_.description().set_pgo_needs_locations(optimizes() && hasLocationOnlyLoopMarks(module()));
   if (!unit_.description().has_lines()) addStandInLocations(module());
   unit_.addFunctions();
 }
@@ -66,7 +81,7 @@ void Compilation::addProbes() { pathprof::addProbes(unit_); }
 
 void Compilation::simplify() {
   functionAnalyses().clear();
-  if (optimizes()) pgo_.simplify(module());
+  if (optimizes()) pgo_.simplify(unit_);
   unit_.addClones();
 }
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include <llvm/Passes/PassBuilder.h>
 
+#include "pass/decide/follow.h"
 #include "pass/ir/unit.h"
 #include "pass/lower/lower_markers.h"
 #include "pass/lower/unit_globals.h"
@@ -15,10 +17,10 @@ namespace pathprof {
 class Compilation {
  public:
   Compilation(llvm::Module& module, Settings settings, llvm::PassBuilder& builder,
-              llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase phase,
-              llvm::ModuleAnalysisManager& analyses);
+              llvm::OptimizationLevel level, llvm::ModuleAnalysisManager& analyses);
 
   Unit& unit() { return unit_; }
+  void setPhase(llvm::ThinOrFullLTOPhase phase) { pgo_.setPhase(phase); }
   llvm::FunctionAnalysisManager& functionAnalyses();
 
   // The conditions on which steps run.
@@ -30,7 +32,10 @@ class Compilation {
   bool hasCodeOrData() const;
 
   // The steps. Those that take a function return whether they may have changed it.
+  void readDecisions();
+  void removeLoopMarks();
   void listFunctions();
+  void followDecisions();
   void addProbes();
   void simplify();
   void preinline();
@@ -63,6 +68,7 @@ class Compilation {
   llvm::OptimizationLevel level_;
   llvm::ModuleAnalysisManager& analyses_;
   PgoPipeline pgo_;
+  std::vector<GraphBefore> front_end_graphs_;
   std::optional<FramePlans> plans_;
   std::optional<UnitGlobals> globals_;
 };

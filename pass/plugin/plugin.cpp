@@ -8,7 +8,6 @@
 #include <llvm/ProfileData/InstrProf.h>
 
 #include "pass/ir/llvm_versions.h"
-#include "pass/pgo/loop_marks.h"
 #include "pass/plugin/by_name.h"
 #include "pass/plugin/callback_pass.h"
 #include "pass/plugin/steps.h"
@@ -45,8 +44,9 @@ void refuse(Module& module, StringRef flag) {
 // Holds a module's compilation from the first stage to the last. There is none if it is refused.
 class Instrumenter {
  public:
-  void begin(Module& module, PassBuilder& builder, OptimizationLevel level,
-             ThinOrFullLTOPhase phase, ModuleAnalysisManager& analyses) {
+  // It does nothing the second time. A ThinLTO back end has no stage that is earlier than `begin`.
+  void start(Module& module, PassBuilder& builder, OptimizationLevel level,
+             ModuleAnalysisManager& analyses) {
     if (module.getNamedMetadata(kDoneMark) != nullptr) return;
     module.getOrInsertNamedMetadata(kDoneMark);
     if (!isSupported(tripleOf(module))) {
@@ -57,13 +57,19 @@ class Instrumenter {
     Expected<Settings> settings = Settings::read();
     if (!settings)
       return module.getContext().emitError("pathprof: " + toString(settings.takeError()));
+    compilation_.emplace(module, std::move(*settings), builder, level, analyses);
+    runStage(Stage::kStart, *compilation_);
+  }
 
+  void begin(Module& module, ThinOrFullLTOPhase phase) {
+    if (!compilation_) return;
     // At -O0 clang's IR counters come before ours.
     if (isIRPGOFlagSet(&module) && hasClangsCounters(module)) {
+      compilation_.reset();
       return refuse(module, "-fprofile-generate");
     }
 
-    compilation_.emplace(module, std::move(*settings), builder, level, phase, analyses);
+    compilation_->setPhase(phase);
     front_end_counts_ = hasClangsCounters(module);
     front_end_profile_ = usesClangsProfile(module);
     if (front_end_counts_ || front_end_profile_) {
@@ -96,17 +102,20 @@ class Instrumenter {
 
 void registerStages(PassBuilder& builder) {
   const auto instrumenter = std::make_shared<Instrumenter>();
-  builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel) {
-    passes.addPass(CallbackPass<Module>([](Module& module, ModuleAnalysisManager&) {
-      removeOurLoopMarks(module);
-      return false;
-    }));
-  });
+  builder.registerPipelineStartEPCallback(
+      [=, &builder](ModulePassManager& passes, OptimizationLevel level) {
+        passes.addPass(
+            CallbackPass<Module>([=, &builder](Module& module, ModuleAnalysisManager& analyses) {
+              instrumenter->start(module, builder, level, analyses);
+              return false;
+            }));
+      });
   builder.registerPipelineEarlySimplificationEPCallback(
       [=, &builder](ModulePassManager& passes, OptimizationLevel level, auto... phase) {
         passes.addPass(
             CallbackPass<Module>([=, &builder](Module& module, ModuleAnalysisManager& analyses) {
-              instrumenter->begin(module, builder, level, ltoPhase(module, phase...), analyses);
+              instrumenter->start(module, builder, level, analyses);
+              instrumenter->begin(module, ltoPhase(module, phase...));
               return true;
             }));
       });

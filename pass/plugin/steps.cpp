@@ -11,7 +11,11 @@ using enum Stage;
 // The whole pass, in order: when each step runs, its name, what it does, and on what condition.
 // `opt -passes=pathprof-NAME` runs one alone.
 constexpr Step kSteps[] = {
+    {kStart, "read-decisions", &Compilation::readDecisions, &Compilation::hasGraphs},
+    {kStart, "loop-marks", &Compilation::removeLoopMarks, &Compilation::always},
+
     {kEarly, "list-functions", &Compilation::listFunctions, &Compilation::always},
+    {kEarly, "follow-decisions", &Compilation::followDecisions, &Compilation::hasGraphs},
     {kEarly, "add-probes", &Compilation::addProbes, &Compilation::preinlines},
     {kEarly, "simplify", &Compilation::simplify, &Compilation::hasGraphs},
     {kEarly, "preinline", &Compilation::preinline, &Compilation::preinlines},

@@ -1,4 +1,4 @@
-// The pass is a list of named steps, each of which runs at one of three stages of clang's pipeline.
+// The pass is a list of named steps, each of which runs at one of four stages of clang's pipeline.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 namespace pathprof {
 
 enum class Stage : uint8_t {
+  kStart,             // On the code as the front end made it.
   kEarly,             // Where clang's own PGO would count.
   kBeforeVectorizer,  // clang takes one function at a time here, so each step must too.
   kLast,              // After all optimisation.

@@ -39,17 +39,36 @@ function report(mode, ...flags) {
 
 test("a path through inlined code lights up that code, and the call", async (t) => {
   const page = await openReport(t, report("all", "-g"), "#paths?f=outer");
-  assert.deepEqual(await texts(page, ".path .bar"), ["75.0% 75,000×", "25.0% 25,000×"]);
+  assert.deepEqual(await texts(page, ".path .share"), ["75,000×", "25,000×"]);
+  assert.deepEqual(await texts(page, ".listing .chip"), ["first: yes 75.0%", "second: yes 75.0%"]);
   assert.deepEqual(await texts(page, ".listing h3"), ["app.c:2 · inlined", "app.c:8"]);
   assert.deepEqual(await texts(page, ".line.lit .line-number"), ["3", "4", "5", "6", "8"]);
-  assert.match((await texts(page, ".pair")).join(), /When line 3 .* line 5 .* in 100% of runs/);
+  assert.match(
+    (await texts(page, ".pair")).join(),
+    /When first .* fails, second .* fails 25,000 of 25,000/,
+  );
   await press(page, "2");
   assert.ok((await frames(page)).some((frame) => frame.startsWith("main")));
 });
 
-test("without lines, paths are shown as blocks", async (t) => {
+test("loops and branches read as they do in a terminal", async (t) => {
+  const page = await openReport(t, report("all", "-g"), "#loops");
+  const terminal = run("pathprof-show", ["--loops", "--branches", "--paths"]).toString();
+  const [loop] = await texts(page, ".card");
+  for (const words of ["for (int i = 0; i < 100000; i++)", "entered 1 time, 100,000 trips"]) {
+    assert.ok(loop.includes(words) && terminal.includes(words), words);
+  }
+  await press(page, "7");
+  const decisions = await texts(page, "td > .code");
+  assert.ok(decisions.includes("first: yes, 75.0%"), decisions.join("\n"));
+  for (const words of decisions) assert.ok(terminal.includes(words), words);
+  await press(page, "4");
+  assert.doesNotMatch((await texts(page, ".split")).join(), /\b(block |b)\d/i);
+});
+
+test("without lines, decisions are numbered", async (t) => {
   const page = await openReport(t, report("paths"), "#paths?f=outer");
-  assert.match((await texts(page, ".pair")).join(), /When block 0/);
+  assert.match((await texts(page, ".pair")).join(), /When decision 1 of inner fails/);
   assert.equal(await page.locator(".block.lit").count(), 5);
   await press(page, "5");
   assert.match((await texts(page, ".empty")).join(), /-g/);
@@ -80,5 +99,5 @@ test("a function that was inlined everywhere leads to its paths in its caller", 
   assert.ok((await texts(page, ".line.lit .line-number")).includes("27"));
   assert.deepEqual(await texts(page, ".gap"), []);
   await press(page, "1");
-  assert.match((await texts(page, ".card")).join(), /main #\d+ words.c:27 through intern/);
+  assert.match((await texts(page, ".card")).join(), /main path \d+ · strcmp\(/);
 });

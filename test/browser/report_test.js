@@ -101,11 +101,9 @@ test("a path is lit up in the source and in the graph, and its address is a link
       .evaluateAll((all) => all.map((block) => block.dataset.block).join()),
   });
   const page = await openReport(t, "report.html", "#paths?f=together");
-  assert.deepEqual(await texts(page, ".path .bar"), ["75.0% 750×", "25.0% 250×"]);
+  assert.deepEqual(await texts(page, ".path .share"), ["750×", "250×"]);
   assert.deepEqual(await lit(page), { lines: "4,5,6,7,8", blocks: "0,1,2,3,4" });
-  assert.deepEqual(await texts(page, ".pair"), [
-    "A When line 4 goes to line 5, line 6 goes to line 7 in 100% of runs; otherwise in 0.0%.",
-  ]);
+  assert.match((await texts(page, ".pair")).join(), /^A When .*line 4.* 250 of 250 times/);
   await press(page, "ArrowDown");
   const linked = await openReport(t, "report.html", new URL(page.url()).hash);
   for (const each of [page, linked])
@@ -115,7 +113,7 @@ test("a path is lit up in the source and in the graph, and its address is a link
 test("the source has counts, branch shares, times and colours", async (t) => {
   const page = await openReport(t, "report.html", "#source");
   const lines = await texts(page, ".virtual-list .line");
-  assert.match(lines[3], /1,000 4 if \(first\) ?75.0% → 5 25.0% → 6$/);
+  assert.match(lines[3], /1,000 4 if \(first\) ?to line 5, 75.0%; to line 6, 25.0%$/);
   assert.match(lines[4], /^~.* ms 750 5 a\+\+;$/);
   assert.equal(lines[11], "60.0 ms 12 rest();");
   assert.deepEqual(await texts(page, ".token-comment"), ["/* A comment", "over two lines: if */"]);

@@ -53,6 +53,7 @@ void exerciseViews(const Profile& profile, size_t choice) {
   ViewOptions options;
   options.clock = choice % 2 == 0 ? Clock::kWall : Clock::kCpu;
   if (choice % 3 == 0) options.terminal = {.interactive = true, .columns = 20 + choice % 100};
+  options.show_system = choice % 11 == 0;
   if (choice % 5 == 0) options.min_percent = 0;
   for (FunctionId id = 0; choice % 7 == 0 && id < profile.functions.size(); ++id) {
     options.matches.push_back(id % 2 == 0);
@@ -61,7 +62,7 @@ void exerciseViews(const Profile& profile, size_t choice) {
     options.flat = options.threads = !overview;
     options.tree = options.bottom_up = options.callgraph = !overview && summary.has_times;
     options.paths = !overview && summary.has_paths;
-    options.edges = !overview && summary.has_graphs;
+    options.edges = options.loops = options.branches = !overview && summary.has_graphs;
     options.lines = options.annotate = !overview && summary.has_lines;
     std::ostringstream text;
     Report report(profile, options, text);

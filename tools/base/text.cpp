@@ -4,6 +4,7 @@
 #include <bit>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_format.h>
 #include <re2/re2.h>
 
 namespace pathprof {
@@ -47,6 +48,24 @@ std::string printable(std::string_view bytes) {
   std::string text = toUtf8(bytes);
   RE2::GlobalReplace(&text, control, "\uFFFD");
   return text;
+}
+
+std::string_view firstCharacters(std::string_view text, size_t count) {
+  size_t end = 0;
+  while (end < text.size() && ((text[end] & 0xC0) == 0x80 || count-- > 0)) ++end;
+  return text.substr(0, end);
+}
+
+std::string cutTo(std::string_view text, size_t characters) {
+  const std::string_view start = firstCharacters(text, characters);
+  return std::string(start).append(start.size() < text.size() ? "…" : "");
+}
+
+std::string formatPercent(double share) {
+  if (share <= 0) return "0%";
+  if (share >= 1) return "100%";
+  if (share < 0.0005) return "<0.1%";
+  return absl::StrFormat("%.1f%%", std::min(100 * share, 99.9));
 }
 
 std::string withCommas(uint64_t number) {

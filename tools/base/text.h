@@ -17,6 +17,15 @@ std::string printable(std::string_view bytes);
 // The kernel cuts a thread's name at 15 bytes. This leaves out a character that it cut in two.
 std::string_view withoutCutCharacter(std::string_view thread_name);
 
+// The start of UTF-8 text.
+std::string_view firstCharacters(std::string_view text, size_t count);
+
+// The same, with "…" if there was more.
+std::string cutTo(std::string_view text, size_t characters);
+
+// One decimal, and never "0.0%" for something or "100.0%" for less than all.
+std::string formatPercent(double share);
+
 // "1,234,567"
 std::string withCommas(uint64_t number);
 

@@ -43,6 +43,14 @@ void addRawTimesFlag(CLI::App& app, bool& raw_times) {
   app.add_flag("--raw-times", raw_times, "Leave the probes' cost in each function's self time");
 }
 
+void addSystemFlag(CLI::App& app, bool& show_system) {
+  app.add_option_function<std::string>(
+         "--system", [&show_system](const std::string& how) { show_system = how == "show"; },
+         "fold (the default) leaves out the decisions in system headers; show keeps them")
+      ->type_name("HOW")
+      ->check(CLI::IsMember({"fold", "show"}).description(""));
+}
+
 void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map) {
   const auto add = [&map](const std::vector<std::string>& values) {
     for (const std::string& value : values) {

@@ -19,6 +19,9 @@ void addReadFlags(CLI::App& app, ReadOptions& options);
 // --raw-times.
 void addRawTimesFlag(CLI::App& app, bool& raw_times);
 
+// --system=fold|show.
+void addSystemFlag(CLI::App& app, bool& show_system);
+
 // --source-map=OLD=NEW, which can be repeated.
 void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map);
 

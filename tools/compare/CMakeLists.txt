@@ -1,1 +1,1 @@
-pathprof_tools_folder(tools-compare USES tools-model)
+pathprof_tools_folder(tools-compare USES tools-paths)

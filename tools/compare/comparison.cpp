@@ -169,6 +169,7 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
   comparison.overhead_ns = {.before = overheadTakenOut(before.summary, comparison.scale_before),
                             .after = overheadTakenOut(after.summary, comparison.scale_after),
                             .exact = false};
+  comparison.paths = std::make_shared<PathModels>(before, after, options.paths);
   for (const auto& [old_id, new_id] : matchFunctions(before, after)) {
     if (!older.ran(old_id) && !newer.ran(new_id)) continue;
     FunctionChange& change = comparison.functions.emplace_back();
@@ -176,7 +177,7 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
     change.after = new_id;
     identify(new_id != kNone ? after : before, new_id != kNone ? new_id : old_id, change);
     change.figures = pairUp(older.of(old_id), newer.of(new_id), comparison);
-    comparePaths(before, after, comparison, change);
+    comparePaths(*comparison.paths, comparison, change);
   }
   std::ranges::sort(comparison.functions, {}, [](const FunctionChange& change) {
     return std::tie(change.symbol, change.place, change.before, change.after);

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "tools/model/profile.h"
+#include "tools/paths/path_model.h"
 
 namespace pathprof {
+
+struct PathModels;
 
 // One figure on both sides, multiplied by each side's scale. A function that a side lacks has 0
 // there; a figure that a side did not measure is absent.
@@ -61,6 +65,9 @@ struct FunctionChange {
   // 1. Absent unless paths ran on both sides.
   std::optional<double> path_shift;
   std::vector<PathChange> paths;  // The greatest change of share first.
+
+  // If some path ran only before: the newer build's outcome for each of the older's that it has.
+  std::map<OutcomeId, OutcomeId> newer_outcomes;
 };
 
 struct Comparison {
@@ -75,11 +82,15 @@ struct Comparison {
   // The part of the whole time that is [pathprof]'s, which is not among `functions`. It is absent
   // on a side with raw times.
   Change overhead_ns;
+
+  std::shared_ptr<PathModels> paths;  // For PathDescriber.
 };
 
 struct CompareOptions {
   // Compare sums even where the two sides have different numbers of runs.
   bool sums = false;
+
+  PathOptions paths = {};
 };
 
 Comparison compareProfiles(const Profile& before, const Profile& after,

@@ -2,38 +2,35 @@
 // so the words are made only on request.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "tools/compare/comparison.h"
-#include "tools/model/graph_counts.h"
+#include "tools/paths/path_model.h"
 
 namespace pathprof {
 
+// Both profiles' paths, in terms that they share.
+struct PathModels {
+  PathModels(const Profile& before, const Profile& after, PathOptions options);
+
+  PathModel before;
+  PathModel after;
+};
+
 class PathDescriber {
  public:
-  PathDescriber(const Profile& before, const Profile& after, const FunctionChange& function)
-      : before_(before), after_(after), function_(function) {}
+  PathDescriber(PathModels& models, const FunctionChange& function)
+      : models_(models), function_(function) {}
 
-  // Such as "entry, 12 -> 15, 20 case 3, return", in the newer lines.
+  // Such as "from the entry to return; n > 0: yes; switch (op): case ADD", in the newer source.
   std::string decisionsOf(const PathChange& path);
 
  private:
-  struct Wording {
-    Wording(const Profile& profile, const Function& function, const Variant& variant);
-
-    PathDecoder decoder;
-    std::vector<std::vector<std::string>> edges;  // By block. None where there is no choice.
-  };
-
-  const Profile& before_;
-  const Profile& after_;
+  PathModels& models_;
   const FunctionChange& function_;
-  std::map<std::pair<bool, uint32_t>, Wording> wordings_;  // By side and variant.
-  std::vector<PathStep> steps_;
+  std::map<std::pair<bool, uint32_t>, SourceGraph> graphs_;  // By side and variant.
 };
 
 // Without its folder.

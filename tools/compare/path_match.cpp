@@ -1,24 +1,22 @@
-// A path is known by its decisions: at which branches it went which way. An edit moves lines, so
-// the two builds' branches are first aligned as diff aligns lines, by their columns and their
+// A path is known by its decisions: which of them it made, and how. An edit moves lines, so
+// the two builds' decisions are first aligned as diff aligns lines, by their columns and their
 // distances from the function's head:
 //
 //   before   3:7  5:9       8:7          (line from the head : column)
 //   after    3:7  5:9  6:5  9:7          6:5 is new, and 8:7 has become 9:7
 //
-// Decisions at a branch that only one build has are then left out, so a new check that always
-// passes changes no path. A two-way branch's outcomes are told apart by which leads further up the
-// source, which holds even if the compiler has inverted the condition.
+// Decisions that only one build has are then left out, so a new check that always passes changes no
+// path.
 #include "tools/compare/path_match.h"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <tuple>
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/strings/str_cat.h>
 
-#include "tools/compare/path_describer.h"
-#include "tools/model/flow_graph.h"
+#include "proto/module.pb.h"
 
 namespace pathprof {
 namespace {
@@ -28,44 +26,47 @@ constexpr size_t kMaxAlignmentCells = size_t{1} << 22;
 
 struct BranchSite {
   std::string file;  // Without its folder, and empty for the function's own.
-  int64_t line = 0;  // Without lines, the index of the block.
+  int64_t line = 0;
   uint32_t column = 0;
-  bool is_switch = false;
+  uint32_t part = 0;
+  Decision::Kind kind = Decision::Kind::kCondition;
 
   auto operator<=>(const BranchSite&) const = default;
 };
 
 // One build's side of a function.
 struct SideOfMatch {
-  const Profile& profile;
+  PathModel& model;
   const Function& function;
-  std::vector<FlowGraph> graphs = {};
+  std::vector<SourceGraph> graphs = {};
+  std::map<DecisionId, BranchSite> decisions = {};
   std::vector<BranchSite> sites = {};  // Sorted.
   std::vector<uint32_t> aligned = {};  // For each site, a number that both sides share, or kNone.
 
   bool hasLines() const { return function.definition.known(); }
 
-  std::optional<BranchSite> siteOf(const FlowGraph& graph, uint32_t index) const {
-    const FlowBlock& block = graph.blocks[index];
-    if (block.edges.size() < 2) return std::nullopt;
-    const bool is_switch = block.edges[0].kind == FlowEdge::Kind::kCase ||
-                           block.edges[0].kind == FlowEdge::Kind::kDefault;
-    if (!hasLines()) return BranchSite{"", index, 0, is_switch};
-    if (!block.branch.known()) return std::nullopt;
-    if (block.branch.file != function.definition.file) {
-      return BranchSite{fileName(profile, block.branch.file), block.branch.line,
-                        block.branch_column, is_switch};
+  BranchSite siteOf(const Decision& decision) const {
+    BranchSite site{"", decision.at.line, decision.column, decision.part, decision.kind};
+    if (!decision.at.known()) {
+      site.file = model.profile.functions[decision.function].symbol;
+    } else if (decision.at.file != function.definition.file) {
+      site.file = fileName(model.profile, decision.at.file);
+    } else {
+      site.line -= function.definition.line;
     }
-    return BranchSite{"", int64_t{block.branch.line} - function.definition.line,
-                      block.branch_column, is_switch};
+    return site;
   }
 
   void findSites() {
+    graphs.reserve(function.variants.size());
     for (const Variant& variant : function.variants) {
-      const FlowGraph& graph = graphs.emplace_back(flowGraph(profile, variant));
-      for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
-        if (std::optional<BranchSite> site = siteOf(graph, block))
-          sites.push_back(*std::move(site));
+      for (const auto& edge :
+           graphs.emplace_back(model.profile, model.decisions, variant).outcomes()) {
+        for (const EdgeOutcome& each : edge) {
+          const DecisionId id = model.decisions.outcome(each.id).decision;
+          if (!decisions.contains(id))
+            sites.push_back(decisions[id] = siteOf(model.decisions.decision(id)));
+        }
       }
     }
     std::sort(sites.begin(), sites.end());
@@ -73,16 +74,14 @@ struct SideOfMatch {
     aligned.assign(sites.size(), kNone);
   }
 
-  uint32_t alignedSite(const FlowGraph& graph, uint32_t block) const {
-    const std::optional<BranchSite> site = siteOf(graph, block);
-    if (!site) return kNone;
-    return aligned[std::lower_bound(sites.begin(), sites.end(), *site) - sites.begin()];
+  uint32_t alignedSite(DecisionId id) const {
+    return aligned[std::lower_bound(sites.begin(), sites.end(), decisions.at(id)) - sites.begin()];
   }
 };
 
 // 0 if they cannot be one branch.
 uint32_t likeness(const BranchSite& a, const BranchSite& b) {
-  if (a.file != b.file || a.is_switch != b.is_switch) return 0;
+  if (a.file != b.file || a.kind != b.kind || a.part != b.part) return 0;
   return (a.column == b.column ? 4 : 0) + (a.line == b.line ? 1 : 0);
 }
 
@@ -123,22 +122,6 @@ void align(SideOfMatch& before, SideOfMatch& after) {
   }
 }
 
-// What tells an edge from its block's others in any build.
-std::string outcomeOf(const FlowBlock& block, uint32_t index) {
-  const FlowEdge& edge = block.edges[index];
-  if (edge.kind == FlowEdge::Kind::kDefault) return "default";
-  if (edge.kind != FlowEdge::Kind::kJump) return edge.label();
-  const auto place = [&](uint32_t i) {
-    const SourceLine target = block.edges[i].target;
-    return std::tuple(target.file != block.branch.file, target.line, i);
-  };
-  uint32_t rank = 0;
-  for (uint32_t i = 0; i < block.edges.size(); ++i) {
-    if (block.edges[i].kind == FlowEdge::Kind::kJump && place(i) < place(index)) ++rank;
-  }
-  return absl::StrCat(rank);
-}
-
 // Gathers both builds' paths by their signatures. A signature has a code of a byte or two for each
 // decision at an aligned branch, and the two builds share the codes.
 class PathTally {
@@ -147,14 +130,14 @@ class PathTally {
 
   // Adds to the side's unscaled counts, and returns their total.
   double add(const SideOfMatch& side, bool is_old) {
+    codes_.clear();
     double total = 0;
     for (uint32_t i = 0; i < side.graphs.size(); ++i) {
       const Variant& variant = side.function.variants[i];
-      const Codes codes = codesOf(side, side.graphs[i]);
-      const PathDecoder decoder(side.profile.graph(variant));
       for (const PathCount& path : variant.counts.paths) {
-        decoder.decode(path.number, steps_);
-        const auto [entry, is_new] = index_.try_emplace(signatureOf(codes), changes_.size());
+        side.graphs[i].decoder.decode(path.number, steps_);
+        side.graphs[i].tell(steps_, told_);
+        const auto [entry, is_new] = index_.try_emplace(signatureOf(side), changes_.size());
         if (is_new) changes_.push_back({.example = {is_old, i, path.number}, .count = {0, 0}});
         Change& count = changes_[entry->second].count;
         *(is_old ? count.before : count.after) += static_cast<double>(path.count);
@@ -165,26 +148,22 @@ class PathTally {
   }
 
  private:
-  using Codes = std::vector<std::vector<uint32_t>>;  // By block and edge. None if not aligned.
-
-  Codes codesOf(const SideOfMatch& side, const FlowGraph& graph) {
-    Codes codes(graph.blocks.size());
-    for (uint32_t block = 0; block < graph.blocks.size(); ++block) {
-      const uint32_t site = side.alignedSite(graph, block);
-      for (uint32_t edge = 0; site != kNone && edge < graph.blocks[block].edges.size(); ++edge) {
-        const std::pair decision(site, outcomeOf(graph.blocks[block], edge));
-        codes[block].push_back(code_of_.try_emplace(decision, code_of_.size()).first->second);
-      }
-    }
-    return codes;
+  // kNone if its decision is not aligned.
+  uint32_t codeOf(const SideOfMatch& side, OutcomeId id) {
+    const auto [entry, is_new] = codes_.try_emplace(id, kNone);
+    if (!is_new) return entry->second;
+    const Outcome& outcome = side.model.decisions.outcome(id);
+    const uint32_t site = side.alignedSite(outcome.decision);
+    if (site == kNone) return kNone;
+    return entry->second = code_of_.try_emplace({site, outcome.key}, code_of_.size()).first->second;
   }
 
   // Of `steps_`: how they begin and end, and then their codes as varints.
-  const std::string& signatureOf(const Codes& codes) {
+  const std::string& signatureOf(const SideOfMatch& side) {
     signature_ = {steps_.front().block == 0 ? 'e' : 'l', steps_.back().edge == kNone ? 'r' : 'l'};
-    for (const PathStep& step : steps_) {
-      if (codes[step.block].empty()) continue;
-      uint32_t code = codes[step.block][step.edge];
+    for (const Told& each : told_) {
+      uint32_t code = codeOf(side, each.outcome);
+      if (code == kNone) continue;
       for (; code >= 0x80; code >>= 7) signature_ += static_cast<char>(code | 0x80);
       signature_ += static_cast<char>(code);
     }
@@ -194,9 +173,30 @@ class PathTally {
   std::vector<PathChange>& changes_;
   absl::flat_hash_map<std::pair<uint32_t, std::string>, uint32_t> code_of_;  // By site and outcome.
   absl::flat_hash_map<std::string, size_t> index_;  // In `changes_`, by signature.
-  std::vector<PathStep> steps_;                     // These two are kept for their capacity.
+  absl::flat_hash_map<OutcomeId, uint32_t> codes_;  // Of the side that is being added.
+  std::vector<PathStep> steps_;                     // These three are kept for their capacity.
+  std::vector<Told> told_;
   std::string signature_;
 };
+
+std::map<OutcomeId, OutcomeId> matchOutcomes(const SideOfMatch& older, const SideOfMatch& newer) {
+  std::map<std::pair<uint32_t, std::string>, OutcomeId> by_site;
+  for (const auto& [id, site] : newer.decisions) {
+    for (const OutcomeId outcome : newer.model.decisions.decision(id).outcomes) {
+      by_site[{newer.alignedSite(id), newer.model.decisions.outcome(outcome).key}] = outcome;
+    }
+  }
+  std::map<OutcomeId, OutcomeId> matched;
+  for (const auto& [id, site] : older.decisions) {
+    if (older.alignedSite(id) == kNone) continue;
+    for (const OutcomeId outcome : older.model.decisions.decision(id).outcomes) {
+      const auto found =
+          by_site.find({older.alignedSite(id), older.model.decisions.outcome(outcome).key});
+      if (found != by_site.end()) matched[outcome] = found->second;
+    }
+  }
+  return matched;
+}
 
 bool ranPaths(const Function& function) {
   return std::ranges::any_of(function.variants,
@@ -205,11 +205,10 @@ bool ranPaths(const Function& function) {
 
 }  // namespace
 
-void comparePaths(const Profile& before, const Profile& after, const Comparison& scales,
-                  FunctionChange& change) {
+void comparePaths(PathModels& models, const Comparison& scales, FunctionChange& change) {
   if (change.before == kNone || change.after == kNone) return;
-  SideOfMatch older{before, before.functions[change.before]};
-  SideOfMatch newer{after, after.functions[change.after]};
+  SideOfMatch older{models.before, models.before.profile.functions[change.before]};
+  SideOfMatch newer{models.after, models.after.profile.functions[change.after]};
   if (!ranPaths(older.function) || !ranPaths(newer.function)) return;
   older.findSites();
   newer.findSites();
@@ -221,6 +220,7 @@ void comparePaths(const Profile& before, const Profile& after, const Comparison&
   const double new_total = tally.add(newer, /*is_old=*/false);
   const double old_total = tally.add(older, /*is_old=*/true);
   if (old_total == 0 || new_total == 0) return change.paths.clear();
+  if (change.paths.back().example.is_old) change.newer_outcomes = matchOutcomes(older, newer);
   double moved = 0;
   for (PathChange& path : change.paths) {
     path.share_before = *path.count.before / old_total;

@@ -12,6 +12,7 @@ namespace pathprof {
 namespace {
 
 constexpr uint64_t kCountersPerSizeSite = 22;
+constexpr uint64_t kMaxOperands = 1000;  // As in Decision.operands.
 
 class DescriptionCheck {
  public:
@@ -27,6 +28,7 @@ class DescriptionCheck {
     for (const proto::File& file : description_.files()) unknowns_.checkFields(file);
 
     checkEach("location", *description_.mutable_locations(), &DescriptionCheck::checkLocation);
+    checkEach("decision", *description_.mutable_decisions(), &DescriptionCheck::checkDecision);
     checkEach("function", *description_.mutable_functions(), &DescriptionCheck::checkFunction);
     checkEach("body", *description_.mutable_bodies(), &DescriptionCheck::checkBody);
     checkEach("sum", *description_.mutable_sums(), &DescriptionCheck::checkSum);
@@ -78,6 +80,55 @@ class DescriptionCheck {
     }
     inline_depths_.push_back(inline_depths_[location.inlined_at()] + 1);
     deepest_ = std::max(deepest_, inline_depths_.back());
+  }
+
+  void checkSpan(const proto::Span& span) {
+    unknowns_.checkFields(span);
+    if (span.line() != 0)
+      requireIndex(span.file(), description_.files_size(), "a file out of range");
+  }
+
+  // Returns how many of the source's decisions it stands for.
+  uint32_t checkOutcome(const proto::Outcome& outcome) {
+    unknowns_.checkFields(outcome);
+    if (!require(outcome.decision() < operand_counts_.size(), "a decision out of range")) return 0;
+    const proto::Decision& decision = description_.decisions(static_cast<int>(outcome.decision()));
+    require(decision.kind() != proto::Decision::LOOP, "an outcome of a loop");
+    require(!outcome.arms().empty(), "an outcome with no arm");
+    for (const uint32_t arm : outcome.arms()) {
+      requireIndex(arm, decision.kind() == proto::Decision::SWITCH ? decision.arms_size() : 2,
+                   "an arm out of range");
+    }
+    return operand_counts_[outcome.decision()];
+  }
+
+  void checkDecision(proto::Decision& decision) {
+    if (!unknowns_.checkValue(decision.kind(), proto::Decision::Kind_IsValid)) {
+      decision.set_kind(decision.arms().empty() ? proto::Decision::CONDITION
+                                                : proto::Decision::SWITCH);
+    }
+    requireFunction(decision.function());
+    checkSpan(decision.text());
+    for (const proto::Arm& arm : decision.arms()) {
+      unknowns_.checkFields(arm);
+      for (const proto::Span& label : arm.labels()) checkSpan(label);
+      checkSpan(arm.code());
+    }
+    uint64_t operands = 1;
+    for (const proto::Outcome& operand : decision.operands()) operands += checkOutcome(operand);
+    require((decision.kind() == proto::Decision::ALL_OF) == (operands > 1),
+            "operands out of place");
+    require(operands <= kMaxOperands, "too many operands");
+    operand_counts_.push_back(operands);
+  }
+
+  void checkLoopHead(proto::Block& block, int blocks) {
+    requireIndex(block.pair_anchor(), blocks, "an anchor in no block");
+    if (!block.has_loop()) return;
+    if (!requireIndex(block.loop(), description_.decisions_size(), "a decision out of range"))
+      return;
+    require(description_.decisions(static_cast<int>(block.loop())).kind() == proto::Decision::LOOP,
+            "a loop that is named by a choice");
   }
 
   void checkFunction(proto::Function& function) {
@@ -137,8 +188,16 @@ class DescriptionCheck {
     require(block.weights_size() == block.locations_size(), "lines and weights that differ");
     if (block.has_counter()) requireCounters(block.counter(), 1);
     if (block.has_restarts_counter()) requireCounters(block.restarts_counter(), 1);
+    if (!unknowns_.checkValue(block.exit(), proto::Block::Exit_IsValid)) block.clear_exit();
+    require(block.sites_size() == block.callees_size(), "sites and callees that differ");
+    for (const uint32_t location : block.sites()) requireLocation(location);
+    for (const uint32_t callee : block.callees()) {
+      requireIndex(callee, description_.callees_size() + 1, "a callee out of range");
+    }
+    checkLoopHead(block, blocks);
     for (proto::Edge& edge : *block.mutable_edges()) {
       unknowns_.checkFields(edge);
+      for (const proto::Outcome& outcome : edge.outcomes()) checkOutcome(outcome);
       requireIndex(edge.to(), blocks, "an edge to no block");
       if (edge.has_counter()) requireCounters(edge.counter(), 1);
       if (!unknowns_.checkValue(edge.kind(), proto::Edge::Kind_IsValid)) {
@@ -241,6 +300,7 @@ class DescriptionCheck {
   absl::Status status_;
   const char* fault_ = nullptr;
   std::vector<uint32_t> inline_depths_ = {0};  // The length of each location's chain.
+  std::vector<uint32_t> operand_counts_;       // By decision, with itself.
   uint32_t deepest_ = 0;
   std::vector<Mark> marks_;
   std::vector<std::pair<int, int>> stack_;  // Blocks, each with its next edge.

@@ -37,7 +37,7 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 
   template <typename Hash>
-  friend Hash AbslHashValue(Hash hash, SourceLine at) {  // NOLINT(readability-identifier-naming)
+  friend Hash AbslHashValue(Hash hash, SourceLine at) {
     return Hash::combine(static_cast<Hash&&>(hash), at.file, at.line);
   }
 };

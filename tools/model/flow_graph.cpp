@@ -1,7 +1,6 @@
 #include "tools/model/flow_graph.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -11,6 +10,8 @@
 
 namespace pathprof {
 namespace {
+
+constexpr int kMostEmptyBlocks = 8;
 
 uint32_t inlinedAt(const Unit& unit, uint32_t location) {
   return location == 0 ? 0 : unit.description->locations(location - 1).inlined_at();
@@ -36,7 +37,6 @@ uint32_t columnOf(const Unit& unit, uint32_t location) {
 // branch into the target block. So a line below the branch is preferred to one above it, and that
 // to the branch's own line.
 uint32_t targetOf(const Unit& unit, const proto::Graph& graph, uint32_t branch, uint32_t to) {
-  constexpr int kMostEmptyBlocks = 8;
   const SourceLine from = unit.line(branch);
   uint32_t target = 0;
   for (int hops = 0; hops < kMostEmptyBlocks && target == 0; ++hops) {
@@ -77,48 +77,6 @@ Route routeUpTo(const Profile& profile, const Variant& variant, std::span<const 
     }
   }
   return route;
-}
-
-// Paths rank by time, and where there is none by instructions.
-struct PathCost {
-  double ns = 0;
-  double instructions = 0;
-
-  auto operator<=>(const PathCost&) const = default;
-};
-
-struct Candidate {
-  PathCost cost;
-  HotPath path;
-};
-
-bool hotter(const Candidate& a, const Candidate& b) {
-  return std::tie(b.cost, a.path.function, a.path.variant, a.path.path) <
-         std::tie(a.cost, b.path.function, b.path.variant, b.path.path);
-}
-
-double instructionsRun(const Variant& variant) {
-  double sum = 0;
-  for (const PathCount& path : variant.counts.paths) sum += 1.0 * path.count * path.instructions;
-  return sum;
-}
-
-// One candidate for each variant, with the cost of all of its blocks, which no path can exceed.
-std::vector<Candidate> rankVariants(const Profile& profile, const CodeCosts& costs, Clock clock) {
-  std::vector<Candidate> ranked;
-  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
-    const std::vector<Variant>& variants = profile.functions[id].variants;
-    for (uint32_t i = 0; i < variants.size(); ++i) {
-      if (variants[i].counts.paths.empty()) continue;
-      PathCost cost{0, instructionsRun(variants[i])};
-      const std::vector<double> ns = costs.blockNs(variants[i], clock);
-      for (size_t block = 0; block < ns.size(); ++block)
-        cost.ns += ns[block] * variants[i].counts.blocks[block];
-      ranked.push_back({cost, {id, i}});
-    }
-  }
-  std::ranges::sort(ranked, hotter);
-  return ranked;
 }
 
 }  // namespace
@@ -176,25 +134,37 @@ bool FlowBlock::branches() const {
              edges, [](const FlowEdge& edge) { return edge.kind != FlowEdge::Kind::kUnwind; }) > 1;
 }
 
-std::vector<Path> decodePaths(const Profile& profile, const Variant& variant,
-                              std::span<const PathCount> paths) {
-  const PathDecoder decoder(profile.graph(variant));
-  std::vector<Path> decoded;
-  decoded.reserve(paths.size());
-  std::vector<PathStep> steps;
-  for (const PathCount& path : paths) {
-    decoder.decode(path.number, steps);
-    decoded.push_back({path.number, path.count, steps});
-  }
-  return decoded;
-}
-
-std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path) {
+std::vector<SourceLine> pathLines(const Profile& profile, const Variant& variant,
+                                  std::span<const PathStep> steps) {
+  const Unit& unit = profile.units[variant.unit];
+  const proto::Graph& graph = profile.graph(variant);
   std::vector<SourceLine> lines;
-  for (const PathStep& step : path.steps) {
-    for (const SourceLine at : graph.blocks[step.block].own_lines) appendLine(lines, at);
+  for (const PathStep& step : steps) {
+    for (const uint32_t location : graph.blocks(step.block).locations()) {
+      appendLine(lines, unit.line(seenFrom(unit, 0, location)));
+    }
   }
   return lines;
+}
+
+uint32_t firstLocationFrom(const Profile& profile, const Variant& variant, uint32_t block) {
+  for (int hops = 0; hops < kMostEmptyBlocks; ++hops) {
+    const proto::Block& described = profile.graph(variant).blocks(block);
+    for (const uint32_t location : described.locations()) {
+      if (profile.units[variant.unit].line(location).known()) return location;
+    }
+    if (described.edges_size() != 1) break;
+    block = described.edges(0).to();
+  }
+  return 0;
+}
+
+uint32_t outsideSystemHeaders(const Profile& profile, const Unit& unit, uint32_t location) {
+  for (; inlinedAt(unit, location) != 0; location = inlinedAt(unit, location)) {
+    const SourceLine at = unit.line(location);
+    if (at.known() && !profile.files[at.file].is_system) break;
+  }
+  return location;
 }
 
 Route routeOf(const Profile& profile, const Variant& variant, std::span<const PathStep> steps) {
@@ -230,44 +200,6 @@ std::vector<bool> blocksOf(const Profile& profile, const Variant& variant,
   for (const proto::Block& block : profile.graph(variant).blocks())
     blocks.push_back(all || std::ranges::any_of(block.locations(), kept));
   return blocks;
-}
-
-std::vector<HotPath> hottestPaths(const Profile& profile, size_t limit, Clock clock,
-                                  const FunctionFilter& keep) {
-  if (limit == 0) return {};
-  const CodeCosts costs(profile);
-  std::vector<Candidate> best;  // A heap, with the cheapest on top.
-  std::vector<PathStep> steps;
-  for (const Candidate& whole : rankVariants(profile, costs, clock)) {
-    if (best.size() == limit && whole.cost < best.front().cost) break;
-    const Function& function = profile.functions[whole.path.function];
-    const Variant& variant = function.variants[whole.path.variant];
-    const std::vector<bool> kept = blocksOf(profile, variant, keep);
-    if (std::ranges::find(kept, true) == kept.end()) continue;
-    double function_instructions = 0;
-    for (const Variant& each : function.variants) function_instructions += instructionsRun(each);
-    const std::vector<double> block_ns = costs.blockNs(variant, clock);
-    const PathDecoder decoder(profile.graph(variant));
-    for (uint32_t i = 0; i < variant.counts.paths.size(); ++i) {
-      const PathCount& path = variant.counts.paths[i];
-      PathCost cost{0, 1.0 * path.count * path.instructions};
-      decoder.decode(path.number, steps);
-      if (std::ranges::none_of(steps, [&](PathStep step) { return kept[step.block]; })) continue;
-      for (const PathStep& step : steps) cost.ns += block_ns[step.block] * path.count;
-      best.push_back(
-          {cost,
-           {whole.path.function, whole.path.variant, i,
-            fraction(cost.instructions, function_instructions), wholeNumber(cost.ns + 0.5)}});
-      std::ranges::push_heap(best, hotter);
-      if (best.size() <= limit) continue;
-      std::ranges::pop_heap(best, hotter);
-      best.pop_back();
-    }
-  }
-  std::ranges::sort(best, hotter);
-  std::vector<HotPath> paths(best.size());
-  std::ranges::transform(best, paths.begin(), &Candidate::path);
-  return paths;
 }
 
 }  // namespace pathprof

@@ -22,8 +22,7 @@ struct FlowEdge {
   SourceLine target;  // The first line that it leads to, past the branch's own where there is one.
   uint32_t target_column = 0;
 
-  // "case 1, 2", "default", "throws", or empty for a jump. The compiler may have inverted a
-  // condition, so a jump is told by its `target`, and is never called true or false.
+  // "case 1, 2", "default", "throws", or empty for a jump.
   std::string label() const;
 };
 
@@ -47,23 +46,16 @@ struct FlowGraph {
 
 FlowGraph flowGraph(const Profile& profile, const Variant& variant);
 
-struct Path {
-  uint64_t number = 0;
-  uint64_t count = 0;
-  std::vector<PathStep> steps;  // Those whose block has several edges are its decisions.
-
-  // Otherwise it begins at a loop's head, or where a very large function's paths were split.
-  bool fromEntry() const { return steps.front().block == 0; }
-  // Otherwise it ends on an edge into a block where paths begin.
-  bool leavesFunction() const { return steps.back().edge == kNone; }
-};
-
-// `paths` are some of `variant.counts.paths`. The result is in the same order.
-std::vector<Path> decodePaths(const Profile& profile, const Variant& variant,
-                              std::span<const PathCount> paths);
-
 // The lines that a path runs in its function's own source, with no line twice in a row.
-std::vector<SourceLine> pathLines(const FlowGraph& graph, const Path& path);
+std::vector<SourceLine> pathLines(const Profile& profile, const Variant& variant,
+                                  std::span<const PathStep> steps);
+
+// The first location that has a line, in the block or in those that it is bound to lead to; or 0.
+uint32_t firstLocationFrom(const Profile& profile, const Variant& variant, uint32_t block);
+
+// The innermost location on that one's chain of inlining that is in no system header, or else the
+// outermost.
+uint32_t outsideSystemHeaders(const Profile& profile, const Unit& unit, uint32_t location);
 
 // Code as the call tree sees it: a small inlined function is the line that calls it, and one with
 // frames of its own keeps its lines.
@@ -86,21 +78,5 @@ using FunctionFilter = std::function<bool(FunctionId)>;
 // For each block, whether it has code of a function for which `keep` holds, inlined or not.
 std::vector<bool> blocksOf(const Profile& profile, const Variant& variant,
                            const FunctionFilter& keep);
-
-struct HotPath {
-  FunctionId function = kNone;
-  uint32_t variant = 0;
-  uint32_t path = 0;  // An index into the variant's `counts.paths`.
-  double share = 0;   // Of the instructions that the function's paths ran.
-
-  // An estimate: `share` of the self time of the function and of what is inlined in its graph.
-  // It is 0 without timers.
-  uint64_t estimated_ns = 0;
-};
-
-// The `limit` paths with the most estimated time, or without timers the most instructions run,
-// among those that run code of a function for which `keep` holds.
-std::vector<HotPath> hottestPaths(const Profile& profile, size_t limit, Clock clock = Clock::kWall,
-                                  const FunctionFilter& keep = nullptr);
 
 }  // namespace pathprof

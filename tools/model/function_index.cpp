@@ -16,6 +16,17 @@
 #include "tools/sum/recording.h"
 
 namespace pathprof {
+namespace {
+
+// The compiler does not say which headers it took for the system's, so this goes by their folders.
+bool isSystemHeader(std::string_view path) {
+  const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/local/include/") ||
+         path.starts_with("/usr/lib/") || has("/include/c++/") || has("/lib/clang/") ||
+         has("/sysroot/usr/include/");
+}
+
+}  // namespace
 
 bool unitHasTimers(const proto::Description& description) {
   return description.mode() == proto::Description::ALL ||
@@ -79,7 +90,8 @@ FileId FunctionIndex::addFile(std::string_view path, std::string_view md5) {
   const std::string normal = std::filesystem::path(path).lexically_normal();
   const auto [entry, is_new] =
       files_.try_emplace({normal, normal.starts_with('/') ? "" : md5}, profile_.files.size());
-  if (is_new) profile_.files.push_back({toUtf8(normal), std::string(path), ""});
+  if (is_new)
+    profile_.files.push_back({toUtf8(normal), std::string(path), "", isSystemHeader(normal)});
   SourceFile& file = profile_.files[entry->second];
   if (file.md5.empty()) file.md5 = md5;
   return entry->second;

@@ -290,6 +290,8 @@ void addCounts(const proto::Graph& graph, GraphCounts& sum, const GraphCounts& m
   for (size_t i = 0; i < sum.edges.size(); ++i) addTo(sum.edges[i], more.edges[i]);
   sum.paths.insert(sum.paths.end(), more.paths.begin(), more.paths.end());
   sum.cuts.insert(sum.cuts.end(), more.cuts.begin(), more.cuts.end());
+  sum.trips.insert(sum.trips.end(), more.trips.begin(), more.trips.end());
+  sum.pairs.insert(sum.pairs.end(), more.pairs.begin(), more.pairs.end());
   addTo(sum.unfinished, more.unfinished);
   sum.certainty = combine(sum.certainty, more.certainty);
 }

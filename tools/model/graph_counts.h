@@ -56,6 +56,10 @@ struct GraphCounts {
   std::vector<CutPath> cuts;     // Those of them whose call is known, most often first.
   Certainty certainty = Certainty::kExact;  // Of the least certain count.
   std::optional<Detail> detail;
+
+  // The entries of the graph's `trips_table` and `pairs_table`, by key. One may be there twice.
+  std::vector<PathCount> trips;
+  std::vector<PathCount> pairs;
 };
 
 // `counters` are the unit's plain counters, where any past the end are 0. `keyed_paths` are the

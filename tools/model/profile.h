@@ -1,7 +1,7 @@
 // The resolved profile, on which every view, export and comparison builds.
 //
 // buildProfile does only what every report needs. The rest is worked out on request:
-//   flow_graph.h   a function's blocks, edges and decoded paths; the hottest paths
+//   flow_graph.h   a function's blocks, edges and lines
 //   call_graph.h   callers and callees
 //   line_table.h   counts, branch shares and times by source line
 //   source_text.h  the source files' text
@@ -32,6 +32,7 @@ struct SourceFile {
   std::string path;      // For showing.
   std::string raw_path;  // For opening: the bytes that the compiler saw.
   std::string md5;       // 16 bytes, or empty.
+  bool is_system = false;
 };
 
 // A translation unit, and what its indices mean in the profile.

@@ -64,14 +64,21 @@ SourceText toSource(const std::string& path, const std::string& bytes, const std
   // counts as unchanged.
   source.changed = !md5.empty() && !hasDigest(bytes, md5) && !hasDigest(with_lf, md5) &&
                    !hasDigest(absl::StrReplaceAll(with_lf, {{"\n", "\r\n"}}), md5);
-  for (const absl::string_view line : absl::StrSplit(absl::StripPrefix(with_lf, "\uFEFF"), '\n')) {
-    source.lines.push_back(toUtf8({line.data(), line.size()}));
+  for (const absl::string_view line : absl::StrSplit(with_lf, '\n')) {
+    const absl::string_view text = source.lines.empty() ? absl::StripPrefix(line, "\uFEFF") : line;
+    source.lines.push_back(toUtf8({text.data(), text.size()}));
+    if (source.lines.back() != line) source.unlike_lines.emplace(source.lines.size(), line);
   }
   if (source.lines.back().empty()) source.lines.pop_back();
   return source;
 }
 
 }  // namespace
+
+std::string_view SourceText::bytesOf(size_t number) const {
+  const auto found = unlike_lines.find(number);
+  return found != unlike_lines.end() ? found->second : lines[number - 1];
+}
 
 absl::StatusOr<SourceText> loadSource(const SourceFile& file, std::span<const SourceMapping> map) {
   std::optional<SourceText> changed;

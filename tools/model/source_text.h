@@ -1,8 +1,10 @@
 // Reads the source files that a profile names. No figure depends on them.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <absl/status/statusor.h>
@@ -21,6 +23,10 @@ struct SourceText {
   std::string path;                // Where it was found.
   std::vector<std::string> lines;  // UTF-8, with no line ends. Line 1 is lines[0].
   bool changed = false;            // It is not the file that was compiled.
+
+  // The line of that number as the compiler saw it, whose bytes its columns count.
+  std::string_view bytesOf(size_t number) const;
+  std::map<size_t, std::string> unlike_lines = {};  // Those for which that is not in `lines`.
 };
 
 // Tries each mapping that applies, and then the recorded path, and prefers an unchanged file. The

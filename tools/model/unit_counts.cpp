@@ -60,13 +60,19 @@ std::vector<SeenInTrees> gatherFromTrees(const Recording& recording) {
   return all;
 }
 
-std::vector<PathCount> keyedPaths(const RecordedModule& module, const proto::Graph& graph) {
-  std::vector<PathCount> paths;
-  if (!graph.has_table() || graph.paths() == 0) return paths;
+std::vector<PathCount> countsByKey(const RecordedModule& module, uint32_t table) {
+  std::vector<PathCount> entries;
   for (const KeyedCount& entry :
-       std::ranges::equal_range(module.keyed, graph.table(), {}, &KeyedCount::table)) {
-    paths.push_back({entry.key - 1, entry.count});
+       std::ranges::equal_range(module.keyed, table, {}, &KeyedCount::table)) {
+    entries.push_back({entry.key, entry.count});
   }
+  return entries;
+}
+
+std::vector<PathCount> keyedPaths(const RecordedModule& module, const proto::Graph& graph) {
+  if (!graph.has_table() || graph.paths() == 0) return {};
+  std::vector<PathCount> paths = countsByKey(module, graph.table());
+  for (PathCount& path : paths) --path.number;
   return paths;
 }
 
@@ -79,6 +85,8 @@ CopyCounts countCopy(const RecordedModule& module, const SeenInTrees& seen, uint
   if (function.has_graph()) {
     const proto::Graph& graph = function.graph();
     copy.graph = solveGraph(graph, module.counters, keyedPaths(module, graph), copy.entries);
+    if (graph.has_trips_table()) copy.graph.trips = countsByKey(module, graph.trips_table());
+    if (graph.has_pairs_table()) copy.graph.pairs = countsByKey(module, graph.pairs_table());
     if (!counted) copy.entries = copy.graph.blocks[0];
     if (copy.graph.blocks[0] > copy.entries) copy.graph.certainty = Certainty::kApproximate;
   }

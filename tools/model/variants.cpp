@@ -17,7 +17,8 @@ namespace {
 // All that gives a graph's counts their meaning, with nothing that is particular to its unit.
 std::vector<uint64_t> shapeOf(const Profile& profile, const Variant& variant) {
   const proto::Graph& graph = profile.graph(variant);
-  std::vector<uint64_t> shape{graph.paths()};
+  std::vector<uint64_t> shape{graph.paths(), graph.has_trips_table(), graph.has_pairs_table(),
+                              profile.units[variant.unit].description->has_decisions()};
   for (const proto::Block& block : graph.blocks()) {
     shape.insert(shape.end(), {block.has_start(), block.start(), uint64_t(block.locations_size()),
                                uint64_t(block.edges_size())});

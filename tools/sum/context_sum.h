@@ -39,7 +39,7 @@ class ContextSum {
     bool operator==(const Key&) const = default;
 
     template <typename Hash>
-    friend Hash AbslHashValue(Hash hash, const Key& key) {  // NOLINT(readability-identifier-naming)
+    friend Hash AbslHashValue(Hash hash, const Key& key) {
       return Hash::combine_contiguous(std::move(hash), reinterpret_cast<const char*>(&key),
                                       sizeof key);
     }

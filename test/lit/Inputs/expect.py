@@ -65,11 +65,50 @@ class Report:
         """The count and the line of each of the function's cut paths."""
         return [(cut["count"], cut["line"]) for cut in self.function(name)["cut_paths"]]
 
+    @functools.cached_property
+    def choices(self):
+        has_paths = self.fields["summary"]["distinct_paths"] is not None
+        return show(self.profile, "--loops", "--branches", *["--paths"] * has_paths)
+
+    def row(self, section, text):
+        (row,) = [row for row in self.choices[section] if row["text"] == text]
+        return row
+
+    def decided(self, text):
+        """The count of each outcome of the decision with that text."""
+        return {arm["label"]: arm["count"] for arm in self.row("branches", text)["arms"]}
+
+    def decisions_of(self, name):
+        return {row["text"] for row in self.choices["branches"]
+                if row["function"] == self.function(name)["id"]}
+
+    def told(self, name):
+        """The count and the outcomes of each of the function's paths, as reports tell them."""
+        (function,) = [each for each in self.choices["functions"] if each["name"] == name]
+        return [(path["count"], [each["outcome"] for each in path["decisions"]])
+                for path in function["source_paths"]]
+
+    def by_time(self, name):
+        return sorted(self.function(name)["paths"], key=lambda path: -path["total_ns"])
+
+    def loop(self, text):
+        row = self.row("loops", text)
+        return (row["entries"], row["trips"]) if row["certainty"] == "exact" else None
+
+    def histogram(self, text):
+        row = self.row("loops", text)
+        return [tuple(bucket.values()) for bucket in row["histogram"]], row["longest"]
+
+    def pairs_of(self, name):
+        return {(pair["first"]["label"], pair["second"]["label"]): pair["count"]
+                for pair in self.choices["pairs"] if pair["function"] == self.function(name)["id"]}
+
     def scope(self):
         """The report's fields and those of its summary are variables too."""
-        return {**self.fields["summary"], **self.fields, "named": self.named, "f": self.function,
-                "paths": self.paths, "stack": self.stack, "stacks": self.nodes,
-                "noted": self.noted, "ran": self.ran, "cuts": self.cuts, "ms": 10**6}
+        methods = ("named paths stack noted ran cuts decided decisions_of told by_time loop "
+                   "histogram pairs_of")
+        return {**self.fields["summary"], **self.fields, "f": self.function, "stacks": self.nodes,
+                "ms": 10**6, **{name: getattr(self, name) for name in methods.split()}}
 
     def holds(self, claim):
         if match := re.fullmatch(r"([^= ]+)=(\d+)", claim):

@@ -104,6 +104,8 @@ void addFlags(CLI::App& app, Request& request) {
   app.add_flag("--sums", request.compare.sums,
                "Compare sums, not means, where the sides have different numbers of runs");
   addRawTimesFlag(app, request.raw_times);
+  addSystemFlag(app, request.compare.paths.decisions.show_system);
+  addSourceMapFlag(app, request.compare.paths.source.map);
   app.add_flag("--strict", request.strict, "Fail on anything unknown or damaged");
   addGateFlags(app, request);
   app.footer(kFooter);

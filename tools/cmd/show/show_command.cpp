@@ -75,6 +75,7 @@ absl::StatusOr<std::vector<bool>> matchFunctions(const Profile& profile,
 absl::Status checkViews(const ShowRequest& request, const Summary& summary) {
   const ViewOptions& view = request.view;
   const char* const times = "timers. Compile with PATHPROF_MODE=all or time";
+  const char* const edges = "edge counts. Compile with PATHPROF_MODE=all, paths or edges";
   const char* const lines = "source lines. Compile with -g, or with -Rpass=pathprof";
   const std::tuple<bool, const char*, const char*> needs[] = {
       {view.tree && !summary.has_times, "--tree", times},
@@ -83,8 +84,9 @@ absl::Status checkViews(const ShowRequest& request, const Summary& summary) {
       {request.thread && !summary.has_times, "--thread", times},
       {view.paths && !summary.has_paths, "--paths",
        "paths. Compile with PATHPROF_MODE=all or paths"},
-      {view.edges && !summary.has_graphs, "--edges",
-       "edge counts. Compile with PATHPROF_MODE=all, paths or edges"},
+      {view.loops && !summary.has_graphs, "--loops", edges},
+      {view.branches && !summary.has_graphs, "--branches", edges},
+      {view.edges && !summary.has_graphs, "--edges", edges},
       {view.lines && !summary.has_lines, "--lines", lines},
       {view.annotate && !summary.has_lines, "--annotate", lines}};
   for (const auto& [unmet, flag, what] : needs) {
@@ -103,7 +105,8 @@ absl::Status show(const ShowRequest& request, std::ostream& out, Warnings& warni
 
   if (request.html) {
     return writeOutput(*request.html, [&](std::ostream& page) {
-      page << htmlReport(*profile, {request.view.source_map, !request.no_source});
+      page << htmlReport(*profile,
+                         {request.view.source_map, !request.no_source, request.view.show_system});
       return absl::OkStatus();
     });
   }

@@ -47,7 +47,10 @@ std::vector<CLI::Option*> addViews(CLI::App& app, ViewOptions& view) {
                    "Each function's self time, divided among its callers"),
       app.add_flag("--callgraph", view.callgraph, "Each function with its callers and callees"),
       app.add_flag("--threads", view.threads, "Each thread's times; with --tree, a tree for each"),
-      app.add_flag("--paths", view.paths, "The hottest paths, as lines and branch decisions"),
+      app.add_flag("--paths", view.paths, "The hottest paths, as the decisions that they take"),
+      app.add_flag("--loops", view.loops, "Each loop's entries, trips, time and commonest ways"),
+      app.add_flag("--branches", view.branches,
+                   "The decisions made most, and those that go together"),
       app.add_flag("--edges", view.edges, "Block and edge counts"),
       app.add_flag("--lines", view.lines, "Source lines, by the time that they were on the stack"),
       app.add_flag("--annotate", view.annotate,
@@ -85,6 +88,7 @@ void addFilters(CLI::App& app, ShowRequest& request) {
       ->check(numberIn(0, 100, "0 to 100"));
   addSort(app, view);
   addRawTimesFlag(app, request.raw_times);
+  addSystemFlag(app, view.show_system);
   app.add_flag("--full-names", view.full_names,
                "On a terminal, do not shorten C++ names or cut lines");
   addSourceMapFlag(app, view.source_map);

@@ -8,7 +8,7 @@
 
 #include "tools/model/call_graph.h"
 #include "tools/model/names.h"
-#include "tools/report/html/graph_json.h"
+#include "tools/report/html/explorer_json.h"
 #include "tools/report/html/json_figures.h"
 #include "tools/report/html/report_parts.h"
 
@@ -69,7 +69,9 @@ std::vector<InlinedCopy> findInlinedCopies(const Profile& profile,
   return hosts;
 }
 
-Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
+// `told_paths` is 0 for a function whose paths the page does not hold.
+Json functionTable(const Profile& profile, const std::vector<bool>& has_graph,
+                   const std::vector<size_t>& told_paths) {
   Columns table{"name",  "short",          "namesake", "file",      "line",   "ran",
                 "calls", "callsCertainty", "self",     "selfError", "total",  "totalError",
                 "cpu",   "paths",          "hasGraph", "host",      "probes", "muchCorrected"};
@@ -90,7 +92,8 @@ Json functionTable(const Profile& profile, const std::vector<bool>& has_graph) {
         function.definition.line, function.ran(), valueOf(function.calls), function.calls.certainty,
         valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
         valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
-        valueIf(function.timed, function.self.cpu_ns), valueIf(has_paths, paths), has_graph[id],
+        valueIf(function.timed, function.self.cpu_ns),
+        valueIf(has_paths, has_graph[id] ? told_paths[id] : paths), has_graph[id],
         has_graph[id] ? Json() : hosts[id].json(), function.overhead_ns, function.muchCorrected());
   }
   return table.take();
@@ -145,25 +148,8 @@ std::vector<std::string> remarksOn(const Function& function, bool has_graph) {
   return remarks;
 }
 
-void writeGraphs(JsonWriter& json, const Profile& profile, FunctionId id,
-                 std::span<const HotPath> hot_paths) {
-  const Function& function = profile.functions[id];
-  for (uint32_t index = 0; index < function.variants.size(); ++index) {
-    if (!function.variants[index].ran()) continue;
-    std::vector<uint32_t> hot;
-    for (const HotPath& path : hot_paths) {
-      if (path.function == id && path.variant == index) hot.push_back(path.path);
-    }
-    std::ranges::sort(hot);
-    json.object([&] {
-      json.field("index", index);
-      writeGraph(json, profile, function.variants[index], hot);
-    });
-  }
-}
-
 void writeDetails(JsonWriter& json, const Profile& profile, const CallGraph& calls, FunctionId id,
-                  bool has_graph, std::span<const HotPath> hot_paths) {
+                  bool has_graph) {
   json.values("remarks", remarksOn(profile.functions[id], has_graph));
   json.field("longest", profile.functions[id].longest.ns());
   json.object("callers", [&] { writeArcs(json, calls, calls.callers[id], &Arc::caller); });
@@ -172,28 +158,29 @@ void writeDetails(JsonWriter& json, const Profile& profile, const CallGraph& cal
     return profile.functions[calls.arcs[arc].callee].isOverhead();
   });
   json.object("callees", [&] { writeArcs(json, calls, callees, &Arc::callee); });
-  json.array("graphs", [&] {
-    if (has_graph) writeGraphs(json, profile, id, hot_paths);
-  });
 }
 
 }  // namespace
 
-Json addFunctionParts(const Profile& profile, std::span<const HotPath> hot_paths,
-                      PageWriter& page) {
+Json addFunctionParts(PathModel& model, std::span<const HotPath> hot_paths, PageWriter& page) {
+  const Profile& profile = model.profile;
   const CallGraph calls = callGraph(profile);
   const std::vector<bool> has_graph = chooseGraphs(profile, hot_paths);
   const size_t count = profile.functions.size();
+  std::vector<size_t> told_paths(count);
   for (size_t first = 0; first < count; first += kFunctionsPerPart) {
     page.writePart(absl::StrCat("functions-", first / kFunctionsPerPart), [&](JsonWriter& json) {
       json.array([&] {
         for (FunctionId id = first; id < std::min(count, first + kFunctionsPerPart); ++id) {
-          json.object([&] { writeDetails(json, profile, calls, id, has_graph[id], hot_paths); });
+          json.object([&] {
+            writeDetails(json, profile, calls, id, has_graph[id]);
+            if (has_graph[id]) told_paths[id] = writeExplorer(json, model, id, hot_paths);
+          });
         }
       });
     });
   }
-  return functionTable(profile, has_graph);
+  return functionTable(profile, has_graph, told_paths);
 }
 
 }  // namespace pathprof

@@ -8,6 +8,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/time/time.h>
 
+#include "tools/paths/branches.h"
 #include "tools/report/html/json_figures.h"
 #include "tools/report/html/report_parts.h"
 #include "tools/sum/recording.h"
@@ -58,24 +59,25 @@ FunctionId overheadFunction(const Profile& profile) {
   return found == profile.functions.end() ? kNone : found - profile.functions.begin();
 }
 
-Json hotPathsOf(const Profile& profile, std::span<const HotPath> hot_paths) {
+Json hotPathsOf(PathModel& model, std::span<const HotPath> hot_paths) {
   Json list = Json::array();
-  for (const HotPath& hot : hot_paths) {
-    const Variant& variant = profile.functions[hot.function].variants[hot.variant];
-    const PathCount& path = variant.counts.paths[hot.path];
-    const Route route =
-        routeOf(profile, variant, decodePaths(profile, variant, {&path, 1}).front().steps);
-    const SourceLine start = route.lines.empty() ? SourceLine() : route.lines.front();
-    list.push_back({{"function", hot.function},
-                    {"graph", hot.variant},
-                    {"rank", hot.path + 1},
-                    {"number", std::to_string(path.number)},
-                    {"file", idOrNull(start.file)},
-                    {"line", start.line},
-                    {"through", route.inlined.empty() ? Json() : Json(route.inlined.front())},
+  for (const auto& [id, index, path] : hot_paths) {
+    const Function& function = model.profile.functions[id];
+    const FileId home = function.definition.file;
+    std::vector<OutcomeId> outcomes(path.told.size());
+    std::ranges::transform(path.told, outcomes.begin(), &Told::outcome);
+    BranchTally tally(model);
+    tally.add(id);
+    outcomes = tally.mostTelling(outcomes, 1);
+    list.push_back({{"function", id},
+                    {"name", index + 1},
+                    {"graph", path.variant},
+                    {"number", std::to_string(path.example.number)},
+                    {"gist", outcomes.empty() ? model.course(path.from, path.to, home)
+                                              : model.wording.sentence(outcomes[0], home)},
                     {"count", path.count},
-                    {"instructions", static_cast<double>(path.count) * path.instructions},
-                    {"ns", hot.estimated_ns}});
+                    {"instructions", path.instructions},
+                    {"ns", wholeNumber(path.ns() + 0.5)}});
   }
   return list;
 }
@@ -91,10 +93,16 @@ std::vector<std::string> warningsAbout(const Profile& profile) {
 
 std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
   // The lines' figures take about as long as all the rest.
+  const PathOptions path_options{{options.source_map, options.with_source},
+                                 {.show_system = options.show_system}};
   PageWriter sources;
-  std::future<Json> files = std::async([&] { return addSourceParts(profile, options, sources); });
+  std::future<Json> files = std::async([&] {
+    PathModel own_model(profile, path_options);
+    return addSourceParts(own_model, options, sources);
+  });
 
-  const std::vector<HotPath> hot_paths = hottestPaths(profile, kHotPaths);
+  PathModel model(profile, path_options);
+  const std::vector<HotPath> hot_paths = hottestPaths(model, kHotPaths, PathOrder::kTotal).paths;
   const std::vector<std::string>& commands = profile.summary.commands;
   PageWriter page;
   Json index = {{"kind", "report"},
@@ -102,10 +110,11 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
                 {"warnings", warningsAbout(profile)},
                 {"summary", summaryOf(profile.summary)},
                 {"facts", factsOf(profile)},
-                {"hotPaths", hotPathsOf(profile, hot_paths)},
+                {"hotPaths", hotPathsOf(model, hot_paths)},
                 {"overheadFunction", idOrNull(overheadFunction(profile))},
                 {"functionsPerPart", kFunctionsPerPart}};
-  index["functions"] = addFunctionParts(profile, hot_paths, page);
+  index["functions"] = addFunctionParts(model, hot_paths, page);
+  addChoiceParts(model, page);
   index["threads"] = addTreeParts(profile, page);
   index["threadsLeftOut"] = profile.threads.size() - index["threads"].size();
   index["files"] = files.get();

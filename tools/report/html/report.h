@@ -12,6 +12,7 @@ namespace pathprof {
 struct HtmlOptions {
   std::vector<SourceMapping> source_map;
   bool with_source = true;  // Otherwise lines have their figures and no text.
+  bool show_system = false;
 };
 
 std::string htmlReport(const Profile& profile, const HtmlOptions& options);

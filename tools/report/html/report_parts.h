@@ -7,7 +7,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "tools/model/flow_graph.h"
+#include "tools/paths/source_paths.h"
 #include "tools/report/html/page_writer.h"
 #include "tools/report/html/report.h"
 
@@ -15,13 +15,16 @@ namespace pathprof {
 
 inline constexpr size_t kFunctionsPerPart = 256;
 
-// "functions-N": graphs, paths, callers and callees. A function has its most frequent paths, and
-// any of `hot_paths`. Returns the table of functions.
-nlohmann::json addFunctionParts(const Profile& profile, std::span<const HotPath> hot_paths,
+// "functions-N": graphs, paths, callers and callees. A function has its commonest and costliest
+// paths, and any of `hot_paths`. Returns the table of functions.
+nlohmann::json addFunctionParts(PathModel& model, std::span<const HotPath> hot_paths,
                                 PageWriter& page);
 
+// "loops" and "branches".
+void addChoiceParts(PathModel& model, PageWriter& page);
+
 // "file-N": the text and the lines' figures of each file in which something ran. Returns the files.
-nlohmann::json addSourceParts(const Profile& profile, const HtmlOptions& options, PageWriter& page);
+nlohmann::json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& page);
 
 // "tree", and "tree-N" for each of several threads. Returns the first threads.
 nlohmann::json addTreeParts(const Profile& profile, PageWriter& page);

@@ -8,23 +8,15 @@
 #include "tools/model/line_table.h"
 #include "tools/report/html/json_figures.h"
 #include "tools/report/html/report_parts.h"
+#include "tools/report/selection/path_ranking.h"
 
 namespace pathprof {
 namespace {
 
 // Files are taken whole, the hottest first, until they have this many lines of code.
 constexpr size_t kEnoughLines = 100'000;
-
-void writeBranch(JsonWriter& json, const Branch& branch) {
-  for (const BranchArm& arm : branch.arms) {
-    json.object([&] {
-      json.fieldOrNull("file", arm.target.file != kNone, arm.target.file);
-      json.field("line", arm.target.line);
-      json.field("label", arm.label);
-      json.field("count", arm.count);
-    });
-  }
-}
+constexpr size_t kArmsShown = 3;
+constexpr size_t kArmsOnHover = 40;
 
 void writeLine(JsonWriter& json, const LineFigures& line) {
   json.field("line", line.at.line);
@@ -34,14 +26,22 @@ void writeLine(JsonWriter& json, const LineFigures& line) {
   json.field("ns", line.inclusive_wall_ns);
   json.field("ownNs", line.own_wall_ns);
   json.field("estimated", line.calls.estimated() || line.inclusive_wall_ns > line.calls.wall_ns);
-  if (line.branches.empty()) return;
-  json.array("branches", [&] {
-    for (const Branch& branch : line.branches) json.array([&] { writeBranch(json, branch); });
+}
+
+void writeDecisions(JsonWriter& json, PathModel& model, FileId file, const DecisionsByLine& all) {
+  const DecisionsByLine lines(all.lower_bound({file, 0}), all.lower_bound({file + 1, 0}));
+  json.objects("decisions", lines, [&](const auto& line) {
+    json.field("line", line.first.line);
+    json.objects("chips", line.second, [&](const DecisionCounts& counts) {
+      json.field("text", describe(model, counts, kArmsShown));
+      json.field("count", counts.count.value);
+      if (counts.taken().size() > kArmsShown)
+        json.field("more", describe(model, counts, kArmsOnHover));
+    });
   });
 }
 
-void writeFile(JsonWriter& json, const SourceFile& file, const std::vector<LineFigures>& lines,
-               const HtmlOptions& options) {
+void writeText(JsonWriter& json, const SourceFile& file, const HtmlOptions& options) {
   std::vector<std::string> text;
   std::string problem;
   if (!options.with_source) {
@@ -55,23 +55,23 @@ void writeFile(JsonWriter& json, const SourceFile& file, const std::vector<LineF
       problem = "This file has changed since the build, so figures may be on wrong lines.";
     }
   }
-  json.object([&] {
-    json.values("text", text);
-    json.fieldOrNull("problem", !problem.empty(), problem);
-    json.objects("lines", lines, [&](const LineFigures& line) { writeLine(json, line); });
-  });
+  json.values("text", text);
+  json.fieldOrNull("problem", !problem.empty(), problem);
 }
 
 Json leftOutPart() {
   return {{"text", Json::array()},
           {"lines", Json::array()},
+          {"decisions", Json::array()},
           {"problem",
            "This page holds only the hottest files. pathprof-show --annotate shows them all."}};
 }
 
 }  // namespace
 
-Json addSourceParts(const Profile& profile, const HtmlOptions& options, PageWriter& page) {
+Json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& page) {
+  const Profile& profile = model.profile;
+  const DecisionsByLine decisions = decisionsByLine(model);
   const LineTable table = lineTable(profile);
   std::vector<bool> defines_what_ran(profile.files.size());
   std::vector<uint64_t> self_ns(profile.files.size());  // Mode TIME gives lines none of their own.
@@ -104,8 +104,13 @@ Json addSourceParts(const Profile& profile, const HtmlOptions& options, PageWrit
   for (const auto& [ns, count, id] : ranked) {
     const std::string part = absl::StrCat("file-", id);
     if (lines < kEnoughLines) {
-      page.writePart(
-          part, [&](JsonWriter& json) { writeFile(json, profile.files[id], table[id], options); });
+      page.writePart(part, [&](JsonWriter& json) {
+        json.object([&] {
+          writeText(json, profile.files[id], options);
+          json.objects("lines", table[id], [&](const LineFigures& line) { writeLine(json, line); });
+          writeDecisions(json, model, id, decisions);
+        });
+      });
     } else {
       page.addPart(part, leftOutPart());
     }

@@ -87,7 +87,7 @@ void printFunction(const DiffReport& report, const FunctionChange& function, std
   std::string unclosed = dump(toJson(function));
   unclosed.pop_back();
   out << unclosed << ",\"paths\":" << (function.path_shift ? "[" : "null");
-  PathDescriber describer(report.before, report.after, function);
+  PathDescriber describer(*report.comparison.paths, function);
   const char* separator = "";
   for (const PathChange& path : function.paths) {
     out << std::exchange(separator, ",")

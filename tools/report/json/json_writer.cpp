@@ -40,6 +40,11 @@ void JsonWriter::number(int64_t value) {
   token({digits.data(), digits.size()});
 }
 
+void JsonWriter::real(const char* key, double content) {
+  name(key);
+  token(absl::StrFormat("%.12g", content));
+}
+
 void JsonWriter::string(std::string_view text) {
   token("\"");
   size_t copied = 0;

@@ -46,6 +46,8 @@ class JsonWriter {
     valueOrNull(known, content);
   }
 
+  void real(const char* key, double content);
+
   template <typename Fill>
   void object(Fill fill) {
     open('{');

@@ -5,7 +5,7 @@
 
 #include "tools/model/call_graph.h"
 #include "tools/model/flow_graph.h"
-#include "tools/report/json/json_writer.h"
+#include "tools/report/json/paths_json.h"
 #include "tools/report/selection/line_ranking.h"
 #include "tools/sum/recording.h"
 
@@ -15,7 +15,6 @@ namespace {
 constexpr int kSchemaVersion = 1;
 
 // By the value of each enum.
-constexpr const char* kCertainties[] = {"exact", "lower_bound", "approximate", "unknown"};
 constexpr const char* kFunctionKinds[] = {"profiled", "library", "placeholder", "overhead"};
 constexpr const char* kFrameKinds[] = {"root",    "called",   "inlined", "small_inlined",
                                        "library", "overflow", "overhead"};
@@ -29,7 +28,7 @@ const char* nameIn(std::span<const char* const> names, Enum value) {
 class JsonReport {
  public:
   JsonReport(const Profile& profile, const ViewOptions& options, std::ostream& out)
-      : profile_(profile), options_(options), json_(out) {}
+      : profile_(profile), options_(options), json_(out), paths_(profile, options, json_) {}
 
   void write() {
     json_.object([&] {
@@ -48,8 +47,11 @@ class JsonReport {
       if (options_.tree) writeTree("tree", profile_.tree);
       if (options_.bottom_up) writeBottomUp();
       if (options_.callgraph) writeArcs();
+      if (options_.loops) paths_.writeLoops();
+      if (options_.branches) paths_.writeBranches();
       if (options_.lines || options_.annotate) {
         const LineTable table = lineTable(profile_);
+        decisions_ = decisionsByLine(paths_.model());
         json_.objects("lines", limited(rankLines(table, options_, options_.top.value_or(kNoLimit))),
                       [&](const LineFigures* line) { writeLine(*line); });
       }
@@ -63,17 +65,13 @@ class JsonReport {
     return items;
   }
 
-  void writePlace(SourceLine at) {
-    json_.fieldOrNull("file", at.known(),
-                      at.known() ? std::string_view(profile_.files[at.file].path) : "");
-    json_.fieldOrNull("line", at.known(), at.line);
-  }
+  void writePlace(SourceLine at) { pathprof::writePlace(json_, profile_, at); }
 
   void writeId(const char* key, uint32_t id) { json_.fieldOrNull(key, id != kNone, id); }
 
   void writeCalls(Count calls) {
     json_.fieldOrNull("calls", calls.known(), calls.value);
-    json_.field("calls_certainty", nameIn(kCertainties, calls.certainty));
+    json_.field("calls_certainty", nameOf(calls.certainty));
   }
 
   void writeTimes(const Time& self, bool has_self, const Time& total, bool has_total) {
@@ -133,38 +131,10 @@ class JsonReport {
         for (uint32_t i = 0; i < function.variants.size(); ++i) writeCutPaths(function, i);
       });
     }
-    if (std::ranges::any_of(function.variants, &Variant::possible_paths)) {
-      json_.array("paths", [&] {
-        for (uint32_t i = 0; i < function.variants.size(); ++i) writePaths(function, i);
-      });
-    }
+    if (std::ranges::any_of(function.variants, &Variant::possible_paths)) paths_.writePathsOf(id);
     if (options_.edges) {
       json_.objects("variants", function.variants,
                     [&](const Variant& variant) { writeVariant(variant); });
-    }
-  }
-
-  void writePaths(const Function& function, uint32_t index) {
-    const Variant& variant = function.variants[index];
-    if (variant.counts.paths.empty()) return;
-    const FlowGraph graph = flowGraph(profile_, variant);
-    for (const Path& path : decodePaths(profile_, variant, variant.counts.paths)) {
-      json_.object([&] {
-        json_.field("count", path.count);
-        json_.field("variant", index);
-        json_.field("number", path.number);
-        json_.array("blocks", [&] {
-          for (const PathStep& step : path.steps) json_.value(step.block);
-        });
-        const auto [last, edge] = path.steps.back();
-        writeId("next_block", edge == kNone ? kNone : graph.blocks[last].edges[edge].to);
-        if (!function.definition.known()) return;
-        json_.array("lines", [&] {
-          for (const SourceLine at : pathLines(graph, path)) {
-            if (at.file == function.definition.file) json_.value(at.line);
-          }
-        });
-      });
     }
   }
 
@@ -173,7 +143,7 @@ class JsonReport {
     for (const CutPath& cut : variant.counts.cuts) {
       json_.object([&] {
         json_.field("count", cut.count.value);
-        json_.field("certainty", nameIn(kCertainties, cut.count.certainty));
+        json_.field("certainty", nameOf(cut.count.certainty));
         json_.field("variant", index);
         json_.field("block", cut.block);
         const std::vector<SourceLine> lines = routeOf(profile_, variant, cut).lines;
@@ -190,15 +160,15 @@ class JsonReport {
     json_.field("entries", variant.entries);
     json_.field("copies", variant.copies);
     json_.fieldOrNull("possible_paths", variant.possible_paths > 0, variant.possible_paths);
-    json_.field("certainty", nameIn(kCertainties, variant.counts.certainty));
+    json_.field("certainty", nameOf(variant.counts.certainty));
     json_.objects("blocks", flowGraph(profile_, variant).blocks, [&](const FlowBlock& block) {
       json_.field("count", block.count);
-      json_.field("certainty", nameIn(kCertainties, block.certainty));
+      json_.field("certainty", nameOf(block.certainty));
       json_.objects("lines", block.lines, [&](SourceLine at) { writePlace(at); });
       json_.objects("edges", block.edges, [&](const FlowEdge& edge) {
         json_.field("to", edge.to);
         json_.field("count", edge.count);
-        json_.field("certainty", nameIn(kCertainties, edge.certainty));
+        json_.field("certainty", nameOf(edge.certainty));
         json_.field("kind", nameIn(kEdgeKinds, edge.kind));
         if (!edge.cases.empty()) json_.values("cases", edge.cases);
       });
@@ -261,12 +231,16 @@ class JsonReport {
     writePlace(line.at);
     writeId("function", line.function);
     json_.fieldOrNull("count", line.count.known(), line.count.value);
-    json_.field("count_certainty", nameIn(kCertainties, line.count.certainty));
+    json_.field("count_certainty", nameOf(line.count.certainty));
     json_.fieldOrNull("total_ns", summary.has_times, line.inclusive_wall_ns);
     json_.fieldOrNull("cpu_ns", summary.has_times, line.inclusive_cpu_ns);
     json_.fieldOrNull("in_calls_ns", summary.has_times, line.calls.wall_ns);
     json_.fieldOrNull("estimated_self_ns", summary.has_times && line.count.known(),
                       line.own_wall_ns);
+    if (const auto made = decisions_.find(line.at); made != decisions_.end()) {
+      json_.objects("decisions", made->second,
+                    [&](const DecisionCounts& counts) { paths_.writeDecision(counts); });
+    }
     json_.objects("branches", line.branches, [&](const Branch& branch) {
       json_.field("column", branch.column);
       json_.objects("arms", branch.arms, [&](const BranchArm& arm) {
@@ -280,6 +254,8 @@ class JsonReport {
   const Profile& profile_;
   const ViewOptions& options_;
   JsonWriter json_;
+  PathsJson paths_;
+  DecisionsByLine decisions_;
 };
 
 }  // namespace

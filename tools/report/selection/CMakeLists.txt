@@ -1,1 +1,1 @@
-pathprof_tools_folder(tools-report-selection USES tools-model)
+pathprof_tools_folder(tools-report-selection USES tools-paths)

@@ -27,6 +27,8 @@ struct ViewOptions {
   bool callgraph = false;
   bool threads = false;
   bool paths = false;
+  bool loops = false;
+  bool branches = false;
   bool edges = false;
   bool lines = false;
   bool annotate = false;
@@ -36,6 +38,7 @@ struct ViewOptions {
   std::optional<size_t> top;
   std::optional<double> min_percent;
   std::vector<bool> matches;  // By function, whether --function matches it. Empty without one.
+  bool show_system = false;
   bool full_names = false;
   std::vector<SourceMapping> source_map;
   Terminal terminal;

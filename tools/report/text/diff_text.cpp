@@ -187,8 +187,8 @@ class DiffPrinter {
     title.emplace_back(
         absl::StrCat("  ", formatPercent(*function.path_shift), " of its paths moved"));
     printer_.line(title);
-    Table table({"old", "new", "old count", "new count", "decisions, by line"}, 2);
-    PathDescriber describer(report_.before, report_.after, function);
+    Table table({"old", "new", "old count", "new count", "path"}, 2);
+    PathDescriber describer(*report_.comparison.paths, function);
     size_t shown = 0;
     for (const PathChange& path : function.paths) {
       if (path.count.delta() == 0) continue;  // Its share moved only because others did.

@@ -4,18 +4,36 @@
 #include <absl/strings/str_cat.h>
 
 #include "tools/base/text.h"
-#include "tools/report/text/flow_text.h"
 #include "tools/report/text/views.h"
 
 namespace pathprof {
 namespace {
 
+// What share of the block's departures took the edge, if it has several.
+Span edgeShare(Report& report, const FlowBlock& block, const FlowEdge& edge) {
+  double all = 0;
+  bool exact = true;
+  for (const FlowEdge& each : block.edges) {
+    all += each.count;
+    exact &= each.certainty == Certainty::kExact;
+  }
+  if (all == 0 || block.edges.size() < 2) return "";
+  return report.marked((exact ? "" : "~") + formatPercent(edge.count / all));
+}
+
 void printGraph(Report& report, FunctionId id, uint32_t index) {
   const Function& function = report.profile().functions[id];
   const Variant& variant = function.variants[index];
   const FlowGraph graph = flowGraph(report.profile(), variant);
-  Text heading = describeVariant(report, id, index);
+  const FileId home = function.definition.file;
+  PathModel& model = report.paths();
+  const auto outcomes = model.decisions.outcomesOf(variant, /*with_system=*/true);
+  Text heading = report.nameAndPlace(id);
   heading.insert(heading.begin(), "  ");
+  if (function.variants.size() > 1) {
+    heading.emplace_back(absl::StrCat("  variant ", index + 1, " of ", function.variants.size()),
+                         Style::kFaint);
+  }
   heading.emplace_back("  entered " + counted(variant.entries, "time"), Style::kFaint);
   if (variant.counts.unfinished > 0) {
     heading.emplace_back(absl::StrCat(", ", withCommas(variant.counts.unfinished), " unfinished"),
@@ -24,19 +42,20 @@ void printGraph(Report& report, FunctionId id, uint32_t index) {
   report.gap();
   report.line(heading);
 
-  Table table({"count", "", "<block", report.profile().summary.has_lines ? "lines" : ""}, 4);
+  Table table({"count", "", "<block", ""}, 4);
+  uint32_t next_edge = 0;
   for (uint32_t i = 0; i < graph.blocks.size(); ++i) {
     const FlowBlock& block = graph.blocks[i];
-    const Route route = routeOf(report.profile(), variant, i);
     table.add({report.count({block.count, block.certainty}), "", {absl::StrCat(i), Style::kBold}},
-              {describeLines(report, route.lines, function.definition.file)});
+              {model.source.lines(routeOf(report.profile(), variant, i).lines, home)});
     for (const FlowEdge& edge : block.edges) {
-      const bool chooses = block.edges.size() > 1;
-      const std::string why =
-          edge.target.known() ? describeEdge(report, block, edge) : edge.label();
-      table.add({report.count({edge.count, edge.certainty}), chooses ? edgeShare(block, edge) : "",
+      std::string why;
+      for (const auto [outcome, withdraws] : outcomes[next_edge++]) {
+        if (!withdraws) why += (why.empty() ? "" : "; ") + model.wording.sentence(outcome, home);
+      }
+      table.add({report.count({edge.count, edge.certainty}), edgeShare(report, block, edge),
                  absl::StrCat("  -> ", edge.to)},
-                {{chooses ? why : "", Style::kFaint}});
+                {{why, Style::kFaint}});
     }
   }
   table.print(report);

@@ -1,10 +1,8 @@
 // --lines ranks source lines, and --annotate prints the source with their figures in the margin.
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
 
 #include "tools/base/text.h"
 #include "tools/report/selection/line_ranking.h"
@@ -14,6 +12,7 @@ namespace pathprof {
 namespace {
 
 constexpr size_t kDefaultLines = 30;
+constexpr size_t kMostArms = 6;
 
 // The time in a line's calls is measured, but that in its own code is estimated. So the sum is
 // shown as a measurement only if nearly all of it is in calls.
@@ -36,31 +35,6 @@ std::string expandTabs(const std::string& line) {
   return text;
 }
 
-std::string describeBranch(const Report& report, const Branch& branch, const LineFigures& line) {
-  constexpr size_t kMostArms = 6;
-  std::vector<BranchArm> arms = branch.arms;
-  std::ranges::sort(arms, std::greater(),
-                    [](const BranchArm& arm) { return std::tie(arm.count, arm.target); });
-  std::vector<std::string> parts;
-  for (const BranchArm& arm : arms) {
-    if (parts.size() == kMostArms) {
-      parts.push_back(absl::StrCat("and ", arms.size() - kMostArms, " more"));
-      break;
-    }
-    parts.push_back((branch.certainty == Certainty::kExact ? "" : "~") +
-                    formatPercent(fraction(arm.count, branch.count())));
-    if (!arm.label.empty()) absl::StrAppend(&parts.back(), " ", arm.label);
-    if (!arm.target.known()) continue;
-    absl::StrAppend(
-        &parts.back(), " -> ",
-        arm.target.file == line.at.file ? absl::StrCat(arm.target.line) : report.place(arm.target));
-    if (arm.target == line.at && arm.target_column > 0) {
-      absl::StrAppend(&parts.back(), ":", arm.target_column);
-    }
-  }
-  return absl::StrJoin(parts, ", ");
-}
-
 // Runs of lines to print, each as its first and last line.
 using Ranges = std::map<uint32_t, uint32_t>;
 
@@ -78,8 +52,12 @@ Ranges rangesOf(const std::vector<LineFigures>& lines, const std::vector<bool>& 
 
 class Annotator {
  public:
-  Annotator(Report& report, FileId file, const std::vector<LineFigures>& lines)
-      : report_(report), file_(file), source_(report.source(file)) {
+  Annotator(Report& report, FileId file, const std::vector<LineFigures>& lines,
+            const DecisionsByLine& decisions)
+      : report_(report),
+        file_(file),
+        source_(report.paths().source.source(file)),
+        decisions_(decisions) {
     for (const LineFigures& line : lines) figures_[line.at.line] = &line;
   }
 
@@ -121,30 +99,32 @@ class Annotator {
     const auto found = figures_.find(number);
     if (found == figures_.end()) {
       table_.add({"", "", "", label}, {text});
-      return;
+    } else {
+      addFigures(*found->second, label, text);
     }
-    const LineFigures& line = *found->second;
+    const auto made = decisions_.find({file_, number});
+    if (made == decisions_.end()) return;
+    const std::string indent(std::min(text.find_first_not_of(' '), text.size()), ' ');
+    for (const DecisionCounts& counts : made->second) {
+      table_.add({}, {report_.marked(indent + "^ " + describe(report_.paths(), counts, kMostArms),
+                                     Style::kBranch)});
+    }
+  }
+
+  void addFigures(const LineFigures& line, const Span& label, const std::string& text) {
     const uint64_t ns = line.inclusiveNs(report_.options().clock);
     table_.add({ns > 0 ? report_.percent(ns) : "", inclusiveTime(report_, line),
                 line.count.known() ? report_.count(line.count) : "", label},
                {{text, line.ran() ? Style::kPlain : Style::kFaint}});
-    const std::string indent(std::min(text.find_first_not_of(' '), text.size()), ' ');
-    for (const Branch& branch : line.branches) {
-      if (branch.count() > 0)
-        table_.add({}, {{indent + "^ " + describeBranch(report_, branch, line), Style::kBranch}});
-    }
   }
 
   Report& report_;
   FileId file_;
   const absl::StatusOr<SourceText>& source_;
+  const DecisionsByLine& decisions_;
   std::map<uint32_t, const LineFigures*> figures_;
   Table table_{{"total", "", "count", "line", ""}, 2};
 };
-
-bool isSystemHeader(const std::string& path) {
-  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/");
-}
 
 }  // namespace
 
@@ -164,7 +144,7 @@ void printLines(Report& report) {
   Table table({"total", "", "in calls", "own code", "count", "<line", "source or function"}, 2);
   for (size_t i = 0; i < shown; ++i) {
     const LineFigures& line = *lines[i];
-    const std::string excerpt = report.excerpt(line.at);
+    const std::string excerpt = report.paths().source.excerpt(line.at);
     table.add({timed ? report.percent(line.inclusiveNs(options.clock)) : "",
                inclusiveTime(report, line), line.calls.wall_ns > 0 ? report.time(line.calls) : "",
                report.estimate(line.ownNs(options.clock)),
@@ -192,6 +172,7 @@ void printAnnotatedSource(Report& report) {
   for (FileId file = 0; file < profile.files.size(); ++file) files.push_back(file);
 
   const LineTable table = lineTable(profile);
+  const DecisionsByLine decisions = decisionsByLine(report.paths());
   std::vector<bool> done(profile.files.size());
   size_t system_headers = 0;
   for (const FileId file : files) {
@@ -200,17 +181,17 @@ void printAnnotatedSource(Report& report) {
     const Ranges ranges = whole_files ? Ranges{{1, UINT32_MAX}} : rangesOf(table[file], chosen);
     if (ranges.empty() || (whole_files && std::ranges::none_of(table[file], &LineFigures::ran)))
       continue;
-    if (whole_files && isSystemHeader(profile.files[file].path)) {
+    if (whole_files && profile.files[file].is_system && !options.show_system) {
       ++system_headers;
     } else {
-      Annotator(report, file, table[file]).print(ranges);
+      Annotator(report, file, table[file], decisions).print(ranges);
     }
   }
   if (system_headers == 0) return;
   report.gap();
-  report.line({{"Left out: " + counted(system_headers, "system header") +
-                    " (--function or --top shows their functions)",
-                Style::kFaint}});
+  report.line(
+      {{"Left out: " + counted(system_headers, "system header") + " (--system=show has them)",
+        Style::kFaint}});
 }
 
 }  // namespace pathprof

@@ -92,6 +92,8 @@ void printReport(Report& report) {
       {options.bottom_up, printBottomUp},
       {options.callgraph, printCallGraph},
       {options.paths, printPaths},
+      {options.loops, printLoops},
+      {options.branches, printBranches},
       {options.edges, printEdges},
       {options.lines, printLines},
       {options.annotate, printAnnotatedSource}};
@@ -104,6 +106,15 @@ void printReport(Report& report) {
   }
   report.gap();
   report.printLegend();
+  if ((options.paths || options.loops || options.branches) &&
+      report.paths().decisions.hasLeftOutAny()) {
+    report.paragraph("Decisions in system headers are left out; --system=show has them",
+                     Style::kFaint);
+  }
+  if (report.paths().source.hasMissedAny()) {
+    report.paragraph("Sources that are missing or have changed are not quoted; see --source-map",
+                     Style::kFaint);
+  }
   for (const std::string& note : summary.notes) report.paragraph("note: " + note);
   if (!overview) return;
   if (summary.threads > 1 && options.clock == Clock::kWall &&
@@ -113,7 +124,8 @@ void printReport(Report& report) {
   }
   report.paragraph(
       absl::StrCat("More: --flat", summary.has_times ? " --tree --callgraph --threads" : "",
-                   summary.has_paths ? " --paths" : "", summary.has_graphs ? " --edges" : "",
+                   summary.has_paths ? " --paths" : "",
+                   summary.has_graphs ? " --loops --branches" : "",
                    summary.has_lines ? " --lines --annotate" : "", " --html=FILE"),
       Style::kFaint);
 }

@@ -1,14 +1,14 @@
-// The hottest paths, each as the lines that it runs and the decisions that it takes: --paths, and
-// its short form in the overview.
+// The hottest paths, each as the decisions that it takes: --paths, and its short form in the
+// overview.
 #include <algorithm>
 #include <map>
 #include <utility>
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_join.h>
 
 #include "tools/base/text.h"
-#include "tools/report/text/flow_text.h"
+#include "tools/paths/source_paths.h"
+#include "tools/paths/usual_ways.h"
 #include "tools/report/text/views.h"
 
 namespace pathprof {
@@ -21,197 +21,226 @@ constexpr size_t kCutsOfEachFunction = 3;
 // The overview leaves out a path with less than this share of the hottest one's time.
 constexpr double kLeastOfHottest = 0.01;
 
-std::string describeBlock(const Report& report, const Variant& variant, uint32_t block,
-                          FileId home) {
-  const std::vector<SourceLine> lines = routeOf(report.profile(), variant, block).lines;
-  return lines.empty() ? absl::StrCat("block ", block) : describeLine(report, lines.front(), home);
-}
+// A smaller part of a path's time is not worth telling apart.
+constexpr double kLeastPart = 0.01;
 
-std::string describeEnds(const Report& report, const Variant& variant, const FlowGraph& graph,
-                         const Path& path, FileId home) {
-  const uint32_t first = path.steps.front().block;
-  const std::string from = path.fromEntry() ? "entry" : describeBlock(report, variant, first, home);
-  if (path.leavesFunction()) return from + " to end";
-  const uint32_t next = graph.blocks[path.steps.back().block].edges[path.steps.back().edge].to;
-  if (next == first) return "around the loop at " + from;
-  return absl::StrCat(from, " to ", describeBlock(report, variant, next, home));
-}
-
-Text describeRoute(const Report& report, const Route& route, const Path& path, FileId home) {
-  Text text{"      "};
-  if (route.lines.empty()) {
-    text.emplace_back((path.steps.size() == 1 ? "block " : "blocks ") +
-                      absl::StrJoin(path.steps, ", ", [](std::string* out, PathStep step) {
-                        absl::StrAppend(out, step.block);
-                      }));
-  } else {
-    text.emplace_back((route.lines.size() == 1 ? "line " : "lines ") +
-                      describeLines(report, route.lines, home));
+class FunctionPrinter {
+ public:
+  FunctionPrinter(Report& report, FunctionId id)
+      : report_(report),
+        model_(report.paths()),
+        id_(id),
+        function_(report.profile().functions[id]),
+        home_(function_.definition.file),
+        tally_(model_) {
+    tally_.add(id);
   }
-  for (const FunctionId id : route.inlined) {
-    text.emplace_back(id == route.inlined.front() ? "  through " : ", ", Style::kFaint);
-    text.push_back(report.name(id));
-  }
-  return text;
-}
 
-// With a limit, it keeps the decisions that set the path apart: those that go this way least often.
-// Those with no line come last.
-void printDecisions(Report& report, const FlowGraph& graph, const Path& path, FileId home,
-                    size_t limit) {
-  std::vector<std::pair<double, size_t>> decisions;  // A rank, and the step.
-  for (size_t i = 0; i < path.steps.size(); ++i) {
-    const auto [block, edge] = path.steps[i];
-    const FlowBlock& at = graph.blocks[block];
-    if (edge != kNone && (at.branches() || at.edges[edge].kind == FlowEdge::Kind::kUnwind)) {
-      const double share = fraction(at.edges[edge].count, at.count);
-      decisions.emplace_back(at.branch.known() ? share : share + 1, i);
+  void printHeading(size_t paths) {
+    Text text = report_.nameAndPlace(id_);
+    text.insert(text.begin(), "  ");
+    text.emplace_back("  " + counted(paths, "path") + " ran", Style::kFaint);
+    if (function_.unfinishedPaths() > 0) {
+      text.emplace_back(", " + withCommas(function_.unfinishedPaths()) + " unfinished",
+                        Style::kWarm);
+    }
+    report_.line(text);
+  }
+
+  void printPath(const HotPath& hot, double all_instructions, size_t most_decisions) {
+    const SourcePath& path = hot.path;
+    Text text{"    ",
+              {absl::StrCat("path ", hot.index + 1), Style::kBold},
+              "  ",
+              counted(path.count, "time") + ", "};
+    const Text cost = describeCost(path, all_instructions);
+    text.insert(text.end(), cost.begin(), cost.end());
+    report_.line(text);
+    const Route route = routeOf(report_.profile(), function_.variants[path.variant],
+                                stepsOf(report_.profile(), id_, path));
+    printRoute(model_.course(path.from, path.to, home_), route);
+    printDecisions(path.told, most_decisions);
+  }
+
+  void printCut(const Variant& variant, const CutPath& cut) {
+    const SourceGraph graph = model_.graph(variant);
+    const std::vector<PathStep> steps = stepsOf(report_.profile(), variant, cut);
+    const Route route = shownRoute(model_, id_, routeOf(report_.profile(), variant, cut));
+    const std::string call = route.lines.empty()
+                                 ? "a call"
+                                 : "the call at " + model_.source.place(route.lines.back(), home_);
+    const std::string from = cut.number
+                                 ? "from " + model_.name(graph.startAt(steps.front().block), home_)
+                                 : "by ways that are not known";
+    const std::string at_least = cut.count.exact() ? "" : "at least ";
+    report_.line({"    ",
+                  {at_least + counted(cut.count.value, "time"), Style::kBold},
+                  absl::StrCat(", ", from, " to ", call)});
+    if (!cut.number) return;
+    std::vector<Told> told;
+    graph.tell(steps, told);
+    printRoute("", route);
+    printDecisions(told, kNoLimit);
+  }
+
+  void printUsualWays() {
+    const char* title = "the usual way through";
+    for (const UsualWay& way : commonWays(model_, id_)) {
+      report_.line({"    ",
+                    {std::exchange(title, "another way"), Style::kBold},
+                    "  ",
+                    report_.marked(describeShare(way))});
+      Table table({"<", ""}, 6);
+      for (const WayStep& step : stepsOf(model_, way, id_)) addStep(table, step);
+      table.print(report_);
+      if (!report_.options().filtered()) break;
     }
   }
-  const size_t all = decisions.size();
-  std::ranges::sort(decisions);
-  decisions.resize(std::min(all, limit));
-  std::ranges::sort(decisions, {}, &std::pair<double, size_t>::second);
 
-  Table table({"<", "<", "", ""}, 6);
-  for (const auto& [share, i] : decisions) {
-    const auto [block, edge] = path.steps[i];
-    const FlowBlock& at = graph.blocks[block];
-    table.add(
-        {at.branch.known() ? describeLine(report, at.branch, home) : absl::StrCat("block ", block),
-         "-> " + describeEdge(report, at, at.edges[edge]),
-         {edgeShare(at, at.edges[edge]), Style::kFaint}},
-        {report.excerpt(at.branch)});
+ private:
+  Text describeCost(const SourcePath& path, double all_instructions) {
+    if (path.ns() < 1)
+      return {formatPercent(path.instructions / all_instructions) + " of its instructions"};
+    Text text{report_.estimate(path.ns()), " (", report_.percent(path.ns()), ")"};
+    if (path.calls_ns < kLeastPart * path.ns()) return text;
+    text.emplace_back(", " + report_.estimate(path.calls_ns).text + " of it in calls");
+    if (path.divided_ns >= kLeastPart * path.ns()) {
+      const bool is_all = path.divided_ns > (1 - kLeastPart) * path.calls_ns;
+      text.emplace_back(
+          absl::StrCat(" (", is_all ? "" : report_.estimate(path.divided_ns).text + " ",
+                       "shared with other paths, and divided by their counts)"),
+          Style::kFaint);
+    }
+    return text;
   }
-  table.print(report);
-  if (all > decisions.size()) {
-    report.line({{"      and " + counted(all - decisions.size(), "more decision"), Style::kFaint}});
+
+  void printRoute(std::string course, const Route& whole) {
+    const Route route = shownRoute(model_, id_, whole);
+    const std::string lines = model_.source.lines(route.lines, home_);
+    if (!course.empty() && !lines.empty()) course += ": ";
+    Text text{"      ", course + lines};
+    for (const FunctionId id : route.inlined) {
+      text.emplace_back(id == route.inlined.front() ? "  through " : ", ", Style::kFaint);
+      text.push_back(report_.name(id));
+    }
+    if (!course.empty() || !lines.empty() || !route.inlined.empty()) report_.line(text);
   }
-}
 
-void printPath(Report& report, const FlowGraph& graph, const HotPath& hot, size_t most_decisions) {
-  const Function& function = report.profile().functions[hot.function];
-  const Variant& variant = function.variants[hot.variant];
-  const Path path =
-      decodePaths(report.profile(), variant, {&variant.counts.paths[hot.path], 1}).front();
-  const FileId home = function.definition.file;
-  Text text{"    ", {counted(path.count, "time"), Style::kBold}, ", "};
-  if (hot.estimated_ns > 0) {
-    text.insert(text.end(),
-                {report.estimate(hot.estimated_ns), " (", report.percent(hot.estimated_ns), "), "});
-  } else {
-    text.emplace_back(formatPercent(hot.share) + " of its instructions, ");
+  void printDecisions(const std::vector<Told>& told, size_t limit) {
+    std::vector<OutcomeId> outcomes(told.size());
+    std::ranges::transform(told, outcomes.begin(), &Told::outcome);
+    Table table({"<", ""}, 6);
+    for (const OutcomeId id : tally_.mostTelling(outcomes, limit)) {
+      WayStep step = stepOf(model_, id, id_);
+      if (const std::string share = tally_.describeShareOf(id); !share.empty())
+        step.remark.insert(0, ", " + share);
+      addStep(table, step);
+    }
+    table.print(report_);
+    if (told.size() <= limit) return;
+    report_.line({{"      and " + counted(told.size() - limit, "more decision"), Style::kFaint}});
   }
-  text.emplace_back(describeEnds(report, variant, graph, path, home));
-  text.emplace_back(absl::StrCat("  path ", path.number), Style::kFaint);
-  report.line(text);
-  report.line(describeRoute(report, routeOf(report.profile(), variant, path.steps), path, home));
-  printDecisions(report, graph, path, home, most_decisions);
-}
 
-void printCutPath(Report& report, const Function& function, const Variant& variant,
-                  const FlowGraph& graph, const CutPath& cut) {
-  const FileId home = function.definition.file;
-  const Path path{.count = cut.count.value, .steps = stepsOf(report.profile(), variant, cut)};
-  const Route route = routeOf(report.profile(), variant, cut);
-  const std::string call = route.lines.empty()
-                               ? absl::StrCat("a call in block ", cut.block)
-                               : "the call at " + describeLine(report, route.lines.back(), home);
-  const std::string from = !cut.number ? "by ways that are not known"
-                           : path.fromEntry()
-                               ? "entry"
-                               : describeBlock(report, variant, path.steps.front().block, home);
-  const std::string at_least = cut.count.exact() ? "" : "at least ";
-  report.line({"    ",
-               {at_least + counted(path.count, "time"), Style::kBold},
-               absl::StrCat(", ", from, " to ", call)});
-  if (!cut.number) return;
-  report.line(describeRoute(report, route, path, home));
-  printDecisions(report, graph, path, home, kNoLimit);
-}
-
-void printVariantHeading(Report& report, FunctionId id, uint32_t index) {
-  const Variant& variant = report.profile().functions[id].variants[index];
-  Text text = describeVariant(report, id, index);
-  text.insert(text.begin(), "  ");
-  text.emplace_back(absl::StrCat("  ", withCommas(variant.counts.paths.size()), " of ",
-                                 counted(variant.possible_paths, "path"), " ran"),
-                    Style::kFaint);
-  if (variant.counts.unfinished > 0) {
-    text.emplace_back(absl::StrCat(", ", withCommas(variant.counts.unfinished), " unfinished"),
-                      Style::kWarm);
+  void addStep(Table& table, const WayStep& step) {
+    table.add({{step.place, Style::kFaint}},
+              {{step.question, Style::kCode},
+               step.question.empty() || step.answer.empty() ? "" : ": ",
+               report_.marked(step.answer, Style::kBranch),
+               report_.marked(step.remark, Style::kFaint)});
   }
-  report.line(text);
-}
 
-std::vector<HotPath> hottestChosen(const Report& report, size_t limit) {
+  Report& report_;
+  PathModel& model_;
+  const FunctionId id_;
+  const Function& function_;
+  const FileId home_;
+  BranchTally tally_;
+};
+
+HotPaths hottestChosen(Report& report, size_t limit) {
   const ViewOptions& options = report.options();
-  return hottestPaths(report.profile(), limit, options.clock,
-                      [&](FunctionId id) { return options.selects(id); });
+  const PathOrder order = options.sort == SortKey::kSelf    ? PathOrder::kOwn
+                          : options.sort == SortKey::kCalls ? PathOrder::kCount
+                                                            : PathOrder::kTotal;
+  const FunctionFilter keep = [&](FunctionId id) { return options.selects(id); };
+  return hottestPaths(report.paths(), limit, order, options.filtered() ? keep : nullptr);
+}
+
+std::string describePathOrder(const Report& report) {
+  const std::optional<SortKey> sort = report.options().sort;
+  if (sort == SortKey::kCalls) return "by count";
+  if (!report.profile().summary.has_times) return "by the IR instructions that they ran";
+  return absl::StrCat("by estimated ", report.clockName(), " time",
+                      sort == SortKey::kSelf ? " in their own code" : ", with their calls");
 }
 
 void printHottest(Report& report, const std::vector<HotPath>& paths, size_t most_decisions) {
-  const Profile& profile = report.profile();
   const bool brief = most_decisions != kNoLimit;
-  std::map<std::pair<FunctionId, uint32_t>, size_t> group_of;
-  std::vector<std::vector<HotPath>> groups;
+  std::map<FunctionId, size_t> group_of;
+  std::vector<std::vector<const HotPath*>> groups;
   for (const HotPath& path : paths) {
-    const size_t group =
-        group_of.try_emplace({path.function, path.variant}, groups.size()).first->second;
+    const size_t group = group_of.try_emplace(path.function, groups.size()).first->second;
     groups.resize(group_of.size());
-    groups[group].push_back(path);
+    groups[group].push_back(&path);
   }
 
-  report.heading("Hottest paths", profile.summary.has_times
-                                      ? "by estimated self " + report.clockName() + " time"
-                                      : "by the IR instructions that they ran");
+  report.heading("Hottest paths", describePathOrder(report));
   if (paths.empty()) {
     report.line({report.options().filtered() ? "  No finished path runs the chosen functions' code."
                                              : "  No path was finished."});
   }
-  for (const std::vector<HotPath>& group : groups) {
-    const HotPath& first = group.front();
+  for (const std::vector<const HotPath*>& group : groups) {
+    const FunctionId id = group.front()->function;
+    const std::vector<SourcePath> all = pathsOf(report.paths(), id).paths;
+    double instructions = 0;
+    for (const SourcePath& path : all) instructions += path.instructions;
     if (!brief) report.gap();
-    printVariantHeading(report, first.function, first.variant);
-    const FlowGraph graph =
-        flowGraph(profile, profile.functions[first.function].variants[first.variant]);
-    for (const HotPath& path : group) printPath(report, graph, path, most_decisions);
+    FunctionPrinter printer(report, id);
+    printer.printHeading(all.size());
+    if (!brief) printer.printUsualWays();
+    for (const HotPath* path : group) printer.printPath(*path, instructions, most_decisions);
   }
+}
+
+void printCutsOf(Report& report, FunctionId id, size_t limit) {
+  const Function& function = report.profile().functions[id];
+  std::vector<std::pair<const Variant*, const CutPath*>> cuts;
+  for (const Variant& variant : function.variants) {
+    for (const CutPath& cut : variant.counts.cuts) cuts.emplace_back(&variant, &cut);
+  }
+  std::ranges::stable_sort(cuts, std::greater(),
+                           [](const auto& each) { return each.second->count.value; });
+  FunctionPrinter printer(report, id);
+  report.gap();
+  printer.printHeading(pathsOf(report.paths(), id).paths.size());
+  uint64_t rest = function.unfinishedPaths();
+  for (const auto& [variant, cut] : std::span(cuts).first(std::min(cuts.size(), limit))) {
+    printer.printCut(*variant, *cut);
+    rest = excess(rest, cut->count.value);
+  }
+  if (rest == 0) return;
+  const char* where = cuts.size() > limit ? "other ways" : "it is not known where they stopped";
+  report.line({{absl::StrCat("    ", counted(rest, "time"), ", ", where), Style::kFaint}});
 }
 
 // The functions that were cut most often, each with its commonest cuts.
 void printUnfinished(Report& report, size_t limit) {
   const std::vector<Function>& functions = report.profile().functions;
-  std::vector<std::pair<FunctionId, uint32_t>> chosen;
+  std::vector<FunctionId> chosen;
   for (FunctionId id = 0; id < functions.size(); ++id) {
-    for (uint32_t i = 0; report.options().selects(id) && i < functions[id].variants.size(); ++i) {
-      const Variant& variant = functions[id].variants[i];
-      if (variant.possible_paths > 0 && variant.counts.unfinished > 0) chosen.emplace_back(id, i);
+    if (report.options().selects(id) && functions[id].unfinishedPaths() > 0 &&
+        std::ranges::any_of(functions[id].variants, &Variant::possible_paths)) {
+      chosen.push_back(id);
     }
   }
   if (chosen.empty()) return;
-  std::ranges::sort(chosen, {}, [&](std::pair<FunctionId, uint32_t> each) {
-    return std::pair(~functions[each.first].variants[each.second].counts.unfinished, each);
-  });
+  std::ranges::stable_sort(chosen, std::greater(),
+                           [&](FunctionId id) { return functions[id].unfinishedPaths(); });
 
   report.heading("Unfinished paths", "each up to the call that did not come back");
   const size_t shown = std::min(chosen.size(), limit);
-  const size_t most_cuts = report.options().filtered() ? limit : kCutsOfEachFunction;
-  for (const auto& [id, index] : std::span(chosen).first(shown)) {
-    const Variant& variant = functions[id].variants[index];
-    const std::span<const CutPath> cuts = variant.counts.cuts;
-    const FlowGraph graph = flowGraph(report.profile(), variant);
-    report.gap();
-    printVariantHeading(report, id, index);
-    uint64_t rest = variant.counts.unfinished;
-    for (const CutPath& cut : cuts.first(std::min(cuts.size(), most_cuts))) {
-      printCutPath(report, functions[id], variant, graph, cut);
-      rest = excess(rest, cut.count.value);
-    }
-    if (rest == 0) continue;
-    const char* where =
-        cuts.size() > most_cuts ? "other ways" : "it is not known where they stopped";
-    report.line({{absl::StrCat("    ", counted(rest, "time"), ", ", where), Style::kFaint}});
+  for (const FunctionId id : std::span(chosen).first(shown)) {
+    printCutsOf(report, id, report.options().filtered() ? limit : kCutsOfEachFunction);
   }
   report.gap();
   report.more(chosen.size() - shown, "function");
@@ -221,24 +250,20 @@ void printUnfinished(Report& report, size_t limit) {
 
 void printTopPaths(Report& report, size_t limit) {
   const ViewOptions& options = report.options();
-  std::vector<HotPath> paths = hottestChosen(report, limit);
+  std::vector<HotPath> paths = hottestChosen(report, limit).paths;
   while (!options.top && !options.filtered() && !paths.empty() &&
-         paths.back().estimated_ns < kLeastOfHottest * paths.front().estimated_ns) {
+         paths.back().path.ns() < kLeastOfHottest * paths.front().path.ns()) {
     paths.pop_back();
   }
   printHottest(report, paths, kOverviewDecisions);
 }
 
 void printPaths(Report& report) {
-  const ViewOptions& options = report.options();
-  const size_t limit = options.top.value_or(kDefaultPaths);
-  // Only decoding tells how many paths run through a function that was inlined.
-  std::vector<HotPath> paths = hottestChosen(report, options.filtered() ? kNoLimit : limit);
-  const size_t all = options.filtered() ? paths.size() : report.profile().summary.paths_run;
-  paths.resize(std::min(paths.size(), limit));
-  printHottest(report, paths, kNoLimit);
+  const size_t limit = report.options().top.value_or(kDefaultPaths);
+  const HotPaths hottest = hottestChosen(report, limit);
+  printHottest(report, hottest.paths, kNoLimit);
   report.gap();
-  report.more(all - paths.size(), "path");
+  if (!hottest.are_all) report.line({{"  and more paths (--top=0 shows all)", Style::kFaint}});
   printUnfinished(report, limit);
 }
 

@@ -34,19 +34,25 @@ void dropScopes(Text& text, size_t columns) {
   }
 }
 
+// A condition's outcome follows it, and must not be what is cut.
+void shortenCode(Text& text, size_t columns) {
+  constexpr size_t kLeastKept = 24;
+  const auto code = std::ranges::find(text, Style::kCode, &Span::style);
+  if (code == text.end() || widthOf(text) <= columns) return;
+  const size_t width = widthOf(code->text);
+  const size_t kept = std::max(kLeastKept, width - std::min(width, widthOf(text) - columns + 1));
+  if (kept + 1 >= width) return;
+  const size_t head = firstCharacters(code->text, kept - kept / 3).size();
+  code->text.replace(head, firstCharacters(code->text, width - kept / 3).size() - head, "…");
+}
+
 std::string_view escapeFor(Style style) {
-  constexpr std::string_view kEscapes[] = {"",           "\033[1m",  "\033[2m",  "\033[36m",
-                                           "\033[1;31m", "\033[33m", "\033[34m", "\033[32m"};
+  constexpr std::string_view kEscapes[] = {
+      "", "\033[1m", "\033[2m", "\033[36m", "\033[1;31m", "\033[33m", "\033[34m", "\033[32m", ""};
   return kEscapes[static_cast<size_t>(style)];
 }
 
 }  // namespace
-
-std::string_view firstCharacters(std::string_view text, size_t count) {
-  size_t end = 0;
-  while (end < text.size() && (!startsCharacter(text[end]) || count-- > 0)) ++end;
-  return text.substr(0, end);
-}
 
 Span::Span(std::string_view bytes, Style style) : text(printable(bytes)), style(style) {}
 
@@ -54,7 +60,10 @@ void Printer::line(Text text) {
   while (!text.empty() && text.back().text.find_first_not_of(' ') == std::string::npos) {
     text.pop_back();
   }
-  if (terminal_.columns > 0) dropScopes(text, terminal_.columns);
+  if (terminal_.columns > 0) {
+    dropScopes(text, terminal_.columns);
+    shortenCode(text, terminal_.columns);
+  }
   const size_t width = widthOf(text);
   const bool cut = terminal_.columns > 0 && width > terminal_.columns;
   size_t room = cut ? terminal_.columns - 1 : width;
@@ -64,7 +73,7 @@ void Printer::line(Text text) {
   for (const Span& span : text) {
     const std::string_view shown = cut ? firstCharacters(span.text, room) : span.text;
     if (cut) room -= widthOf(std::string(shown));
-    if (terminal_.colour && span.style != Style::kPlain && !shown.empty()) {
+    if (terminal_.colour && !escapeFor(span.style).empty() && !shown.empty()) {
       result.append(escapeFor(span.style)).append(shown).append("\033[0m");
     } else {
       result += shown;
@@ -76,14 +85,14 @@ void Printer::line(Text text) {
   started_ = true;
 }
 
-void Printer::paragraph(std::string_view text, Style style) {
+void Printer::paragraph(std::string_view text, Style style, size_t indent) {
   constexpr size_t kWidest = 100;
   const size_t width = terminal_.columns > 0 ? std::min(terminal_.columns, kWidest) : SIZE_MAX;
-  std::string pending;
+  std::string pending(indent, ' ');
   for (const std::string& word : std::vector<std::string>(absl::StrSplit(std::string(text), ' '))) {
-    if (!pending.empty() && widthOf(pending) + widthOf(word) > width) {
+    if (pending.size() > indent && widthOf(pending) + widthOf(word) > width) {
       pending.pop_back();
-      line({{std::exchange(pending, "  "), style}});
+      line({{std::exchange(pending, std::string(indent + 2, ' ')), style}});
     }
     pending += word + ' ';
   }

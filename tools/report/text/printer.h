@@ -12,10 +12,7 @@
 
 namespace pathprof {
 
-// The start of UTF-8 text.
-std::string_view firstCharacters(std::string_view text, size_t count);
-
-enum class Style : uint8_t { kPlain, kBold, kFaint, kName, kHot, kWarm, kWaiting, kBranch };
+enum class Style : uint8_t { kPlain, kBold, kFaint, kName, kHot, kWarm, kWaiting, kBranch, kCode };
 
 struct Span {
   Span(std::string_view bytes, Style style = Style::kPlain);
@@ -32,11 +29,12 @@ class Printer {
  public:
   Printer(std::ostream& out, const Terminal& terminal) : out_(out), terminal_(terminal) {}
 
-  // On a terminal, a line that does not fit loses its name's outer scopes, and then its end.
+  // On a terminal, a line that does not fit loses its name's outer scopes, then the middle of its
+  // code, and then its end.
   void line(Text text);
 
   // Breaks the text between words to fit.
-  void paragraph(std::string_view text, Style style = Style::kPlain);
+  void paragraph(std::string_view text, Style style = Style::kPlain, size_t indent = 0);
 
   // Leaves one blank line before whatever comes next.
   void gap() { gap_wanted_ = started_; }

@@ -3,43 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 
 #include "tools/base/text.h"
 #include "tools/model/names.h"
 
 namespace pathprof {
 namespace {
-
-// The path's last component, then its last two, and so on.
-std::vector<std::string_view> endingsOf(std::string_view path) {
-  std::vector<std::string_view> endings;
-  for (size_t i = path.size(); i-- > 1;) {
-    if (path[i] == '/') endings.push_back(path.substr(i + 1));
-  }
-  if (path.starts_with('/')) endings.push_back(path.substr(1));
-  endings.push_back(path);
-  return endings;
-}
-
-std::vector<std::string> shortestDistinctNames(const std::vector<SourceFile>& files) {
-  absl::flat_hash_map<std::string_view, int> uses;
-  for (const SourceFile& file : files) {
-    for (const std::string_view ending : endingsOf(file.path)) ++uses[ending];
-  }
-  std::vector<std::string> names;
-  for (const SourceFile& file : files) {
-    const std::vector<std::string_view> endings = endingsOf(file.path);
-    names.emplace_back(*std::find_if(endings.begin(), endings.end() - 1,
-                                     [&](std::string_view ending) { return uses[ending] == 1; }));
-  }
-  return names;
-}
 
 Style heat(double share) {
   if (share >= 0.2) return Style::kHot;
@@ -61,18 +33,11 @@ std::string formatDuration(double ns) {
   return absl::StrFormat("%.*f %s", decimals, value, unit);
 }
 
-std::string formatPercent(double share) {
-  if (share <= 0) return "0%";
-  if (share >= 1) return "100%";
-  if (share < 0.0005) return "<0.1%";
-  return absl::StrFormat("%.1f%%", std::min(100 * share, 99.9));
-}
-
 Report::Report(const Profile& profile, const ViewOptions& options, std::ostream& out)
     : Printer(out, options.terminal),
       profile_(profile),
       options_(options),
-      file_names_(shortestDistinctNames(profile.files)) {}
+      paths_(profile, pathOptionsOf(options)) {}
 
 double Report::share(double ns) const {
   return fraction(
@@ -91,6 +56,15 @@ Span Report::estimate(double ns) {
   if (ns <= 0) return "";
   used_estimate_ = true;
   return "~" + formatDuration(ns);
+}
+
+Span Report::marked(const std::string& words, Style style) {
+  const auto has = [&](std::string_view mark) {
+    return words.starts_with(mark) || words.find(" " + std::string(mark)) != std::string::npos;
+  };
+  used_estimate_ |= has("~");
+  used_lower_bound_ |= has("entered >=");
+  return {words, style};
 }
 
 Span Report::error(const Time& time) const {
@@ -115,6 +89,8 @@ Span Report::bar(double ns, size_t width) const {
 }
 
 Span Report::count(Count count) {
+  used_undecided_ |= count.undecided();
+  if (count.undecided()) return {"?", Style::kFaint};
   const std::string digits = withCommas(count.value);
   switch (count.certainty) {
     case Certainty::kExact:
@@ -170,29 +146,6 @@ Text Report::nameAndPlace(FunctionId id) const {
   return {name(id), tags, "  ", {place(function.definition), Style::kFaint}};
 }
 
-std::string Report::place(SourceLine at) const {
-  return at.known() ? absl::StrCat(file_names_[at.file], ":", at.line) : "";
-}
-
-const absl::StatusOr<SourceText>& Report::source(FileId file) {
-  auto found = sources_.find(file);
-  if (found == sources_.end()) {
-    found = sources_.emplace(file, loadSource(profile_.files[file], options_.source_map)).first;
-  }
-  return found->second;
-}
-
-std::string Report::excerpt(SourceLine at) {
-  constexpr size_t kLongest = 160;
-  if (!at.known()) return "";
-  const absl::StatusOr<SourceText>& text = source(at.file);
-  if (!text.ok() || text->changed || at.line > text->lines.size()) return "";
-  const std::string line =
-      absl::StrReplaceAll(absl::StripAsciiWhitespace(text->lines[at.line - 1]), {{"\t", " "}});
-  const std::string_view start = firstCharacters(line, kLongest);
-  return start.size() == line.size() ? line : std::string(start) + "…";
-}
-
 void Report::more(size_t hidden, std::string_view noun) {
   if (hidden == 0) return;
   line({{absl::StrCat("  and ", counted(hidden, "more " + std::string(noun)),
@@ -208,6 +161,7 @@ void Report::printLegend() {
                                  profile_.summary.corrected ? ", or a large correction" : ""));
   }
   if (used_lower_bound_) marks.emplace_back(">= some were not counted");
+  if (used_undecided_) marks.emplace_back("? may or may not have run");
   if (!marks.empty()) paragraph(absl::StrJoin(marks, "   "), Style::kFaint);
   if (used_correction_mark_) {
     paragraph("* the probes' cost that was taken out is more than the self time that is left",

@@ -3,24 +3,17 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
-#include <absl/status/statusor.h>
-
-#include "tools/model/profile.h"
-#include "tools/model/source_text.h"
-#include "tools/report/selection/view_options.h"
+#include "tools/base/text.h"
+#include "tools/report/selection/path_ranking.h"
 #include "tools/report/text/printer.h"
 
 namespace pathprof {
 
 // Three significant digits: "412 ms", "1.20 s".
 std::string formatDuration(double ns);
-
-// One decimal, and never "0.0%" for something or "100.0%" for less than all.
-std::string formatPercent(double share);
 
 class Report : public Printer {
  public:
@@ -48,13 +41,11 @@ class Report : public Printer {
   Span tag(FrameKind kind, bool recursive) const;
   Text nameAndPlace(FunctionId id) const;
 
-  // "app.c:12", with as much of the folder as tells the file from the profile's others.
-  std::string place(SourceLine at) const;
+  // Words of the path model's, whose marks the legend then explains.
+  Span marked(const std::string& words, Style style = Style::kPlain);
 
-  const absl::StatusOr<SourceText>& source(FileId file);
-
-  // The line's text with no indentation, or nothing if its file is missing or has changed.
-  std::string excerpt(SourceLine at);
+  PathModel& paths() { return paths_; }
+  std::string place(SourceLine at) const { return paths_.source.place(at); }
 
   // Says how many rows a limit left out, if any.
   void more(size_t hidden, std::string_view noun);
@@ -67,11 +58,11 @@ class Report : public Printer {
  private:
   const Profile& profile_;
   const ViewOptions& options_;
-  std::vector<std::string> file_names_;
-  std::map<FileId, absl::StatusOr<SourceText>> sources_;
+  PathModel paths_;
   bool used_estimate_ = false;
   bool used_rough_ = false;
   bool used_lower_bound_ = false;
+  bool used_undecided_ = false;
   bool used_probes_ = false;
   bool used_correction_mark_ = false;
 };

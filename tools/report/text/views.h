@@ -15,6 +15,8 @@ void printBottomUp(Report& report);
 void printCallGraph(Report& report);
 void printThreads(Report& report);
 void printPaths(Report& report);
+void printLoops(Report& report);
+void printBranches(Report& report);
 void printEdges(Report& report);
 void printLines(Report& report);
 void printAnnotatedSource(Report& report);

@@ -61,7 +61,7 @@ void lambdas() {
     sink = 6;                    // CHECK-DAG: {{^}}DA:[[#@LINE]],0
   };
   struct Local {
-    static void call() {  // CHECK-DAG: FN:[[#@LINE]],[[#@LINE+2]],{{.*}}Local
+    static void call() {  // CHECK-DAG: FN:[[#@LINE]],[[#@LINE+1]],{{.*}}Local
       sink = 7;
     }
   };

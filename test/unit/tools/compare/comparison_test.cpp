@@ -93,7 +93,8 @@ TEST(Paths, MatchThoughLinesMoveAndConditionsInvert) {
   const auto grown = std::ranges::find(function.paths, 0.7, &PathChange::share_after);
   ASSERT_NE(grown, function.paths.end());
   EXPECT_EQ(grown->share_before, 0.1);
-  EXPECT_EQ(PathDescriber(before, after, function).decisionsOf(*grown), "entry, 51 -> 53, return");
+  EXPECT_EQ(PathDescriber(*shifted.paths, function).decisionsOf(*grown),
+            "from the entry to the end; line 51:7: to line 53");
   EXPECT_EQ(function.figures.instructions.before, 120);
   EXPECT_EQ(function.figures.instructions.after, 240);
 }
@@ -101,13 +102,15 @@ TEST(Paths, MatchThoughLinesMoveAndConditionsInvert) {
 TEST(Paths, OneThatRanOnlyBeforeIsGivenInTheOldLines) {
   const Profile before = buildProfile(recordingFromText(branching(10, false, 90, 10)));
   const Profile after = buildProfile(recordingFromText(branching(50, false, 5, 0)));
-  const FunctionChange function = compareProfiles(before, after).functions.at(0);
-  PathDescriber describer(before, after, function);
+  const Comparison comparison = compareProfiles(before, after);
+  const FunctionChange& function = comparison.functions.at(0);
+  PathDescriber describer(*comparison.paths, function);
   std::vector<std::string> decisions;
   decisions.reserve(function.paths.size());
   for (const PathChange& path : function.paths) decisions.push_back(describer.decisionsOf(path));
-  EXPECT_THAT(decisions, testing::UnorderedElementsAre("entry, 51 -> 52, return",
-                                                       "entry, 11 -> 13, return (old lines)"));
+  EXPECT_THAT(decisions, testing::UnorderedElementsAre(
+                             "from the entry to the end; line 51:7: to line 52",
+                             "from the entry to the end; line 11:7: to line 13 (old lines)"));
 }
 
 TEST(Paths, ANewCheckThatAlwaysPassesChangesNone) {

@@ -11,10 +11,12 @@ import "./styles/paths.css";
 import { loadPart } from "./parts.js";
 import { Report } from "./report.js";
 import { showFailure, startShell } from "./shell.js";
+import { branchesView } from "./views/branches.js";
 import { changesView } from "./views/changes.js";
 import { diffFlameView } from "./views/diff_flame.js";
 import { flameView } from "./views/flame.js";
 import { functionsView } from "./views/functions.js";
+import { loopsView } from "./views/loops.js";
 import { overviewView } from "./views/overview.js";
 import { pathsView } from "./views/paths.js";
 import { sourceView } from "./views/source.js";
@@ -27,6 +29,8 @@ function reportViews(index) {
     { id: "functions", title: "Functions", create: () => functionsView(report) },
     { id: "paths", title: "Paths", create: () => pathsView(report) },
     { id: "source", title: "Source", create: () => sourceView(report) },
+    { id: "loops", title: "Loops", create: () => loopsView(report) },
+    { id: "branches", title: "Branches", create: () => branchesView(report) },
   ];
 }
 

@@ -52,9 +52,10 @@ export class Report {
   source(file) {
     if (!this.files[file]?.included) return null;
     if (!this.#sources.has(file)) {
-      const prepare = ({ text, lines, problem }) => ({
+      const prepare = ({ text, lines, decisions, problem }) => ({
         text: new HighlightedSource(text),
         figures: new Map(lines.map((figures) => [figures.line, figures])),
+        decisions: new Map(decisions.map(({ line, chips }) => [line, chips])),
         problem,
       });
       this.#sources.set(file, loadPart(`file-${file}`).then(prepare));
@@ -77,6 +78,12 @@ export class Report {
     if (id === null) return span("muted", "outside profiled code");
     const attributes = { href: this.functionRoute(view, id, more), title: this.functions.name[id] };
     return html("a", { class: "code", ...attributes }, fitName(this.functions.short[id]));
+  }
+
+  /** Where a loop or a decision is: its line, if that is known, and its function's paths. */
+  placeLinks({ file, line, function: id }) {
+    const where = file !== null && [this.lineLink(file, line), " "];
+    return html("span", { class: "muted" }, where, "in ", this.functionLink(id, "paths"));
   }
 
   lineRoute(file, line) {

@@ -17,7 +17,7 @@ __attribute__((noinline)) void handle(int request) {
     // CHECK: {{ 8}} [[@LINE-1]] if (request > 100)
     // LCOV: DA:[[@LINE-2]],8
     seen++;
-  // CHECK: >=0 [[@LINE-1]] seen++;
+  // CHECK: ? [[@LINE-1]] seen++;
   stop(request);
   // CHECK: {{ 8}} [[@LINE-1]] stop(request);
   // LCOV-NEXT: DA:[[@LINE-2]],8
@@ -33,7 +33,7 @@ int main(void) {
   for (int request = 0; request < 100; request++) {
     handle(request);
     // PATHS: main {{.*}} 1 unfinished
-    // PATHS-NEXT: 1 time, line [[#]] to the call at line [[@LINE-2]]
+    // PATHS-NEXT: 1 time, from the loop at line [[#]] to the call at line [[@LINE-2]]
   }
   return 1;
   // CHECK: note: 2 paths in 2 functions began and never ended {{.*}} In 1 function some

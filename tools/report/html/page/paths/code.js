@@ -1,5 +1,5 @@
 // The source behind a function's graph, which inlining can spread over many files. A "place" is a
-// file and a line as one number (see graph_json.cpp), or 0 if it is unknown.
+// file and a line as one number (see explorer_json.cpp), or 0 if it is unknown.
 
 const LINES_PER_FILE = 2 ** 32;
 
@@ -10,11 +10,13 @@ export class GraphCode {
   #report;
   #sources;
 
-  static async load(report, id, graph) {
+  static async load(report, id, details, graph) {
     const code = new GraphCode();
     code.#report = report;
     code.id = id;
+    code.details = details;
     const files = new Set(graph.blocks.flatMap((block) => block.places.map(fileOf)));
+    for (const { place } of details.outcomes) if (place) files.add(fileOf(place));
     files.add(report.functions.file[id]);
     const load = async (file) => [file, await report.source(file)];
     code.#sources = new Map(await Promise.all([...files].map(load)));
@@ -44,21 +46,6 @@ export class GraphCode {
   headline({ branch, edges, places }) {
     if (branch && edges.length > 1) return branch;
     return places.find((place) => this.owner(place) === this.owner(branch)) ?? places[0];
-  }
-
-  blockName(block, place) {
-    return place ? this.name(place) : `block ${block}`;
-  }
-
-  /** Where one of a block's edges leads. Its line names it only if no other edge goes there. */
-  destination(block, edge) {
-    const shared = block.edges.some(
-      (other) => other.to !== edge.to && other.target === edge.target,
-    );
-    return (
-      edge.label ??
-      this.blockName(edge.to, shared || edge.target === block.branch ? 0 : edge.target)
-    );
   }
 
   /** The definition of the function whose source a place is. Templates' instances share one. */

@@ -42,11 +42,12 @@ export function layOut(graph, path) {
     for (const [to, edges] of byTarget) {
       if (!chosen.has(to)) continue;
       const count = edges.reduce((sum, edge) => sum + edge.count, 0);
-      const room = byTarget.size > 1 ? { width: 40, height: 12, labelpos: "c" } : {};
+      const room = byTarget.size > 1 ? { width: 64, height: 12, labelpos: "c" } : {};
       drawing.setEdge(`${from}`, `${to}`, {
         from,
         to,
         count,
+        outcomes: edges.flatMap((edge) => edge.outcomes),
         weight: count > 0 ? 3 : 1,
         labelled: byTarget.size > 1,
         ...room,

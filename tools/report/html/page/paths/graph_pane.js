@@ -6,6 +6,7 @@ import { correlationLetters, outflow, stepsOf } from "./flow.js";
 import { BLOCK_HEIGHT, BLOCK_WIDTH, layOut } from "./graph_layout.js";
 
 const CODE_LENGTH = 23;
+const ANSWER_LENGTH = 14;
 const LEAST_SCALE = 0.78;
 
 function clip(text, length) {
@@ -33,24 +34,27 @@ function state(lit, runs) {
   return runs > 0 ? "" : "unrun";
 }
 
-function drawEdge(graph, edge, lit) {
+function drawEdge({ outcomes }, graph, edge, lit) {
+  const told = edge.outcomes.map((index) => outcomes[index]);
   const share = percent(edge.count, outflow(graph.blocks[edge.from]));
+  const label = told.length > 0 ? `${clip(told.at(-1).answer, ANSWER_LENGTH)} ${share}` : share;
   return svg(
     "g",
     { class: `edge ${state(lit, edge.count)}` },
-    svg("title", {}, `Block ${edge.from} to block ${edge.to}: ${count(edge.count)}`),
+    svg("title", {}, [...told.map(({ text }) => text), plural(edge.count, "time")].join("\n")),
     svg("path", { d: curve(edge.points), "marker-end": `url(#${lit ? "arrow-lit" : "arrow"})` }),
-    edge.labelled && edge.count > 0 && svg("text", { x: edge.x, y: edge.y + 4 }, share),
+    edge.labelled && edge.count > 0 && svg("text", { x: edge.x, y: edge.y + 4 }, label),
   );
 }
 
-function drawBlock({ block: id, x, y }, { graph, code, letters, lit, onPick }) {
+function drawBlock({ block: id, x, y }, { graph, code, lit, onPick }) {
   const block = graph.blocks[id];
   const place = code.headline(block);
   const text = code.text(place).trim() || (block.edges.length > 0 ? "" : "exit");
-  const where = place ? ` · ${code.name(place)}` : "";
+  const where = place ? code.name(place) : "";
   const corner = `translate(${x - BLOCK_WIDTH / 2},${y - BLOCK_HEIGHT / 2})`;
-  const marks = letters.get(id)?.slice(0, 3) ?? [];
+  const isMadeHere = (outcome) => block.edges.some((edge) => edge.outcomes.includes(outcome));
+  const marks = correlationLetters(code.details, isMadeHere).slice(0, 3);
   return svg(
     "g",
     {
@@ -59,9 +63,9 @@ function drawBlock({ block: id, x, y }, { graph, code, letters, lit, onPick }) {
       "data-block": id,
       onclick: () => onPick(id),
     },
-    svg("title", {}, `Block ${id}${where} · ${plural(block.count, "time")}\n${text}`),
+    svg("title", {}, `${where} ${plural(block.count, "time")}\n${text}`.trim()),
     svg("rect", { width: BLOCK_WIDTH, height: BLOCK_HEIGHT, rx: 6 }),
-    svg("text", { class: "about", x: 8, y: 15 }, clip(`b${id}${where}`, 20)),
+    svg("text", { class: "about", x: 8, y: 15 }, clip(where, 20)),
     svg("text", { class: "about runs", x: BLOCK_WIDTH - 8, y: 15 }, shortCount(block.count, 1e5)),
     svg("text", { class: "code", x: 8, y: 31 }, clip(text, CODE_LENGTH)),
     marks.map((letter, i) =>
@@ -84,7 +88,6 @@ export function graphPane(code, graph, path, onPick) {
   const context = {
     graph,
     code,
-    letters: correlationLetters(graph),
     lit: new Set(path?.blocks),
     onPick,
   };
@@ -94,10 +97,12 @@ export function graphPane(code, graph, path, onPick) {
       viewBox: `0 0 ${width} ${height}`,
       style: `max-width: ${width}px; min-width: ${width * LEAST_SCALE}px`,
       role: "img",
-      "aria-label": `Control-flow graph${path ? `. The path runs blocks ${path.blocks.join(", ")}` : ""}`,
+      "aria-label": `Control-flow graph${path ? `, with path ${path.name} lit` : ""}`,
     },
     svg("defs", {}, arrowHead("arrow"), arrowHead("arrow-lit")),
-    edges.sort((a, b) => isLit(a) - isLit(b)).map((edge) => drawEdge(graph, edge, isLit(edge))),
+    edges
+      .sort((a, b) => isLit(a) - isLit(b))
+      .map((edge) => drawEdge(code.details, graph, edge, isLit(edge))),
     blocks.map((block) => drawBlock(block, context)),
   );
   const part =

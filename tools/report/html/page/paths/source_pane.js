@@ -2,10 +2,10 @@
 // function and each function inlined in it have a section, the one with the most decisions first.
 
 import { div, html, span } from "../dom.js";
-import { count, percent, plural } from "../format.js";
+import { count, plural } from "../format.js";
 import { empty, warningList } from "../widgets/panels.js";
 import { fileOf, lineOf } from "./code.js";
-import { correlationLetters, decisionsOf, outflow } from "./flow.js";
+import { correlationLetters } from "./flow.js";
 
 const WHOLE_FUNCTION = 120;
 const CONTEXT = 2;
@@ -38,35 +38,28 @@ function sectionsOf(code, graph, lit, decisions) {
   const own = code.definition(code.id);
   const sections = [...byOwner(lit)].map(([definition, places]) => ({
     definition,
-    known: known.get(definition),
+    known: known.get(definition) ?? places,
     lit: places,
     weight: places.filter((place) => decisions.has(place)).length + (definition === own) / 2,
   }));
   return sections.sort((a, b) => b.weight - a.weight);
 }
 
-function decisionChip(code, graph, { block: id, edge }) {
-  const block = graph.blocks[id];
-  const share = percent(edge.count, outflow(block));
-  const title = `Block ${id} goes this way ${share} of the time`;
-  return html(
-    "span",
-    { class: "chip", title },
-    `→ ${code.destination(block, edge)} `,
-    span("share", share),
-  );
+function decisionChip({ text, share }) {
+  const title = share && `It goes this way ${share} of the time`;
+  return html("span", { class: "chip", title }, `${text} `, span("share", share));
 }
 
 /** `path` may be undefined, and then all that ran is lit. */
 export function sourcePane(report, code, graph, path) {
   const blocks =
     path?.blocks.map((id) => graph.blocks[id]) ?? graph.blocks.filter((block) => block.count > 0);
-  const lit = new Set(blocks.flatMap((block) => block.places));
-  const branchOf = (block) => graph.blocks[block].branch;
-  const decisions = Map.groupBy(path ? decisionsOf(graph, path) : [], ({ block }) =>
-    branchOf(block),
-  );
-  const letters = Map.groupBy(correlationLetters(graph), ([block]) => branchOf(block));
+  const { outcomes } = code.details;
+  const told = path?.outcomes.map((index) => outcomes[index]) ?? [];
+  const decisions = Map.groupBy(told, ({ place }) => place);
+  const lit = new Set([...blocks.flatMap((block) => block.places), ...decisions.keys()]);
+  const lettersAt = (place) =>
+    correlationLetters(code.details, (index) => outcomes[index].place === place);
   const indent = (place) => code.text(place).match(/^\s*/)[0];
   const indentWidth = (place) => indent(place).replaceAll("\t", "  ").length;
 
@@ -75,10 +68,8 @@ export function sourcePane(report, code, graph, path) {
     const element = span(
       "text",
       span("words", code.source(place).text.nodes(lineOf(place), indent(place).length)),
-      decisions.get(place)?.map((decision) => decisionChip(code, graph, decision)),
-      [...new Set(letters.get(place)?.flatMap(([, marks]) => marks))].map((letter) =>
-        span("letter", letter),
-      ),
+      decisions.get(place)?.map(decisionChip),
+      lettersAt(place).map((letter) => span("letter", letter)),
     );
     element.style.marginLeft = `min(${Math.max(margin, 0)}ch, 50%)`;
     return element;
@@ -106,7 +97,14 @@ export function sourcePane(report, code, graph, path) {
 
   const heading = html("h2", {}, "Source");
   if (sections.length === 0)
-    return [heading, empty("There are no source lines here. Lines need -g.")];
+    return [
+      heading,
+      empty("There are no source lines here. Lines need -g."),
+      div(
+        "scroll listing",
+        told.map((outcome) => div("line", decisionChip(outcome))),
+      ),
+    ];
   const problem = code.source(sections[0].definition).problem;
   return [
     heading,

@@ -53,7 +53,7 @@ function links(report, id, details) {
   const exactName = `^${name[id].replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
   return div(
     "links",
-    details.graphs.length > 0 &&
+    details.graphs &&
       link(report.functionRoute("paths", id), paths[id] ? plural(paths[id], "path") : "Graph"),
     host[id] && link(report.functionRoute("paths", id), "Paths, where it is inlined"),
     line[id] > 0 &&

@@ -61,10 +61,9 @@ function hottestPaths(report) {
   const weight = (path) => (summary.hasTimes ? path.ns : path.instructions);
   const row = (path) => [
     bar(
-      weight(path) / weight(hotPaths[0]),
+      weight(path) / Math.max(...hotPaths.map(weight)),
       report.functionLink(path.function, "paths", { graph: path.graph || null, path: path.number }),
-      span("muted", ` #${path.rank} ${report.lineName(path.file, path.line)}`),
-      path.through !== null && [span("muted", " through "), report.functionLink(path.through)],
+      span("muted", ` path ${path.name} · ${path.gist}`),
     ),
     summary.hasTimes ? estimatedTime(path.ns) : shortCount(path.instructions),
     count(path.count),

@@ -1,10 +1,9 @@
 // The path explorer: a function's ranked paths, with the chosen one lit up in its source and graph.
 
 import { div, html, reveal, setChildren, span } from "../dom.js";
-import { count, percent, plural, shortCount } from "../format.js";
+import { count, duration, percent, plural } from "../format.js";
 import { GraphCode } from "../paths/code.js";
-import { correlationList } from "../paths/correlations.js";
-import { decisionsOf, stepsOf } from "../paths/flow.js";
+import { correlationList, usualWayList } from "../paths/findings.js";
 import { functionPicker } from "../paths/function_picker.js";
 import { graphPane } from "../paths/graph_pane.js";
 import { sourcePane } from "../paths/source_pane.js";
@@ -12,26 +11,30 @@ import { replaceRoute } from "../route.js";
 import { bar, empty, emptyView, warningList } from "../widgets/panels.js";
 import { VirtualList } from "../widgets/virtual_list.js";
 
-function pathRow(code, graph, path) {
-  const place = (block) => code.blockName(block, code.headline(graph.blocks[block]));
-  const last = stepsOf(graph, path).at(-1).edge;
-  const from = path.blocks[0] === 0 ? "entry" : place(path.blocks[0]);
-  const to = last ? place(last.to) : "exit";
-  const course = last?.to === path.blocks[0] ? `loop at ${from}` : `${from} → ${to}`;
-  return div(
-    "row path",
-    span("rank", `#${path.rank}`),
+function describeCalls({ ns, callsNs, dividedNs }) {
+  if (callsNs === 0) return null;
+  const shared =
+    dividedNs > 0 &&
+    `; ~${duration(dividedNs)} is shared with other paths, and divided by their counts`;
+  return `~${duration(callsNs)} of ~${duration(ns)} is in its calls${shared || ""}`;
+}
+
+function pathRow({ paths, pathRuns }, path) {
+  const timed = paths[0].ns > 0;
+  return html(
+    "div",
+    { class: "row path", title: describeCalls(path) },
+    span("rank", path.name),
     bar(
-      path.count / graph.pathRuns,
-      html("b", {}, percent(path.count, graph.pathRuns)),
+      timed ? path.ns / paths[0].ns : path.count / pathRuns,
+      html("b", {}, timed ? `~${duration(path.ns)}` : percent(path.count, pathRuns)),
       span("share", `${count(path.count)}×`),
     ),
-    span("course muted", `${course} · ${plural(decisionsOf(graph, path).length, "decision")}`),
+    span("course muted", `${path.course} · ${plural(path.outcomes.length, "decision")}`),
   );
 }
 
-function graphWarnings(graph) {
-  const { unfinished, distinctPaths, paths, exact } = graph;
+function graphWarnings({ distinctPaths, paths }, { unfinished, exact }) {
   return [
     unfinished > 0 &&
       `${count(unfinished)} began and never ended, as after exit, longjmp or an exception.`,
@@ -45,18 +48,20 @@ class PathExplorer {
   #report;
   #parameters;
   #id;
+  #details;
   #graph;
   #code;
   #title = span("title");
   #notes = div("notes");
+  #ways = div("pairs");
   #pairs = div("pairs");
   #source = div("pane");
   #flow = div("pane");
   #list = new VirtualList({
     label: "Paths",
     rowHeight: 46,
-    renderRow: (index) => pathRow(this.#code, this.#graph, this.#graph.paths[index]),
-    onSelect: (index) => replaceRoute(this.#route(this.#graph.paths[index])),
+    renderRow: (index) => pathRow(this.#details, this.#details.paths[index]),
+    onSelect: (index) => replaceRoute(this.#route(this.#details.paths[index])),
   });
 
   constructor(report, candidates) {
@@ -68,9 +73,14 @@ class PathExplorer {
     );
     const side = div(
       "side",
-      html("h2", {}, "Paths, by times run"),
+      html(
+        "h2",
+        {},
+        report.summary.hasTimes ? "Paths, by time with their calls" : "Paths, by times run",
+      ),
       this.#notes,
       this.#list.element,
+      this.#ways,
       this.#pairs,
     );
     this.element = div(
@@ -86,37 +96,47 @@ class PathExplorer {
     const named = parameters.f === undefined ? this.#id : report.findFunction(parameters);
     // A function that was inlined everywhere is shown in the graph that ran it most.
     const [id, wanted, block] = report.functions.host[named] ?? [named, Number(parameters.graph)];
-    const graphs = id >= 0 ? (await report.details(id)).graphs : [];
-    const graph = graphs.find(({ index }) => index === wanted) ?? graphs[0];
-    const code = graph && (await GraphCode.load(report, id, graph));
+    const details = id >= 0 ? await report.details(id) : {};
+    const { graphs = [], paths = [] } = details;
+    const isChosen = ({ graph, numbers, blocks }) =>
+      graph === (wanted || 0) && (numbers.includes(parameters.path) || blocks.includes(block));
+    const path = paths.find(isChosen) ?? paths[0];
+    const graph = graphs.find(({ index }) => index === (path?.graph ?? wanted)) ?? graphs[0];
+    const code = graph && (await GraphCode.load(report, id, details, graph));
     if (parameters !== this.#parameters) return;
     if (!graph) {
-      this.#graph = undefined;
+      this.#details = this.#graph = undefined;
       this.#list.reset(0);
-      for (const element of [this.#title, this.#notes, this.#pairs, this.#flow])
+      for (const element of [this.#title, this.#notes, this.#ways, this.#pairs, this.#flow])
         setChildren(element);
       setChildren(this.#source, empty("No function of that name has a graph that ran."));
       return;
     }
     this.#id = id;
     this.#code = code;
+    if (details !== this.#details) {
+      this.#details = details;
+      this.#list.reset(paths.length);
+      setChildren(this.#ways, usualWayList(details));
+    }
     if (graph !== this.#graph) this.#openGraph(graph, graphs);
-    const chosen = (path) => path.number === parameters.path || path.blocks.includes(block);
-    const index = Math.max(this.#graph.paths.findIndex(chosen), 0);
-    this.#list.select(this.#graph.paths.length > 0 ? index : -1);
-    this.#showPath(this.#graph.paths[index]);
+    this.#list.select(paths.indexOf(path));
+    this.#showPath(path);
   }
 
   #route(path) {
     return this.#report.functionRoute("paths", this.#id, {
-      graph: this.#graph.index || null,
-      path: path.number,
+      graph: path.graph || null,
+      path: path.numbers[0],
     });
   }
 
   #openGraph(graph, graphs) {
     const report = this.#report;
     this.#graph = graph;
+    const entries = graph.hasPaths
+      ? graphs.reduce((sum, each) => sum + each.entries, 0)
+      : graph.entries;
     const graphLink = ({ index }, i) =>
       html(
         "a",
@@ -133,30 +153,30 @@ class PathExplorer {
       report.functionLink(this.#id),
       span(
         "muted",
-        `entered ${plural(graph.entries, "time")}`,
-        graph.possiblePaths > 0 &&
-          ` · ${count(graph.distinctPaths)} of ${shortCount(graph.possiblePaths)} possible paths ran`,
+        `entered ${plural(entries, "time")}`,
+        graph.hasPaths && ` · ${plural(this.#details.distinctPaths, "path")} ran`,
       ),
-      graphs.length > 1 && graphs.map(graphLink),
+      !graph.hasPaths && graphs.length > 1 && graphs.map(graphLink),
     );
     const noPaths =
-      graph.possiblePaths === 0 &&
+      !graph.hasPaths &&
       empty(
         "This function has edge counts only. Build with PATHPROF_MODE=all or paths to get paths.",
       );
-    setChildren(this.#notes, warningList(graphWarnings(graph)), noPaths);
-    this.#list.reset(graph.paths.length);
+    setChildren(this.#notes, warningList(graphWarnings(this.#details, graph)), noPaths);
   }
 
   #showPath(path) {
     const graph = this.#graph;
     const pickBlock = (block) => {
-      const through = graph.paths.find((candidate) => candidate.blocks.includes(block));
+      const through = this.#details.paths.find(
+        (each) => each.graph === graph.index && each.blocks.includes(block),
+      );
       if (through) replaceRoute(this.#route(through));
     };
     setChildren(
       this.#pairs,
-      correlationList(this.#code, graph, path, (example) => this.#route(example)),
+      correlationList(this.#details, path, (example) => this.#route(example)),
     );
     setChildren(this.#source, sourcePane(this.#report, this.#code, graph, path));
     setChildren(this.#flow, graphPane(this.#code, graph, path, pickBlock));

@@ -1,7 +1,7 @@
 // Annotated source: each line with its count, its time and the ways that its branches went.
 
 import { div, html, setChildren, span } from "../dom.js";
-import { baseName, count, duration, percent, shortCount } from "../format.js";
+import { baseName, duration, percent, plural, shortCount } from "../format.js";
 import { estimatedTime, markedCount } from "../report.js";
 import { replaceRoute } from "../route.js";
 import { matcher, searchBox } from "../widgets/controls.js";
@@ -9,18 +9,9 @@ import { bar, emptyView, warningList } from "../widgets/panels.js";
 import { VirtualList } from "../widgets/virtual_list.js";
 
 const HOT_LINES = 8;
-const ARMS_SHOWN = 3;
 
-function branchChip(report, file, arms) {
-  const total = arms.reduce((sum, arm) => sum + arm.count, 0);
-  const target = (arm) => (arm.file === file ? arm.line : report.lineName(arm.file, arm.line));
-  const describe = (arm) =>
-    `${percent(arm.count, total)} ${arm.label || `→ ${target(arm) || "?"}`}`;
-  const taken = arms.filter((arm) => arm.count > 0).sort((a, b) => b.count - a.count);
-  if (taken.length === 0) return null;
-  const title = arms.map((arm) => `${describe(arm)}: ${count(arm.count)}`).join("\n");
-  const text = taken.slice(0, ARMS_SHOWN).map(describe).join("  ");
-  return html("span", { class: "chip", title }, text, taken.length > ARMS_SHOWN && " …");
+function decisionChip({ text, more = text, count: times }) {
+  return html("span", { class: "chip", title: `${more}\n${plural(times, "time")}` }, text);
 }
 
 class AnnotatedFile {
@@ -80,7 +71,7 @@ class AnnotatedFile {
   #row(line) {
     const report = this.#report;
     const figures = this.#source.figures.get(line);
-    const { ns = 0, count = null, certainty, branches = [] } = figures ?? {};
+    const { ns = 0, count = null, certainty } = figures ?? {};
     const heat = figures ? this.#weight(figures) / this.#peak : 0;
     const time = ns > 0 && (figures.estimated ? estimatedTime(ns) : duration(ns));
     const number = Number.isInteger(figures?.function)
@@ -102,7 +93,7 @@ class AnnotatedFile {
       span(
         "text",
         this.#source.text.nodes(line),
-        branches.map((arms) => branchChip(report, this.#file, arms)),
+        this.#source.decisions.get(line)?.map(decisionChip),
       ),
     );
   }

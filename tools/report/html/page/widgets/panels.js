@@ -17,6 +17,12 @@ export function bar(share, ...content) {
   return element;
 }
 
+/** A sentence in which the source is quoted between backticks. */
+export function withQuotations(text) {
+  const piece = (words, i) => (i % 2 ? html("b", {}, words) : words);
+  return span("", text.split("`").map(piece));
+}
+
 export function empty(...message) {
   return html("p", { class: "empty" }, message);
 }

@@ -1,0 +1,1 @@
+pathprof_unit_tests(source-tests pass-source)
