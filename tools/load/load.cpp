@@ -28,12 +28,12 @@ struct Reading {
 };
 
 absl::Status readAll(const std::vector<Input>& inputs, bool strict,
-                     std::optional<uint64_t> only_run, Reading& reading) {
-  return SourceAdder(reading.modules, only_run)
+                     const RunChoice& choice, Reading& reading) {
+  return SourceAdder(reading.modules, choice)
       .addAll(inputs, strict, reading.totals, reading.findings);
 }
 
-// Choosing a run reads the inputs twice, and a pipe can be read only once. So its bytes are kept.
+// Choosing a run or a dump reads the inputs twice, and a pipe can be read only once. So its bytes are kept.
 absl::Status holdPipesInMemory(std::vector<Input>& inputs) {
   for (Input& input : inputs) {
     std::error_code ignored;
@@ -54,6 +54,7 @@ absl::Status holdPipesInMemory(std::vector<Input>& inputs) {
 struct RunCount {
   uint64_t numbers = 0;
   uint64_t runs = 0;  // A merged Part has one number and many runs.
+  absl::flat_hash_map<uint64_t, uint64_t> last_dumps;  // By number.
 };
 
 absl::StatusOr<RunCount> countRunsIn(const std::vector<Input>& inputs) {
@@ -62,6 +63,7 @@ absl::StatusOr<RunCount> countRunsIn(const std::vector<Input>& inputs) {
   SourceVisitor visitor;
   visitor.run = [&](const WholeRun& run) {
     parts += run.parts;
+    found.last_dumps[run.number] = run.dump;
     for (const RawPacket& packet : run.packets) {
       proto::Part part;
       if (packet.known() && packet.type() == proto::Packet::kPartFieldNumber &&
@@ -136,68 +138,115 @@ uint64_t countRuns(const Totals& totals) {
   return runs;
 }
 
-absl::StatusOr<Recording> loadBuilds(const std::vector<Input>& inputs, const ReadOptions& options) {
-  Reading reading;
-  if (absl::Status status = readAll(inputs, options.strict, std::nullopt, reading); !status.ok()) {
-    return status;
+absl::StatusOr<RunChoice> chooseRuns(const ReadOptions& options, const RunCount& found) {
+  RunChoice choice;
+  if (options.run) {
+    choice.run = static_cast<uint64_t>(*options.run) + (*options.run < 0 ? found.numbers + 1 : 0);
+    if (choice.run == 0 || choice.run > found.numbers) {
+      return absl::NotFoundError(absl::StrFormat(
+          "there is no run %d: they are numbered from 1 to %d, and pathprof-show --runs lists them",
+          *options.run, found.numbers));
+    }
   }
-  const uint64_t runs = countRuns(reading.totals);
+  if (options.dumps) {
+    // A running process may have dumped again since they were counted.
+    choice.has_dump = [&found, range = *options.dumps](const WholeRun& run) {
+      const auto last = found.last_dumps.find(run.number);
+      return last != found.last_dumps.end() && run.dump <= last->second &&
+             range.has(run.dump, last->second);
+    };
+  }
+  return choice;
+}
+
+absl::Status checkDumps(const std::vector<Build>& builds, const ReadOptions& options) {
+  uint64_t runs = 0;
+  for (const Build& build : builds) {
+    for (const PartSum* part : build.parts) {
+      addTo(runs, part->summary.runs());
+      if (!part->has_merged_runs) continue;
+      return absl::FailedPreconditionError(
+          "cannot use --dump: pathprof-merge has summed the dumps of these runs. Use the profile "
+          "that the program wrote, or choose a run that was not merged with --run");
+    }
+  }
+  if (runs > 0) return absl::OkStatus();
+  return absl::NotFoundError(absl::StrCat(
+      options.run ? absl::StrCat("run ", *options.run, " does not have ") : "no run that is used has ",
+      options.dumps->describe(), ": pathprof-show --dumps lists them"));
+}
+
+void describeChosenDumps(const DumpRange& range, Recording& recording, Findings& findings) {
+  // A thread is counted only in its first dump.
+  for (RecordedThread& thread : recording.threads) {
+    thread.threads = std::max<uint64_t>(thread.threads, 1);
+  }
+  if (recording.runs_used <= 1) return;
+  findings.add(Notice::Kind::kAdvice,
+               absl::StrFormat("Summed %s of %s. --run chooses one of them.", range.describe(),
+                               counted(recording.runs_used, "run")));
+}
+
+// `runs` is how many the inputs have, used or not.
+absl::StatusOr<Recording> recordChosen(Reading& reading, uint64_t runs, const ReadOptions& options) {
   std::vector<Build> builds = findBuilds(reading.totals);
   const size_t older =
-      options.all_runs ? 0
-                       : std::erase_if(builds, [](const Build& build) { return build.age > 0; });
+      options.all_runs || options.run
+          ? 0
+          : std::erase_if(builds, [](const Build& build) { return build.age > 0; });
+  if (options.dumps) {
+    if (absl::Status status = checkDumps(builds, options); !status.ok()) return status;
+  }
 
-  addNotes(reading.totals.extras, reading.findings);
+  if (!options.run) addNotes(reading.totals.extras, reading.findings);
   absl::StatusOr<Recording> recording = record(builds, reading.findings);
   if (!recording.ok()) return recording;
-  recording->runs_left_out = runs - recording->runs_used;
+  recording->runs_left_out = runs - std::min(runs, recording->runs_used);
+  if (options.dumps) describeChosenDumps(*options.dumps, *recording, reading.findings);
   if (older > 0) {
     reading.findings.add(
         Notice::Kind::kAdvice,
-        absl::StrFormat("Used %s of the newest build and left out %s of %s. pathprof-show lists "
+        absl::StrFormat("Used %s of the newest build and left out %s of %s%s. pathprof-show lists "
                         "them with --runs, and sums them all with --all-runs.",
                         counted(recording->runs_used, "run"),
-                        counted(recording->runs_left_out, "run"), counted(older, "older build")));
+                        counted(recording->runs_left_out, "run"), counted(older, "older build"),
+                        options.dumps ? ", or without those dumps" : ""));
   }
   recording->notices = reading.findings.notices();
   return recording;
 }
 
-absl::StatusOr<Recording> loadOneRun(std::vector<Input> inputs, int64_t run, bool strict) {
+absl::StatusOr<Recording> loadSome(std::vector<Input> inputs, const ReadOptions& options) {
   if (absl::Status status = holdPipesInMemory(inputs); !status.ok()) return status;
   const absl::StatusOr<RunCount> found = countRunsIn(inputs);
   if (!found.ok()) return found.status();
-  const uint64_t number = static_cast<uint64_t>(run) + (run < 0 ? found->numbers + 1 : 0);
-  if (number == 0 || number > found->numbers) {
-    return absl::NotFoundError(absl::StrFormat(
-        "there is no run %d: they are numbered from 1 to %d, and pathprof-show --runs lists them",
-        run, found->numbers));
-  }
+  const absl::StatusOr<RunChoice> choice = chooseRuns(options, *found);
+  if (!choice.ok()) return choice.status();
 
   Reading reading;
-  if (absl::Status status = readAll(inputs, strict, number, reading); !status.ok()) return status;
-  if (reading.totals.parts.empty()) {
-    return absl::DataLossError(
-        absl::StrFormat("run %d is damaged: pathprof-show --runs says how", run));
+  if (absl::Status status = readAll(inputs, options.strict, *choice, reading); !status.ok()) {
+    return status;
   }
-  absl::StatusOr<Recording> recording = record(findBuilds(reading.totals), reading.findings);
-  if (!recording.ok()) return recording;
-  recording->runs_left_out = found->runs - std::min(found->runs, recording->runs_used);
-  recording->notices = reading.findings.notices();
-  return recording;
+  if (reading.totals.parts.empty()) {
+    return absl::DataLossError(absl::StrFormat("run %d is damaged: pathprof-show --runs says how",
+                                               options.run.value_or(1)));
+  }
+  return recordChosen(reading, found->runs, options);
 }
 
 }  // namespace
 
 absl::StatusOr<Recording> loadRecording(const std::vector<Input>& inputs,
                                         const ReadOptions& options) {
-  return options.run ? loadOneRun(inputs, *options.run, options.strict)
-                     : loadBuilds(inputs, options);
+  if (options.run || options.dumps) return loadSome(inputs, options);
+  Reading reading;
+  if (absl::Status status = readAll(inputs, options.strict, {}, reading); !status.ok()) return status;
+  return recordChosen(reading, countRuns(reading.totals), options);
 }
 
 absl::StatusOr<BuildPair> loadLastTwoBuilds(const Input& input, bool strict) {
   Reading reading;
-  if (absl::Status status = readAll({input}, strict, std::nullopt, reading); !status.ok()) {
+  if (absl::Status status = readAll({input}, strict, {}, reading); !status.ok()) {
     return status;
   }
   const std::vector<Build> builds = findBuilds(reading.totals);

@@ -7,6 +7,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "tools/load/dump_range.h"
 #include "tools/load/input.h"
 #include "tools/sum/recording.h"
 
@@ -16,6 +17,8 @@ struct ReadOptions {
   bool strict = false;         // Anything unknown or damaged is an error.
   std::optional<int64_t> run;  // Only this run, as listRuns numbers them. -1 is the last.
   bool all_runs = false;       // Older builds too, and not just each program's newest.
+
+  std::optional<DumpRange> dumps = std::nullopt;  // Only these, of each run that is used.
 };
 
 absl::StatusOr<Recording> loadRecording(const std::vector<Input>& inputs,

@@ -17,7 +17,7 @@ constexpr size_t kMaxArenaBlock = size_t{32} << 20;
 absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& totals,
                                  Findings& findings) {
   const uint64_t numbers = std::max<uint64_t>(run.parts, 1);
-  if (only_run_ && (*only_run_ < run.number || *only_run_ >= run.number + numbers)) {
+  if (choice_.run && (*choice_.run < run.number || *choice_.run >= run.number + numbers)) {
     keepModules(run, cache_, earlier_modules_, findings);
     return absl::OkStatus();
   }
@@ -38,15 +38,20 @@ absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& t
   if (!std::ranges::all_of(run.packets, &RawPacket::known)) addWriterSchema(totals, run.origin);
   addExtras(totals.extras, decoded->extras);
   for (uint64_t number = run.number; number < run.number + numbers; ++number) {
-    if (only_run_ && number != *only_run_) continue;
+    if (choice_.run && number != *choice_.run) continue;
     const DecodedPart& part = decoded->parts[number - run.number];
+    if (run.parts == 0 && choice_.has_dump && !choice_.has_dump(run)) {
+      addIdentity(totals, part);
+      continue;
+    }
     PartSum& sum = addPart(totals, part, weight);
+    sum.has_merged_runs |= run.parts > 0;
     if (on_added) on_added(number, run, *decoded, part, sum);
     if (run.parts > 0) continue;
     OpenRun& open = open_runs_[number];
     open.part = &sum;
     open.ending = decoded->ending;
-    open.began_process |= run.header().sequence() == 0;
+    open.began_process |= run.header().sequence() == 0 || choice_.has_dump != nullptr;
   }
   return absl::OkStatus();
 }

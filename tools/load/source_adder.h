@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <absl/status/status.h>
@@ -15,12 +16,17 @@
 
 namespace pathprof {
 
+// What is not chosen is numbered, but its figures are not added.
+struct RunChoice {
+  std::optional<uint64_t> run = std::nullopt;
+  std::function<bool(const WholeRun&)> has_dump = nullptr;
+};
+
 // One adder serves one thread. Several can share a cache, which must outlive the totals.
 class SourceAdder {
  public:
-  // With `only_run`, other runs are numbered but not added.
-  explicit SourceAdder(ModuleCache& cache, std::optional<uint64_t> only_run = std::nullopt)
-      : cache_(cache), only_run_(only_run) {}
+  explicit SourceAdder(ModuleCache& cache, RunChoice choice = {})
+      : cache_(cache), choice_(std::move(choice)) {}
 
   // After a failure other than DataLoss, `totals` may hold some of the source's runs.
   absl::Status add(const Source& source, Totals& totals, Findings& findings);
@@ -49,7 +55,7 @@ class SourceAdder {
   absl::Status addRun(const WholeRun& run, uint64_t weight, Totals& totals, Findings& findings);
 
   ModuleCache& cache_;
-  std::optional<uint64_t> only_run_;
+  RunChoice choice_;
   uint64_t runs_numbered_ = 0;
   std::map<uint64_t, OpenRun> open_runs_;
   ModuleSets earlier_modules_;     // Of the current source.

@@ -85,6 +85,7 @@ class SourceReader {
   struct Process {
     uint64_t number = 0;
     uint32_t last_sequence = 0;
+    uint32_t continuations = 0;  // Its runs that only went on with a large dump.
   };
 
   struct TornRun {
@@ -227,6 +228,7 @@ class SourceReader {
 
   // Returns false for live state that its process has since written.
   bool assignNumber(WholeRun& run) {
+    run.dump = run.parts > 0 ? 0 : header_.sequence() + uint64_t{1};
     if (run.parts > 0 || header_.process_id() == 0) {
       run.number = runs_numbered_ + 1;
       runs_numbered_ += std::max<uint64_t>(run.parts, 1);
@@ -240,7 +242,12 @@ class SourceReader {
 
     // A file that was concatenated with itself has every process twice. A write that was seen
     // before therefore starts a new run.
-    if (is_new || seen_before) process.number = ++runs_numbered_;
+    if (is_new || seen_before) {
+      process = {.number = ++runs_numbered_};
+    } else if (header_.wall_ns() == 0) {
+      ++process.continuations;
+    }
+    run.dump -= process.continuations;
     process.last_sequence = header_.sequence();
     run.number = process.number;
     return true;

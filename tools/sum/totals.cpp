@@ -8,6 +8,17 @@
 #include "tools/sum/summary_sum.h"
 
 namespace pathprof {
+namespace {
+
+PartSum& sumFor(Totals& totals, const DecodedPart& part) {
+  std::vector<uint64_t> ids;
+  for (const auto& [id, module] : part.modules) ids.push_back(id);
+  const auto [entry, is_new] = totals.parts.try_emplace(std::move(ids));
+  if (is_new) entry->second.modules = part.modules;
+  return entry->second;
+}
+
+}  // namespace
 
 void addUnknownPacket(Extras& extras, const RawPacket& packet) {
   std::string encoded;
@@ -27,17 +38,16 @@ void addExtras(Extras& extras, const DecodedExtras& decoded) {
 }
 
 PartSum& addPart(Totals& totals, const DecodedPart& part, uint64_t weight) {
-  std::vector<uint64_t> ids;
-  for (const auto& [id, module] : part.modules) ids.push_back(id);
-  const auto [entry, is_new] = totals.parts.try_emplace(std::move(ids));
-  PartSum& sum = entry->second;
-  if (is_new) sum.modules = part.modules;
-
+  PartSum& sum = sumFor(totals, part);
   addSummary(sum.summary, *part.summary, weight);
   for (const proto::Counts* counts : part.counts) sum.counts[counts->module()].add(*counts, weight);
   for (const DecodedThread& thread : part.threads) sum.threads.add(thread, weight);
   addExtras(sum.extras, part.extras);
   return sum;
+}
+
+void addIdentity(Totals& totals, const DecodedPart& part) {
+  addSummary(sumFor(totals, part).summary, *part.summary, /*weight=*/0);
 }
 
 void addWriterSchema(Totals& totals, const Origin& origin) {
@@ -57,6 +67,7 @@ void PartSum::add(PartSum other) {
   modules.merge(other.modules);
   for (auto& [id, sum] : other.counts) counts[id].add(std::move(sum));
   threads.add(std::move(other.threads));
+  has_merged_runs |= other.has_merged_runs;
   extras.add(other.extras);
 }
 

@@ -27,6 +27,7 @@ struct PartSum {
   std::map<uint64_t, CountSum> counts;  // By module.
   ThreadSum threads;
   Extras extras;
+  bool has_merged_runs = false;
 
   void add(PartSum other);
 };
@@ -51,6 +52,9 @@ struct Totals {
 
 // Returns the sum that the part went into.
 PartSum& addPart(Totals& totals, const DecodedPart& part, uint64_t weight);
+
+// Adds only what was run and when, so that it has its say in which build is the newest.
+void addIdentity(Totals& totals, const DecodedPart& part);
 
 void addExtras(Extras& extras, const DecodedExtras& decoded);
 void addUnknownPacket(Extras& extras, const RawPacket& packet);

@@ -1,4 +1,4 @@
-// What a profile holds, run by run or packet by packet: pathprof-show's --runs and --packets.
+// What a profile holds, by run, dump or packet: pathprof-show's --runs, --dumps and --packets.
 #pragma once
 
 #include <iosfwd>
@@ -16,6 +16,9 @@ enum class ListingFormat { kText, kJson };
 absl::StatusOr<std::vector<Notice>> listRuns(const std::vector<Input>& inputs,
                                              const ReadOptions& options, ListingFormat format,
                                              std::ostream& out);
+absl::StatusOr<std::vector<Notice>> listDumps(const std::vector<Input>& inputs,
+                                              const ReadOptions& options, ListingFormat format,
+                                              std::ostream& out);
 absl::StatusOr<std::vector<Notice>> listPackets(const std::vector<Input>& inputs,
                                                 const ReadOptions& options, ListingFormat format,
                                                 std::ostream& out);

@@ -1,6 +1,6 @@
-// pathprof-show --runs: a line for each process, and for each Part of a merged run.
+// pathprof-show --runs: a line for each process, and for each Part of a merged run. --dumps has one
+// for each time that a process wrote.
 #include <algorithm>
-#include <array>
 #include <map>
 #include <ostream>
 
@@ -10,6 +10,7 @@
 #include <absl/time/time.h>
 #include <nlohmann/json.hpp>
 
+#include "tools/base/saturating.h"
 #include "tools/base/text.h"
 #include "tools/format/ending.h"
 #include "tools/load/source_adder.h"
@@ -20,11 +21,17 @@
 namespace pathprof {
 namespace {
 
+struct ListedDump {
+  uint64_t wall_ns = 0;
+  proto::Ending ending;
+};
+
 struct ListedRun {
   std::string file;
   uint64_t offset = 0;
   uint32_t pid = 0;
   uint64_t writes = 0;  // 0 if it was merged.
+  std::map<uint64_t, ListedDump> dumps;
   proto::Part summary;
   proto::Ending ending;
   const PartSum* part = nullptr;
@@ -65,8 +72,31 @@ std::string describeEndings(const RunSummary& summary) {
   });
 }
 
+std::string describeSeconds(uint64_t ns) {
+  return absl::StrFormat("%.3f", static_cast<double>(ns) / 1e9);
+}
+
+using Row = std::vector<std::string>;
+
+// The last column is free text, and has no entry in `right_aligned`.
+void writeColumns(const std::vector<Row>& rows, const std::vector<bool>& right_aligned,
+                  std::ostream& out) {
+  constexpr size_t kWidestColumn = 64;
+  std::vector<int> widths(right_aligned.size());
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < widths.size(); ++i) {
+      widths[i] = std::max<int>(widths[i], std::min(row[i].size(), kWidestColumn));
+    }
+  }
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < widths.size(); ++i) {
+      out << absl::StrFormat("%*s  ", right_aligned[i] ? widths[i] : -widths[i], row[i]);
+    }
+    out << row.back() << '\n';
+  }
+}
+
 void writeText(const ListedRuns& runs, std::ostream& out) {
-  using Row = std::array<std::string, 8>;
   std::vector<Row> rows = {
       {"run", "build", "started (UTC)", "seconds", "host", "pid", "ending", "command"}};
   for (const auto& [number, run] : runs) {
@@ -76,26 +106,30 @@ void writeText(const ListedRuns& runs, std::ostream& out) {
     rows.push_back({absl::StrCat(number),
                     absl::StrCat(run.build, run.newest ? " newest" : " older"),
                     absl::FormatTime("%Y-%m-%d %H:%M:%S", start, absl::UTCTimeZone()),
-                    absl::StrFormat("%.3f", static_cast<double>(summary.wall_ns) / 1e9),
+                    describeSeconds(summary.wall_ns),
                     describeHosts(summary),
                     run.writes > 0 ? absl::StrCat(run.pid) : absl::StrCat(summary.runs, " merged"),
                     describeEndings(summary), describeCommand(summary)});
   }
 
-  constexpr size_t kWidestColumn = 64;
-  constexpr std::array<bool, 7> kRightAligned = {true, false, false, true, false, true, false};
-  std::array<int, kRightAligned.size()> widths = {};
-  for (const Row& row : rows) {
-    for (size_t i = 0; i < widths.size(); ++i) {
-      widths[i] = std::max<int>(widths[i], std::min(row[i].size(), kWidestColumn));
+  writeColumns(rows, {true, false, false, true, false, true, false}, out);
+}
+
+void writeDumpsText(const ListedRuns& runs, std::ostream& out) {
+  std::vector<Row> rows = {{"run", "dump", "seconds", "ending", "command"}};
+  for (const auto& [number, run] : runs) {
+    const RunSummary summary = recordSummary(run.summary);
+    if (run.dumps.empty()) {
+      rows.push_back({absl::StrCat(number), "-", describeSeconds(summary.wall_ns),
+                      "merged: its dumps are summed", describeCommand(summary)});
+    }
+    for (const auto& [index, dump] : run.dumps) {
+      rows.push_back({absl::StrCat(number), absl::StrCat(index), describeSeconds(dump.wall_ns),
+                      describeEnding(dump.ending.kind(), dump.ending.code()),
+                      describeCommand(summary)});
     }
   }
-  for (const Row& row : rows) {
-    for (size_t i = 0; i < widths.size(); ++i) {
-      out << absl::StrFormat("%*s  ", kRightAligned[i] ? widths[i] : -widths[i], row[i]);
-    }
-    out << row.back() << '\n';
-  }
+  writeColumns(rows, {true, true, true, false}, out);
 }
 
 std::vector<std::string> allToUtf8(std::vector<std::string> strings) {
@@ -113,6 +147,12 @@ void writeJson(const ListedRuns& runs, std::ostream& out) {
       endings.push_back(
           {{"ending", describeEnding(ending.kind, ending.code)}, {"count", ending.count}});
     }
+    Json dumps = Json::array();
+    for (const auto& [index, dump] : run.dumps) {
+      dumps.push_back({{"dump", index},
+                       {"wall_ns", dump.wall_ns},
+                       {"ending", describeEnding(dump.ending.kind(), dump.ending.code())}});
+    }
     list.push_back({{"run", number},
                     {"file", run.file},
                     {"offset", run.offset},
@@ -127,16 +167,14 @@ void writeJson(const ListedRuns& runs, std::ostream& out) {
                     {"hosts", allToUtf8(summary.hosts)},
                     {"start_unix_ns", summary.last_start_unix_ns},
                     {"wall_ns", summary.wall_ns},
-                    {"endings", std::move(endings)}});
+                    {"endings", std::move(endings)},
+                    {"dumps", run.writes > 0 ? std::move(dumps) : Json()}});
   }
   out << Json{{"runs", std::move(list)}}.dump(2) << '\n';
 }
 
-}  // namespace
-
-absl::StatusOr<std::vector<Notice>> listRuns(const std::vector<Input>& inputs,
-                                             const ReadOptions& options, ListingFormat format,
-                                             std::ostream& out) {
+absl::StatusOr<ListedRuns> readRuns(const std::vector<Input>& inputs, bool strict,
+                                    Findings& findings) {
   ListedRuns runs;
   ModuleCache modules;
   SourceAdder adder(modules);
@@ -149,19 +187,50 @@ absl::StatusOr<std::vector<Notice>> listRuns(const std::vector<Input>& inputs,
       run.offset = whole.offset;
       run.pid = whole.header().pid();
     }
-    if (whole.parts == 0) ++run.writes;
     addSummary(run.summary, *part.summary);
     run.ending = decoded.ending;
     run.part = &sum;
+    if (whole.parts > 0) return;
+    ++run.writes;
+    ListedDump& dump = run.dumps[whole.dump];
+    addTo(dump.wall_ns, whole.header().wall_ns());
+    dump.ending = decoded.ending;
   };
 
   Totals totals;
-  Findings findings;
-  if (absl::Status status = adder.addAll(inputs, options.strict, totals, findings); !status.ok()) {
+  if (absl::Status status = adder.addAll(inputs, strict, totals, findings); !status.ok()) {
     return status;
   }
   assignBuilds(totals, runs);
-  (format == ListingFormat::kJson ? writeJson : writeText)(runs, out);
+  return runs;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Notice>> listRuns(const std::vector<Input>& inputs,
+                                             const ReadOptions& options, ListingFormat format,
+                                             std::ostream& out) {
+  Findings findings;
+  const absl::StatusOr<ListedRuns> runs = readRuns(inputs, options.strict, findings);
+  if (!runs.ok()) return runs.status();
+  (format == ListingFormat::kJson ? writeJson : writeText)(*runs, out);
+  const auto dumped =
+      std::ranges::count_if(*runs, [](const auto& entry) { return entry.second.dumps.size() > 1; });
+  if (dumped > 0 && format == ListingFormat::kText) {
+    findings.add(Notice::Kind::kAdvice,
+                 absl::StrCat(counted(dumped, "run"),
+                              " wrote several dumps. --dumps lists them, and --dump chooses."));
+  }
+  return findings.notices();
+}
+
+absl::StatusOr<std::vector<Notice>> listDumps(const std::vector<Input>& inputs,
+                                              const ReadOptions& options, ListingFormat format,
+                                              std::ostream& out) {
+  Findings findings;
+  const absl::StatusOr<ListedRuns> runs = readRuns(inputs, options.strict, findings);
+  if (!runs.ok()) return runs.status();
+  (format == ListingFormat::kJson ? writeJson : writeDumpsText)(*runs, out);
   return findings.notices();
 }
 
