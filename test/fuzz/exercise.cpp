@@ -30,7 +30,7 @@ void checkJson(const std::ostringstream& out) {
 }
 
 void exerciseListings(const std::vector<Input>& inputs, bool json) {
-  for (const auto list : {listRuns, listPackets}) {
+  for (const auto list : {listRuns, listDumps, listPackets}) {
     std::ostringstream out;
     const auto notices = list(inputs, {}, json ? ListingFormat::kJson : ListingFormat::kText, out);
     checkText(out.str());
@@ -104,6 +104,7 @@ bool exerciseTools(std::string_view input) {
   if (choice % 4 == 2) exerciseMerge(inputs);
   ReadOptions options{.run = std::nullopt, .all_runs = true};
   if (choice % 16 == 3) options.run = -1;
+  if (choice % 16 == 7) options.dumps = DumpRange{-1, -1};
   absl::StatusOr<Recording> recording = loadRecording(inputs, options);
   if (!recording.ok()) return false;
 

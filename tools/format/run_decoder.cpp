@@ -1,109 +1,16 @@
-// Checks a run's counts and contexts against its modules.
+// Takes a run's modules first, and then each other packet, which is checked against them.
 #include "tools/format/run_decoder.h"
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 
 #include "tools/base/status.h"
 #include "tools/format/limits.h"
+#include "tools/format/timing_check.h"
 
 namespace pathprof {
 namespace {
 
-using proto::Context;
 using proto::Packet;
-
-absl::Status unknownModule(uint64_t id) {
-  return absl::DataLossError(absl::StrFormat("module %016x is not in the run", id));
-}
-
-absl::Status checkCounts(const proto::Counts& counts, const KnownModule& module,
-                         UnknownItems& unknowns) {
-  if (counts.gaps_size() != counts.values_size()) {
-    return absl::DataLossError("counters and values differ in number");
-  }
-  uint64_t last = 0;
-  for (const uint32_t gap : counts.gaps()) last += gap;
-  if (!counts.gaps().empty() && last >= module.description->counters()) {
-    return absl::DataLossError("a counter is out of range");
-  }
-  for (const proto::Counts::Keyed& keyed : counts.keyed()) {
-    unknowns.checkFields(keyed);
-    const auto table = module.paths_of_table.find(keyed.table());
-    if (table != module.paths_of_table.end() && (keyed.key() == 0 || keyed.key() > table->second)) {
-      return absl::DataLossError("a path number is out of range");
-    }
-  }
-  return absl::OkStatus();
-}
-
-class ThreadCheck {
- public:
-  ThreadCheck(const ModuleSet& modules, google::protobuf::Arena& arena, UnknownItems& unknowns)
-      : modules_(modules), arena_(arena), unknowns_(unknowns) {}
-
-  absl::Status run(std::span<ParsedContext> contexts) {
-    checked_.reserve(contexts.size());
-    for (ParsedContext& context : contexts) {
-      if (const char* fault = check(context)) {
-        return absl::DataLossError(absl::StrCat("context ", checked_.size(), " ", fault));
-      }
-      if (checked_.back().depth > kMaxCallDepth) return pastLimit(kMaxCallDepth, "nested calls");
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  struct Checked {
-    uint32_t depth = 0;
-    uint32_t slots = 0;  // Of its body.
-  };
-
-  const char* check(ParsedContext& context) {
-    if (checked_.empty()) {
-      checked_.emplace_back();
-      return context.kind == Context::ROOT ? nullptr : "is missing its root";
-    }
-    if (context.kind == Context::ROOT) return "is a second root";
-    if (context.parent >= checked_.size()) return "has a parent that is not earlier";
-    const Checked parent = checked_[context.parent];
-
-    // A signal handler's context has the site of the last call before the signal, which can be in
-    // another function. Such a site means nothing here, and is dropped.
-    if (context.site >= parent.slots) context.site = 0;
-    if (context.kind == Context::FRAME) return checkFrame(context, parent);
-
-    if (!unknowns_.checkValue(context.kind, Context::Kind_IsValid)) {
-      context.target = *google::protobuf::Arena::Create<std::string>(
-          &arena_, absl::StrCat("[unknown kind of frame ", context.kind, "]"));
-      context.kind = Context::LIBRARY_TARGET;
-    }
-    context.module = context.body = context.slot = 0;
-    checked_.push_back({parent.depth + 1, 0});
-    return nullptr;
-  }
-
-  const char* checkFrame(const ParsedContext& context, Checked parent) {
-    if (module_ == nullptr || module_->id != context.module) {
-      const auto found = modules_.find(context.module);
-      if (found == modules_.end()) return "is in a module that is not in the run";
-      module_ = found->second;
-    }
-    const std::vector<uint32_t>& first_slots = module_->first_slots;
-    if (context.body >= first_slots.size() - 1) return "has a body out of range";
-    const uint32_t slots = first_slots[context.body + 1] - first_slots[context.body];
-    if (context.slot >= slots) return "has a slot out of range";
-    if (!module_->slot_is_frame[first_slots[context.body] + context.slot]) return "is of no frame";
-    checked_.push_back({parent.depth + 1, slots});
-    return nullptr;
-  }
-
-  const ModuleSet& modules_;
-  google::protobuf::Arena& arena_;
-  UnknownItems& unknowns_;
-  const KnownModule* module_ = nullptr;  // The latest that was looked up.
-  std::vector<Checked> checked_;
-};
 
 absl::Status malformedMessage() { return absl::DataLossError("a message is malformed"); }
 
@@ -166,10 +73,6 @@ class RunDecoder {
         return takeModule(packet);
       case Packet::kEarlierModulesFieldNumber:
         return parse(packet, &RunDecoder::takeEarlierModules);
-      case Packet::kCountsFieldNumber:
-        return parse(packet, &RunDecoder::takeCounts);
-      case Packet::kThreadFieldNumber:
-        return takeThread(packet);
       case Packet::kEndingFieldNumber:
         return parse(packet, &RunDecoder::takeEnding);
       case Packet::kTrailerFieldNumber:
@@ -178,6 +81,31 @@ class RunDecoder {
         return parse(packet, &RunDecoder::takeNote);
       case Packet::kPartFieldNumber:
         return parse(packet, &RunDecoder::takePart);
+      case Packet::kMagicFieldNumber:
+      case Packet::kSchemaFieldNumber:
+        return absl::OkStatus();
+      default:
+        return takeFigures(packet);
+    }
+  }
+
+  absl::Status takeFigures(const RawPacket& packet) {
+    if (decoded_.parts.empty()) return absl::DataLossError("figures come before any part");
+    switch (packet.type()) {
+      case Packet::kCountsFieldNumber:
+        return parse(packet, &RunDecoder::takeCounts);
+      case Packet::kThreadFieldNumber:
+        return takeThread(packet);
+      case Packet::kSharedObjectFieldNumber:
+        return parse(packet, &RunDecoder::takeSharedObject);
+      case Packet::kClockGlobFieldNumber:
+        return parse(packet, &RunDecoder::takeClockGlob);
+      case Packet::kLatencyFieldNumber:
+        return takeTiming(packet, part().timings.latencies);
+      case Packet::kTraceFieldNumber:
+        return takeTiming(packet, part().timings.traces);
+      case Packet::kLockWaitsFieldNumber:
+        return takeTiming(packet, part().timings.lock_waits);
       default:
         return absl::OkStatus();
     }
@@ -202,9 +130,8 @@ class RunDecoder {
     return message;
   }
 
-  DecodedExtras& extras() {
-    return decoded_.parts.empty() ? decoded_.extras : decoded_.parts.back().extras;
-  }
+  DecodedPart& part() { return decoded_.parts.back(); }
+  DecodedExtras& extras() { return decoded_.parts.empty() ? decoded_.extras : part().extras; }
 
   absl::Status takeModule(const RawPacket& packet) {
     std::string_view packed;
@@ -232,43 +159,78 @@ class RunDecoder {
   }
 
   absl::Status takeCounts(proto::Counts& counts) {
-    if (decoded_.parts.empty()) return absl::DataLossError("counts come before any part");
-    DecodedPart& part = decoded_.parts.back();
-    const auto module = part.modules.find(counts.module());
-    if (module == part.modules.end()) return unknownModule(counts.module());
-    part.counts.push_back(&counts);
+    const auto module = part().modules.find(counts.module());
+    if (module == part().modules.end()) return unknownModule(counts.module());
+    part().counts.push_back(&counts);
     return checkCounts(counts, *module->second, unknowns_);
   }
 
-  absl::Status takeThread(const RawPacket& packet) {
+  // Parses a message without its field `number`, whose contexts it checks and puts in `contexts`.
+  template <typename Message>
+  absl::StatusOr<Message*> parseWithContexts(const RawPacket& packet, uint32_t number,
+                                             std::vector<ParsedContext>& contexts) {
     // An empty context is two bytes in the file and over a hundred in memory. So they are counted
     // before they are parsed.
     std::vector<std::string_view> encoded;
-    auto* head = parseWithout<proto::Thread>(packet, proto::Thread::kContextsFieldNumber,
-                                             [&](std::string_view context) {
-                                               if (++contexts_ <= kMaxContextsPerRun)
-                                                 encoded.push_back(context);
-                                             });
+    auto* message = parseWithout<Message>(packet, number, [&](std::string_view context) {
+      if (++contexts_ <= kMaxContextsPerRun) encoded.push_back(context);
+    });
     if (contexts_ > kMaxContextsPerRun) {
       return pastLimit(kMaxContextsPerRun, "calling contexts in a run");
     }
-    if (head == nullptr) return malformedMessage();
-    if (decoded_.parts.empty()) return absl::DataLossError("a thread comes before any part");
-    if (run_.parts == 0) head->set_process_id(run_.header().process_id());
-    if (!unknowns_.checkValue(head->folding(), proto::Thread::Folding_IsValid)) {
-      head->set_folding(proto::Thread::BY_NAME);
-    }
-
-    DecodedPart& part = decoded_.parts.back();
-    DecodedThread& thread = part.threads.emplace_back();
-    thread.head = head;
-    thread.contexts.reserve(encoded.size());
+    if (message == nullptr) return malformedMessage();
+    contexts.reserve(encoded.size());
     for (const std::string_view context : encoded) {
-      if (!parseContext(context, thread.contexts.emplace_back(), arena_, unknowns_)) {
+      if (!parseContext(context, contexts.emplace_back(), arena_, unknowns_)) {
         return malformedMessage();
       }
     }
-    return ThreadCheck(part.modules, arena_, unknowns_).run(thread.contexts);
+    const absl::Status status = checkContexts(contexts, part().modules, arena_, unknowns_);
+    if (!status.ok()) return status;
+    return message;
+  }
+
+  absl::Status takeThread(const RawPacket& packet) {
+    DecodedThread& thread = part().threads.emplace_back();
+    const absl::StatusOr<proto::Thread*> parsed = parseWithContexts<proto::Thread>(
+        packet, proto::Thread::kContextsFieldNumber, thread.contexts);
+    if (!parsed.ok()) return parsed.status();
+    proto::Thread& head = **parsed;
+    thread.head = &head;
+    if (run_.parts == 0) head.set_process_id(run_.header().process_id());
+    if (!unknowns_.checkValue(head.folding(), proto::Thread::Folding_IsValid)) {
+      head.set_folding(proto::Thread::BY_NAME);
+    }
+    return absl::OkStatus();
+  }
+
+  template <typename Message>
+  absl::Status takeTiming(const RawPacket& packet, std::vector<WithFrames<Message>>& list) {
+    WithFrames<Message>& timing = list.emplace_back();
+    const absl::StatusOr<Message*> message =
+        parseWithContexts<Message>(packet, Message::kFramesFieldNumber, timing.frames);
+    if (!message.ok()) return message.status();
+    timing.message = *message;
+    if (timing.frames.empty()) timing.frames.emplace_back().kind = proto::Context::ROOT;
+    for (ContextFigures& figures : timing.frames) figures = {};
+    return checkTiming(**message, {part().modules, run_.header(), timing.frames.size(), unknowns_});
+  }
+
+  absl::Status takeClockGlob(proto::ClockGlob& glob) {
+    for (const proto::ClockGlob::Miss& miss : glob.misses()) {
+      unknowns_.checkFields(miss);
+      unknowns_.checkValue(miss.reason(), proto::ClockGlob::Miss::Reason_IsValid);
+    }
+    part().timings.globs.push_back(&glob);
+    return absl::OkStatus();
+  }
+
+  absl::Status takeSharedObject(proto::SharedObject& object) {
+    for (const uint64_t id : object.modules()) {
+      if (!part().modules.contains(id)) return unknownModule(id);
+    }
+    part().objects.push_back(&object);
+    return absl::OkStatus();
   }
 
   absl::Status takeEnding(proto::Ending& ending) {

@@ -6,14 +6,10 @@
 
 #include <absl/status/statusor.h>
 
-#include "tools/format/context_parser.h"
-#include "tools/format/module_cache.h"
+#include "tools/format/figure_check.h"
 #include "tools/format/whole_run.h"
 
 namespace pathprof {
-
-// By id.
-using ModuleSet = std::map<uint64_t, const KnownModule*>;
 
 // The modules of a file's runs so far, by the sum of their ids: see EarlierModules.
 using ModuleSets = std::map<uint64_t, ModuleSet>;
@@ -28,12 +24,27 @@ struct DecodedThread {
   std::vector<ParsedContext> contexts;
 };
 
+template <typename Message>
+struct WithFrames {
+  const Message* message = nullptr;   // Without its `frames`.
+  std::vector<ParsedContext> frames;  // With a root, and no figures.
+};
+
+struct DecodedTimings {
+  std::vector<const proto::ClockGlob*> globs;
+  std::vector<WithFrames<proto::Latency>> latencies;
+  std::vector<WithFrames<proto::Trace>> traces;
+  std::vector<WithFrames<proto::LockWaits>> lock_waits;
+};
+
 // A Part of a merged run, or all of an ordinary one.
 struct DecodedPart {
   const proto::Part* summary = nullptr;  // For an ordinary run, it counts no run and no ending.
   ModuleSet modules;
   std::vector<const proto::Counts*> counts;
   std::vector<DecodedThread> threads;
+  std::vector<const proto::SharedObject*> objects;
+  DecodedTimings timings;
   DecodedExtras extras;
 };
 
@@ -43,8 +54,7 @@ struct DecodedRun {
   proto::Ending ending;
 };
 
-// The result's messages are in `arena`. In each context, the fields that its kind gives no meaning
-// are cleared. It fails with DataLoss if the run contradicts itself.
+// The result's messages are in `arena`. It fails with DataLoss if the run contradicts itself.
 absl::StatusOr<DecodedRun> decodeRun(const WholeRun& run, ModuleCache& modules, ModuleSets& earlier,
                                      google::protobuf::Arena& arena, Findings& findings);
 

@@ -24,7 +24,8 @@ struct WholeRun {
   uint64_t number = 0;
   uint64_t parts = 0;  // 0 unless it was merged.
 
-  // Which of its process's dumps it is, from 1, or 0 if it was merged. A large dump is several runs.
+  // Which of its process's dumps it is, from 1, or 0 if it was merged. A large dump is several
+  // runs.
   uint64_t dump = 0;
 
   const proto::Header& header() const { return *origin.header; }

@@ -27,13 +27,33 @@ struct Reading {
   Findings findings;
 };
 
-absl::Status readAll(const std::vector<Input>& inputs, bool strict,
-                     const RunChoice& choice, Reading& reading) {
-  return SourceAdder(reading.modules, choice)
-      .addAll(inputs, strict, reading.totals, reading.findings);
+// 0 if one is a pipe or is compressed.
+uint64_t sizeOfAll(const std::vector<Input>& inputs) {
+  uint64_t all = 0;
+  for (const Input& input : inputs) {
+    if (input.bytes || !fileBeginsWith(input.path, kMagicPacket)) return 0;
+    std::error_code error;
+    all += std::filesystem::file_size(input.path, error);
+    if (error) return 0;
+  }
+  return all;
 }
 
-// Choosing a run or a dump reads the inputs twice, and a pipe can be read only once. So its bytes are kept.
+absl::Status readAll(const std::vector<Input>& inputs, const ReadOptions& options,
+                     const RunChoice& choice, Reading& reading) {
+  SourceAdder adder(reading.modules, choice);
+  if (options.progress) {
+    adder.on_segment = [&, done = uint64_t{0}, all = sizeOfAll(inputs)](
+                           const Origin&, const Segment& segment) mutable {
+      done += segment.size;
+      options.progress(all > 0 ? std::min(done, all) : done, all);
+    };
+  }
+  return adder.addAll(inputs, options.strict, reading.totals, reading.findings);
+}
+
+// Choosing a run or a dump reads the inputs twice, and a pipe can be read only once. So its bytes
+// are kept.
 absl::Status holdPipesInMemory(std::vector<Input>& inputs) {
   for (Input& input : inputs) {
     std::error_code ignored;
@@ -99,12 +119,13 @@ absl::StatusOr<Recording> record(const std::vector<Build>& builds, Findings& fin
     proto::Part summary;
     for (PartSum* part : build.parts) {
       addSummary(summary, part->summary);
+      part->objects.giveRestToExecutables(part->modules);
       sum.add(std::move(*part));
     }
     recording.builds.push_back(recordSummary(summary));
   }
   recording.runs_used = sum.summary.runs();
-  addNotes(sum.extras, findings);
+  addNotes(sum.allExtras(), findings);
 
   uint64_t counters = 0;
   for (const auto& [id, known] : sum.modules) counters += known->description->counters();
@@ -129,6 +150,8 @@ absl::StatusOr<Recording> record(const std::vector<Build>& builds, Findings& fin
                                  .yardstick_instructions = head.yardstick_instructions(),
                                  .contexts = contexts.record(index_of)});
   });
+  recording.objects = sum.objects.record(index_of);
+  static_cast<RecordedTimings&>(recording) = sum.timings.record(index_of);
   return recording;
 }
 
@@ -171,9 +194,10 @@ absl::Status checkDumps(const std::vector<Build>& builds, const ReadOptions& opt
     }
   }
   if (runs > 0) return absl::OkStatus();
-  return absl::NotFoundError(absl::StrCat(
-      options.run ? absl::StrCat("run ", *options.run, " does not have ") : "no run that is used has ",
-      options.dumps->describe(), ": pathprof-show --dumps lists them"));
+  return absl::NotFoundError(
+      absl::StrCat(options.run ? absl::StrCat("run ", *options.run, " does not have ")
+                               : "no run that is used has ",
+                   options.dumps->describe(), ": pathprof-show --dumps lists them"));
 }
 
 void describeChosenDumps(const DumpRange& range, Recording& recording, Findings& findings) {
@@ -188,7 +212,8 @@ void describeChosenDumps(const DumpRange& range, Recording& recording, Findings&
 }
 
 // `runs` is how many the inputs have, used or not.
-absl::StatusOr<Recording> recordChosen(Reading& reading, uint64_t runs, const ReadOptions& options) {
+absl::StatusOr<Recording> recordChosen(Reading& reading, uint64_t runs,
+                                       const ReadOptions& options) {
   std::vector<Build> builds = findBuilds(reading.totals);
   const size_t older =
       options.all_runs || options.run
@@ -224,7 +249,7 @@ absl::StatusOr<Recording> loadSome(std::vector<Input> inputs, const ReadOptions&
   if (!choice.ok()) return choice.status();
 
   Reading reading;
-  if (absl::Status status = readAll(inputs, options.strict, *choice, reading); !status.ok()) {
+  if (absl::Status status = readAll(inputs, options, *choice, reading); !status.ok()) {
     return status;
   }
   if (reading.totals.parts.empty()) {
@@ -240,13 +265,14 @@ absl::StatusOr<Recording> loadRecording(const std::vector<Input>& inputs,
                                         const ReadOptions& options) {
   if (options.run || options.dumps) return loadSome(inputs, options);
   Reading reading;
-  if (absl::Status status = readAll(inputs, options.strict, {}, reading); !status.ok()) return status;
+  if (absl::Status status = readAll(inputs, options, {}, reading); !status.ok()) return status;
   return recordChosen(reading, countRuns(reading.totals), options);
 }
 
 absl::StatusOr<BuildPair> loadLastTwoBuilds(const Input& input, bool strict) {
   Reading reading;
-  if (absl::Status status = readAll({input}, strict, {}, reading); !status.ok()) {
+  if (absl::Status status = readAll({input}, {.strict = strict, .run = std::nullopt}, {}, reading);
+      !status.ok()) {
     return status;
   }
   const std::vector<Build> builds = findBuilds(reading.totals);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -19,6 +20,9 @@ struct ReadOptions {
   bool all_runs = false;       // Older builds too, and not just each program's newest.
 
   std::optional<DumpRange> dumps = std::nullopt;  // Only these, of each run that is used.
+
+  // Called after each run, with the bytes read so far and their whole number, or 0 if not known.
+  std::function<void(uint64_t done, uint64_t all)> progress = nullptr;
 };
 
 absl::StatusOr<Recording> loadRecording(const std::vector<Input>& inputs,

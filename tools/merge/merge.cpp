@@ -51,6 +51,7 @@ class Merger {
     if (totals_.parts.empty()) return absl::NotFoundError("no input holds a run");
     if (options_.newest_only) dropOlderBuilds();
     adviseOnUnknowns();
+    adviseOnTraces();
 
     absl::StatusOr<std::string> bytes = writeMergedRun(totals_);
     if (!bytes.ok()) return bytes.status();
@@ -102,6 +103,15 @@ class Merger {
     if (runs == 0) return;
     findings_.add(Notice::Kind::kAdvice,
                   absl::StrCat("Dropped ", counted(runs, "run"), " of older builds."));
+  }
+
+  void adviseOnTraces() {
+    uint64_t left_out = 0;
+    for (const auto& [ids, part] : totals_.parts) left_out += part.timings.tracesLeftOut();
+    if (left_out == 0) return;
+    findings_.add(Notice::Kind::kAdvice,
+                  absl::StrCat("Left out the oldest ", counted(left_out, "trace"),
+                               " of threads, since later ones have 16 million events."));
   }
 
   void adviseOnUnknowns() {

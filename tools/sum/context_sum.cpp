@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <tuple>
 
 namespace pathprof {
@@ -34,7 +35,7 @@ void ContextSum::addNode(const Key& key, const ContextFigures& figures, bool rec
   placed.push_back(index);
 }
 
-void ContextSum::add(std::span<const ParsedContext> contexts, uint64_t weight) {
+std::vector<uint32_t> ContextSum::add(std::span<const ParsedContext> contexts, uint64_t weight) {
   std::vector<uint32_t> placed;
   placed.reserve(contexts.size());
   if (nodes_.empty()) {
@@ -55,17 +56,24 @@ void ContextSum::add(std::span<const ParsedContext> contexts, uint64_t weight) {
       addNode(key, figures, context.recursive, placed);
     }
   }
+  return placed;
+}
+
+std::vector<uint32_t> ContextSum::addCopy(const ContextSum& other) {
+  std::vector<uint32_t> placed;
+  placed.reserve(other.nodes_.size());
+  for (const Node& node : other.nodes_) {
+    Key key = node.key;
+    if (!placed.empty()) key.parent = placed[key.parent];
+    key.target = internTarget(other.targets_[key.target]);
+    addNode(key, node.figures, node.recursive, placed);
+  }
+  return placed;
 }
 
 void ContextSum::add(ContextSum other) {
   if (other.nodes_.size() > nodes_.size()) std::swap(*this, other);
-  std::vector<uint32_t> placed;
-  placed.reserve(other.nodes_.size());
-  for (Node& node : other.nodes_) {
-    if (!placed.empty()) node.key.parent = placed[node.key.parent];
-    node.key.target = internTarget(other.targets_[node.key.target]);
-    addNode(node.key, node.figures, node.recursive, placed);
-  }
+  addCopy(other);
 }
 
 template <typename Visit>
@@ -95,9 +103,29 @@ void ContextSum::inOrder(Visit visit) const {
   }
 }
 
-void ContextSum::writeTo(proto::Thread& thread) const {
+ContextSum ContextSum::only(Numbers& numbers) const {
+  std::set<uint32_t> kept;
+  for (const auto& [number, unset] : numbers) {
+    for (uint32_t at = number; kept.insert(at).second;) at = nodes_[at].key.parent;
+  }
+  ContextSum part;
+  for (const uint32_t number : kept) {
+    numbers[number] = part.nodes_.size();
+    Node& node = part.nodes_.emplace_back(nodes_[number]);
+    node.key.parent = numbers[node.key.parent];
+    node.key.target = part.internTarget(targets_[node.key.target]);
+    part.index_[node.key] = numbers[number];
+  }
+  std::vector<uint32_t> positions(kept.size());
+  uint32_t next = 0;
+  part.inOrder([&](const Node& node, uint32_t) { positions[&node - part.nodes_.data()] = next++; });
+  for (auto& [number, index] : numbers) index = positions[index];
+  return part;
+}
+
+void ContextSum::writeTo(google::protobuf::RepeatedPtrField<proto::Context>& contexts) const {
   inOrder([&](const Node& node, uint32_t parent) {
-    proto::Context& context = *thread.add_contexts();
+    proto::Context& context = *contexts.Add();
     context.set_parent(parent);
     context.set_module(node.key.module);
     context.set_body(node.key.body);

@@ -18,11 +18,22 @@ namespace pathprof {
 
 class ContextSum {
  public:
-  void add(std::span<const ParsedContext> contexts, uint64_t weight);
+  using Numbers = absl::flat_hash_map<uint32_t, uint32_t>;
+
+  // The first two return the number of each added context in this sum. The last, which is quicker,
+  // may change the numbers.
+  std::vector<uint32_t> add(std::span<const ParsedContext> contexts, uint64_t weight);
+  std::vector<uint32_t> addCopy(const ContextSum& other);
   void add(ContextSum other);
 
+  bool empty() const { return nodes_.empty(); }
+
+  // The contexts whose numbers are the keys of `numbers`, and their ancestors. Each key is given
+  // the index that its context has when the result is written or recorded.
+  ContextSum only(Numbers& numbers) const;
+
   // Both give the contexts depth first with sorted siblings, whatever order they were added in.
-  void writeTo(proto::Thread& thread) const;
+  void writeTo(google::protobuf::RepeatedPtrField<proto::Context>& contexts) const;
   std::vector<RecordedContext> record(
       const absl::flat_hash_map<uint64_t, uint32_t>& index_of) const;
 

@@ -51,11 +51,13 @@ uint64_t writePart(const PartSum& part, RunWriter& writer) {
   }
   uint64_t written = 0;
   part.threads.forEach([&](proto::Thread thread, const ContextSum& contexts) {
-    contexts.writeTo(thread);
+    contexts.writeTo(*thread.mutable_contexts());
     written += thread.contexts_size();
     writer.add(Packet::kThreadFieldNumber, thread);
   });
-  writeExtras(part.extras, writer);
+  part.objects.writeTo(writer);
+  written += part.timings.writeTo(writer);
+  writeExtras(part.allExtras(), writer);
   return written;
 }
 

@@ -8,7 +8,8 @@
 //  - A graph has a block, and a block has as many weights as locations. If `paths` is not 0, block
 //    0 has a start and each number below `paths` decodes to a path that ends. `array_paths` is at
 //    most `paths`, and each key of a table of paths is in 1..paths.
-//  - An enum holds a value that this release knows, except for EndingCount::kind.
+//  - An enum holds a value that this release knows, except for EndingCount::kind and the
+//    `reason` of a glob's miss.
 // Counts and times can be anything up to UINT64_MAX, where they saturate, and names and paths are
 // arbitrary bytes.
 #pragma once
@@ -103,9 +104,40 @@ struct RunSummary {
   uint32_t clock_cost_ns = 0;
 };
 
-struct Recording {
+// An executable or a shared library. Those of one name are one.
+struct RecordedObject {
+  std::string name;
+  bool executable = false;
+  std::vector<uint32_t> modules;       // Indices into Recording::modules, an executable's too.
+  std::vector<std::string> functions;  // Sorted. As in proto::SharedObject.
+};
+
+// Of one copy of a function's code, over all threads. Its buckets, bands and shares are each there
+// once and in order, and the slowest call is first.
+struct RecordedLatency {
+  uint32_t module = 0;  // An index into Recording::modules.
+  proto::Latency figures;
+};
+
+// What PATHPROF_CLOCK and PATHPROF_TRACE added. Figures that should agree may not quite.
+struct RecordedTimings {
+  // What every `frame` below is an index into. They have no figures, and the packets' own are
+  // empty.
+  std::vector<RecordedContext> frames;
+
+  std::vector<proto::ClockGlob> clock_globs;
+  std::vector<RecordedLatency> latencies;
+  std::vector<proto::LockWaits> lock_waits;  // Those of many processes are folded: see lock_sum.h.
+
+  // By process, thread and start. No event is past its trace's end, and each LOCK_WAIT has its
+  // wait.
+  std::vector<proto::Trace> traces;
+};
+
+struct Recording : RecordedTimings {
   std::vector<RecordedModule> modules;  // Sorted by id.
   std::vector<RecordedThread> threads;  // Main threads first, then by name.
+  std::vector<RecordedObject> objects;  // Sorted by name. Format 1.0 has none.
   std::vector<RunSummary> builds;       // The newest first. Never empty.
   uint64_t runs_used = 0;
   uint64_t runs_left_out = 0;

@@ -9,7 +9,6 @@
 namespace pathprof {
 namespace {
 
-constexpr size_t kMaxProcessesApart = 8;
 constexpr size_t kMaxThreadsApart = 256;
 constexpr size_t kMaxThreadNames = 1024;
 

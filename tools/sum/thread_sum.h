@@ -18,6 +18,8 @@
 
 namespace pathprof {
 
+inline constexpr size_t kMaxProcessesApart = 8;
+
 class ThreadSum {
  public:
   void add(const DecodedThread& decoded, uint64_t weight);

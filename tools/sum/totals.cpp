@@ -42,6 +42,8 @@ PartSum& addPart(Totals& totals, const DecodedPart& part, uint64_t weight) {
   addSummary(sum.summary, *part.summary, weight);
   for (const proto::Counts* counts : part.counts) sum.counts[counts->module()].add(*counts, weight);
   for (const DecodedThread& thread : part.threads) sum.threads.add(thread, weight);
+  for (const proto::SharedObject* object : part.objects) sum.objects.add(*object);
+  sum.timings.add(part.timings, weight);
   addExtras(sum.extras, part.extras);
   return sum;
 }
@@ -67,8 +69,16 @@ void PartSum::add(PartSum other) {
   modules.merge(other.modules);
   for (auto& [id, sum] : other.counts) counts[id].add(std::move(sum));
   threads.add(std::move(other.threads));
+  objects.add(other.objects);
+  timings.add(std::move(other.timings));
   has_merged_runs |= other.has_merged_runs;
   extras.add(other.extras);
+}
+
+Extras PartSum::allExtras() const {
+  Extras all = extras;
+  if (timings.tracesLeftOut() > 0) addTo(all.notes[kTraceLeftOut], timings.tracesLeftOut());
+  return all;
 }
 
 void Totals::add(Totals other) {

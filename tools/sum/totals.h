@@ -10,7 +10,9 @@
 
 #include "tools/format/run_decoder.h"
 #include "tools/sum/count_sum.h"
+#include "tools/sum/object_sum.h"
 #include "tools/sum/thread_sum.h"
+#include "tools/sum/timing_sum.h"
 
 namespace pathprof {
 
@@ -26,10 +28,13 @@ struct PartSum {
   ModuleSet modules;
   std::map<uint64_t, CountSum> counts;  // By module.
   ThreadSum threads;
+  ObjectSum objects;
+  TimingSum timings;
   Extras extras;
   bool has_merged_runs = false;
 
   void add(PartSum other);
+  Extras allExtras() const;  // With the notes on what the sum itself left out.
 };
 
 // A merge copies the packets that it does not know, and a later reader needs a schema to name them.

@@ -64,21 +64,16 @@ class ProfileMaker {
       module.set_description(
           packDescription(parse<proto::Description>(section.body).SerializeAsString()));
       run_->add(Packet::kModuleFieldNumber, module);
-    } else if (kind == "earlier_modules") {
-      run_->add(Packet::kEarlierModulesFieldNumber, parse<proto::EarlierModules>(section.body));
-    } else if (kind == "counts") {
-      run_->add(Packet::kCountsFieldNumber, parse<proto::Counts>(section.body));
-    } else if (kind == "thread") {
-      run_->add(Packet::kThreadFieldNumber, parse<proto::Thread>(section.body));
     } else if (kind == "ending") {
       ending_ = parse<proto::Ending>(section.body);
-    } else if (kind == "note") {
-      run_->add(Packet::kNoteFieldNumber, parse<proto::Note>(section.body));
     } else if (kind == "raw") {
       run_->add(std::stoul(section.title.at(1)),
                 absl::HexStringToBytes(absl::StrReplaceAll(section.body, {{" ", ""}, {"\n", ""}})));
     } else if (kind != "run") {
-      fail("no section is called " + kind);
+      const auto* field = Packet::descriptor()->FindFieldByName(kind);
+      if (field == nullptr) fail("no section is called " + kind);
+      const auto packet = parse<Packet>(kind + " {\n" + section.body + "}");
+      run_->add(field->number(), Packet::GetReflection()->GetMessage(packet, field));
     }
   }
 

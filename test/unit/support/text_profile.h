@@ -4,8 +4,8 @@
 //   --- run           A Header. It begins a run, and may be left out for the first.
 //   --- run bare      The same, for a run with no schema.
 //   --- module 7      The Description of the module whose id is 7.
-//   --- counts        Counts. Likewise `thread`, `ending`, `note` and `earlier_modules`.
-//   --- raw 12        A packet of type 12 that holds the body's bytes, given in hexadecimal.
+//   --- counts        Counts. Likewise each other packet, by its name in Packet.
+//   --- raw 40        A packet of type 40 that holds the body's bytes, given in hexadecimal.
 //
 // A run gets its magic, version, schema and checksum. Unless the text says otherwise it is the
 // program /bin/app, is a process of its own, starts after the run before it, and exits with 0.

@@ -53,10 +53,50 @@ std::string summarize(const proto::Part& part) {
                       counted(part.modules_size(), "module"));
 }
 
+std::string summarize(const proto::SharedObject& object) {
+  return absl::StrCat(
+      object.name(), ": ",
+      object.executable() ? "the executable" : counted(object.modules_size(), "module"), ", ",
+      counted(object.functions_size(), "function"));
+}
+
+std::string summarize(const proto::ClockGlob& glob) {
+  return absl::StrCat(glob.glob(), glob.matched() ? ": matched" : ": matched nothing");
+}
+
+std::string summarize(const proto::Latency& latency) {
+  uint64_t calls = 0;
+  for (const uint64_t count : latency.calls()) addTo(calls, count);
+  return absl::StrFormat("module %016x, body %d, slot %d: %s, %d kept whole", latency.module(),
+                         latency.body(), latency.slot(), counted(calls, "call"),
+                         latency.slowest_size());
+}
+
+std::string summarize(const proto::Trace& trace) {
+  return absl::StrFormat("%s, tid %d: %s, %s overwritten", trace.thread_name(), trace.tid(),
+                         counted(trace.kinds_size(), "event"), withCommas(trace.dropped()));
+}
+
+std::string summarize(const proto::LockWaits& waits) {
+  uint64_t count = 0;
+  for (const proto::LockWaits::Wait& wait : waits.waits()) addTo(count, wait.waits());
+  return absl::StrFormat("%s, tid %d: %s", waits.thread_name(), waits.tid(),
+                         counted(count, "wait"));
+}
+
 template <typename Message>
 std::string summarizeAs(const RawPacket& packet) {
   Message message;
   return parsePacket(packet, message).ok() ? summarize(message) : "malformed";
+}
+
+// The limit on frames has not been checked yet, so they are not parsed.
+template <typename Message>
+std::string summarizeWithoutFrames(const RawPacket& packet) {
+  const std::optional<std::string> rest =
+      withoutField(packet.field.payload, Message::kFramesFieldNumber, [](std::string_view) {});
+  Message message;
+  return rest && message.ParseFromString(*rest) ? summarize(message) : "malformed";
 }
 
 // A thread can be too large to parse, and the limits have not been checked yet. So its fields are
@@ -91,6 +131,16 @@ std::string summarizeKnown(const RawPacket& packet) {
       return summarizeAs<proto::Note>(packet);
     case proto::Packet::kPartFieldNumber:
       return summarizeAs<proto::Part>(packet);
+    case proto::Packet::kSharedObjectFieldNumber:
+      return summarizeAs<proto::SharedObject>(packet);
+    case proto::Packet::kClockGlobFieldNumber:
+      return summarizeAs<proto::ClockGlob>(packet);
+    case proto::Packet::kLatencyFieldNumber:
+      return summarizeWithoutFrames<proto::Latency>(packet);
+    case proto::Packet::kTraceFieldNumber:
+      return summarizeWithoutFrames<proto::Trace>(packet);
+    case proto::Packet::kLockWaitsFieldNumber:
+      return summarizeWithoutFrames<proto::LockWaits>(packet);
     default:
       return "";
   }

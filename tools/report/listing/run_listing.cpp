@@ -106,8 +106,7 @@ void writeText(const ListedRuns& runs, std::ostream& out) {
     rows.push_back({absl::StrCat(number),
                     absl::StrCat(run.build, run.newest ? " newest" : " older"),
                     absl::FormatTime("%Y-%m-%d %H:%M:%S", start, absl::UTCTimeZone()),
-                    describeSeconds(summary.wall_ns),
-                    describeHosts(summary),
+                    describeSeconds(summary.wall_ns), describeHosts(summary),
                     run.writes > 0 ? absl::StrCat(run.pid) : absl::StrCat(summary.runs, " merged"),
                     describeEndings(summary), describeCommand(summary)});
   }

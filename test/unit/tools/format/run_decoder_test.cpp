@@ -54,6 +54,43 @@ TEST(DescriptionCheck, RefusesEachBadIndexAndEndlessChain) {
   for (const auto& [text, reason] : descriptions) expectLeftOut("--- module 2\n" + text, reason);
 }
 
+TEST(RunDecoder, RefusesTimingsThatFitNoModuleOrFrame) {
+  const std::string module =
+      "--- module 2\nfunctions {} bodies { slots {} slots { kind: CALL } }\n";
+  const std::string latency = "--- latency\nmodule: 2 ";
+  const std::string event = "--- trace\namounts: 0 ";
+  const std::pair<std::string, const char*> sections[] = {
+      {"--- shared_object\nmodules: 9", "is not in the run"},
+      {"--- latency\nmodule: 9", "is not in the run"},
+      {latency + "body: 1", "body is out of range"},
+      {latency + "slot: 2", "slot is out of range"},
+      {latency + "slot: 1", "of no function's frame"},
+      {latency + "graph: 1", "graph is out of range"},
+      {latency + "buckets: 1", "differ in number"},
+      {latency + "buckets: 1920 calls: 1", "a bucket is out of range"},
+      {latency + "bands { band: 240 }", "a band is out of range"},
+      {latency + "bands { work { shares { frame: 1 } } }", "a frame is out of range"},
+      {latency + "slowest { frame: 1 }", "a frame is out of range"},
+      {latency + "slowest { work { counts { gaps: 0 values: 1 } } }", "a counter is out of range"},
+      {latency + "frames { kind: ROOT } frames { module: 2 body: 1 }", "has a body out of range"},
+      {event, "differ in number"},
+      {event + "kinds: ENTER event_frames: 1 gaps_ns: 0", "a frame is out of range"},
+      {event + "kinds: LOCK_WAIT event_frames: 0 gaps_ns: 0", "waits and their events differ"},
+      {event + "kinds: END event_frames: 0 gaps_ns: 18446744073709551615 start_unix_ns: 1",
+       "time is out of range"},
+      {"--- trace\nlast_frame: 1", "a frame is out of range"},
+      {"--- lock_waits\nwaits { releaser_frame: 1 }", "a frame is out of range"},
+  };
+  for (const auto& [text, reason] : sections) expectLeftOut(module + text, reason);
+}
+
+TEST(RunDecoder, DropsAnUnknownKindOfEventAndKeepsTheOthersTimes) {
+  const auto recording = loadText(
+      "--- trace\nkinds: [0, 99, 1] event_frames: [0, 0, 0] gaps_ns: [1, 2, 4] amounts: [0, 0, 0]");
+  EXPECT_THAT(recording.value().traces.at(0).gaps_ns(), testing::ElementsAre(1, 6));
+  EXPECT_THAT(messages(recording), HasSubstr("unknown value 99 of Trace.Kind"));
+}
+
 TEST(RunDecoder, RefusesCountsAndContextsThatFitNoModule) {
   const std::string module = "--- module 2\n" + graph("paths: 1 table: 3 blocks { start: 0 }") +
                              "bodies { slots {} slots { kind: CALL } }\n";

@@ -10,8 +10,8 @@ namespace {
 using testing::HasSubstr;
 
 std::string dumpOf(uint64_t process, uint32_t sequence, uint64_t count, uint64_t wall_ns = 5) {
-  return countingRun(count, absl::StrCat("process_id: ", process, " sequence: ", sequence,
-                                         " wall_ns: ", wall_ns));
+  return countingRun(
+      count, absl::StrCat("process_id: ", process, " sequence: ", sequence, " wall_ns: ", wall_ns));
 }
 
 ReadOptions dumps(std::string_view range, std::optional<int64_t> run = std::nullopt) {

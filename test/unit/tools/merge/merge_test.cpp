@@ -39,6 +39,37 @@ std::string randomThread(Random& random, uint64_t module) {
   return text;
 }
 
+// A packet of each kind that has frames, and a glob and a library.
+std::string randomTimings(Random& random, uint64_t module) {
+  std::string frames = "frames { kind: ROOT }\n";
+  for (int i = 1; i < 4; ++i) {
+    absl::StrAppendFormat(&frames, "frames { parent: %d kind: LIBRARY_TARGET target: 'f%d' }\n",
+                          random() % i, random() % 5);
+  }
+  const auto work = [&] {
+    return absl::StrFormat(
+        "work { calls: 1 ns: %d shares { frame: %d ns: %d } shares { frame: %d ticks: 1 } "
+        "counted_calls: 1 counts { gaps: %d values: %d } }",
+        randomCount(random), random() % 4, randomCount(random), random() % 4, random() % 9,
+        randomCount(random));
+  };
+  const auto wait = [&] {
+    return absl::StrFormat(
+        "waits { lock { address: %d } frame: %d releaser_frame: %d releaser_tid: %d waits: 1 "
+        "ns: %d longest_ns: %d }\n",
+        random() % 2, random() % 4, random() % 4, random() % 2, randomCount(random), random() % 99);
+  };
+  return absl::StrFormat(
+      "--- latency\n%s module: %d buckets: %d calls: %d longest_ns: %d bands { band: %d %s }\n"
+      "slowest { start_unix_ns: %d frame: %d %s }\n"
+      "--- trace\n%s end_unix_ns: %d last_frame: %d\n--- lock_waits\n%s tid: %d %s %s"
+      "--- clock_glob\nglob: 'g%d' matched: %d misses { name: 'm%d' }\n"
+      "--- shared_object\nname: 'l%d' functions: 'f%d'\n",
+      frames, module, random() % 5, randomCount(random), randomCount(random), random() % 3, work(),
+      random(), random() % 4, work(), frames, random(), random() % 4, frames, random() % 2, wait(),
+      wait(), random() % 2, random() % 2, random() % 99, random() % 2, random() % 3);
+}
+
 std::string randomRun(Random& random) {
   std::string text = absl::StrFormat(
       "--- run\nprogram: 'p%d' arguments: 'a%d' host: 'h%d' process_id: %d sequence: %d "
@@ -59,6 +90,7 @@ std::string randomRun(Random& random) {
                           random() % 2, random() % 3, randomCount(random));
   }
   for (uint64_t count = random() % 4; count > 0; --count) text += randomThread(random, main);
+  if (random() % 2 == 0) text += randomTimings(random, main);
   if (random() % 4 == 0) absl::StrAppend(&text, "--- note\ntext: 'n", random() % 3, "'\n");
   if (random() % 4 == 0)
     absl::StrAppend(&text, "--- raw 9", random() % 2, "\n0", random() % 2, "\n");
@@ -105,6 +137,13 @@ std::string describe(const Recording& recording) {
                       context.longest_ns);
     }
   }
+  for (const RecordedContext& frame : recording.frames) {
+    absl::StrAppend(&text, " ", frame.parent, frame.target);
+  }
+  for (const RecordedLatency& each : recording.latencies) text += each.figures.SerializeAsString();
+  for (const proto::Trace& each : recording.traces) text += each.SerializeAsString();
+  for (const proto::LockWaits& each : recording.lock_waits) text += each.SerializeAsString();
+  for (const proto::ClockGlob& each : recording.clock_globs) text += each.SerializeAsString();
   return text;
 }
 
