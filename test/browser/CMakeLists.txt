@@ -1,4 +1,4 @@
-# Opens the HTML report, and speedscope with an export, in headless Chromium.
+# Opens the HTML report, and speedscope with an export, in headless Chromium and Firefox.
 
 add_test(NAME browser-setup
          COMMAND sh -c "cp \"$0\"/package*.json . && npm ci --ignore-scripts --no-audit --no-fund"

@@ -1,38 +1,19 @@
-// What the browser tests share: a scratch folder, pathprof's commands, and pages in Chromium.
-// PATHPROF_BUILD names the build folder.
+// What the tests in Chromium share: opening pages, using them and reading them.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 
-export const build = resolve(process.env.PATHPROF_BUILD ?? "build");
-export const require = createRequire(join(build, "test/browser/"));
-export const scratch = mkdtempSync(join(tmpdir(), "pathprof-browser-"));
+import { findProgram, require, scratch } from "./commands.js";
 
-export function run(command, args, input) {
-  const PATH = [`${build}/bin`, `${build}/test/bin`, process.env.PATH].join(":");
-  const env = { ...process.env, PATH };
-  return execFileSync(command, args, { cwd: scratch, env, input, maxBuffer: Infinity });
-}
-
-/** Writes a profile from the text form of test/unit/support/text_profile.h. */
-export function writeProfile(name, text) {
-  writeFileSync(join(scratch, name), run("text-profile", [], text));
-}
+export * from "./commands.js";
 
 const browser = await require("playwright-core").chromium.launch({
-  executablePath: run("sh", ["-c", "command -v chromium"]).toString().trim(),
+  executablePath: findProgram("chromium"),
   args: ["--disable-gpu", "--disable-quic"], // Playwright itself turns off background networking.
 });
-after(async () => {
-  await browser.close();
-  rmSync(scratch, { recursive: true });
-});
+after(() => browser.close());
 
 /** Waits until the page shows what its address says. */
 export function settled(page) {
@@ -44,6 +25,26 @@ export async function press(page, ...keys) {
     await page.keyboard.press(key);
     await settled(page);
   }
+}
+
+export async function click(page, name) {
+  await page.getByRole("button", { name, exact: true }).click();
+  await settled(page);
+}
+
+export async function visit(page, address) {
+  await page.evaluate((to) => location.assign(to), `#${address}`);
+  await settled(page);
+}
+
+export async function back(page) {
+  await page.goBack();
+  await settled(page);
+}
+
+export async function reload(page) {
+  await page.reload();
+  await settled(page);
 }
 
 /** Opens a file offline. The test `t` fails if the page has an error or asks for the network. */
@@ -72,6 +73,22 @@ export async function openReport(t, file, hash = "", options = {}) {
 export async function texts(page, selector) {
   const found = await page.locator(`.view:not([hidden]) ${selector}`).allInnerTexts();
   return found.map((text) => text.replace(/\s+/g, " ").trim());
+}
+
+/** What the page says is wrong with its address. */
+export function notice(page) {
+  return page.locator(".notice").textContent();
+}
+
+/** The text of each match that is too wide for its box, or lies beyond its table's visible edge. */
+export function clipped(page, selector) {
+  return page.locator(`.view:not([hidden]) ${selector}`).evaluateAll((all) => {
+    const right = (element) => element.getBoundingClientRect().right;
+    const isCut = (cell) =>
+      [cell, ...cell.children].some((part) => part.scrollWidth > part.clientWidth + 1) ||
+      right(cell) > right(cell.closest(".sortable"));
+    return all.filter(isCut).map((cell) => cell.textContent);
+  });
 }
 
 /** The flame graph's frames, row by row, as "name width%". */

@@ -36,7 +36,7 @@ test("in every view of a report", async (t) => {
   const page = await openReport(t, "report.html");
   assert.ok((await page.title()).includes("<img src=x"));
   await assertText(page, "td");
-  await page.locator("td a.code", { hasText: "onerror" }).first().click();
+  await page.locator("td a.function", { hasText: "onerror" }).first().click();
   await settled(page);
   await assertText(page, ".details h2");
 
@@ -51,7 +51,7 @@ test("in every view of a report", async (t) => {
   await press(page, "5");
   await assertText(page, ".line");
   assert.match((await texts(page, ".virtual-list .line"))[4], /café$/);
-  assert.deepEqual(await texts(page, ".file-heading .path"), [path]);
+  assert.deepEqual(await texts(page, ".annotated .path"), [path]);
 });
 
 test("in a comparison", async (t) => {

@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { build, frames, openReport, press, run, scratch, texts } from "./harness.js";
+import { frames, openReport, press, profileProgram, run, scratch, texts } from "./harness.js";
 
 writeFileSync(
   `${scratch}/app.c`,
@@ -24,16 +24,8 @@ int main(void) {
 );
 
 function report(mode, ...flags) {
-  const plugin = `-fpass-plugin=${build}/lib/libpathprof.so`;
-  run("env", [
-    `PATHPROF_MODE=${mode}`,
-    process.env.CLANG ?? "clang-19",
-    "-O2",
-    plugin,
-    ...flags,
-    "app.c",
-  ]);
-  run("sh", ["-c", "rm -f default.profpb && ./a.out && pathprof-show --html=report.html"]);
+  profileProgram(mode, ...flags, "app.c");
+  run("pathprof-show", ["--html=report.html"]);
   return "report.html";
 }
 
@@ -78,24 +70,39 @@ test("a view that the mode cannot fill says which mode would", async (t) => {
   const edges = await openReport(t, report("edges", "-g"));
   await press(edges, "2");
   assert.match((await texts(edges, ".empty")).join(), /PATHPROF_MODE=all or time/);
-  await press(edges, "3", "5", "4");
+  await press(edges, "3");
+  assert.match((await texts(edges, ".details")).join(), /Callers and callees come from timers/);
+  await press(edges, "5");
+  assert.deepEqual(await texts(edges, ".line.head span"), ["Count", "Line"]);
+  assert.match((await texts(edges, ".warnings")).join(), /no times in this mode/);
+  await press(edges, "4");
   assert.match((await texts(edges, ".empty")).join(), /edge counts only/);
   assert.equal(await edges.locator(".block").count(), 5);
 
   const time = await openReport(t, report("time", "-g"));
-  await press(time, "3", "5", "4");
+  await press(time, "3", "5");
+  assert.match((await texts(time, ".row.file"))[0], /^app.c (?!0.0%)/);
+  assert.match((await texts(time, ".warnings")).join(), /In mode time/);
+  await press(time, "4");
   assert.match((await texts(time, ".empty")).join(), /PATHPROF_MODE=all or paths/);
 });
 
-test("a function that was inlined everywhere leads to its paths in its caller", async (t) => {
-  run("pathprof-cc", [
-    "-O2",
-    fileURLToPath(new URL("../../docs/examples/words.c", import.meta.url)),
-  ]);
+function words(mode) {
+  const source = fileURLToPath(new URL("../../docs/examples/words.c", import.meta.url));
+  run("env", [`PATHPROF_MODE=${mode}`, "pathprof-cc", "-O2", source]);
   run("sh", ["-c", "rm default.profpb && yes ab ba | head -1000 | ./a.out"]);
   run("pathprof-show", ["--html=words.html"]);
-  const page = await openReport(t, "words.html", "#paths?f=intern");
-  assert.match((await texts(page, ".title")).join(), /^main/);
+  return "words.html";
+}
+
+test("a function that ran only inlined, with no count, is one that ran", async (t) => {
+  const page = await openReport(t, words("edges"));
+  assert.match((await texts(page, ".facts")).join(), /Functions (\d+) of \1 ran/);
+});
+
+test("a function that was inlined everywhere leads to its paths in its caller", async (t) => {
+  const page = await openReport(t, words("all"), "#paths?f=intern");
+  assert.match((await texts(page, ".title")).join(), /^intern inlined in main/);
   assert.ok((await texts(page, ".line.lit .line-number")).includes("27"));
   assert.deepEqual(await texts(page, ".gap"), []);
   await press(page, "1");

@@ -6,6 +6,7 @@ import { test } from "node:test";
 
 import { fixture, SOURCE } from "./fixture.js";
 import {
+  click,
   frames,
   openReport,
   press,
@@ -38,8 +39,7 @@ test("the overview has the totals and the warnings", async (t) => {
 test("the flame graph tells waiting from CPU time, both ways up", async (t) => {
   const page = await openReport(t, "report.html", "#flame");
   const choose = async (name) => {
-    await page.getByRole("button", { name, exact: true }).click();
-    await settled(page);
+    await click(page, name);
     return frames(page);
   };
   assert.deepEqual(await frames(page), [
@@ -52,13 +52,7 @@ test("the flame graph tells waiting from CPU time, both ways up", async (t) => {
   ]);
   assert.deepEqual(await choose("CPU"), ["all 100%", "main 100%", "together 75%"]);
   assert.deepEqual(await choose("Bottom-up"), ["all 100%", "together 75%", "main 25%", "main 75%"]);
-  assert.deepEqual(await choose("Waiting"), [
-    "all 100%",
-    "waiting 100%",
-    "nap 100%",
-    "rest 100%",
-    "main 100%",
-  ]);
+  assert.deepEqual(await choose("Waiting"), ["all 100%", "nap 100%", "rest 100%", "main 100%"]);
 });
 
 test("the flame graph zooms and searches, by mouse and by keyboard", async (t) => {
@@ -82,12 +76,15 @@ test("the table sorts, filters, and leads to callers and callees", async (t) => 
   const names = () => texts(page, ".row .code");
   await press(page, "3");
   assert.deepEqual(await names(), ["nap", "together", "main", "rest"]);
-  await page.getByRole("button", { name: "Function", exact: true }).click();
-  await page.getByRole("button", { name: "All", exact: true }).click();
+  await click(page, "Function");
+  await click(page, "All");
   assert.deepEqual(await names(), ["main", "nap", "rest", "together", "unused"]);
   await press(page, "/", "r", "e", "ArrowDown", "ArrowDown");
   assert.deepEqual(await names(), ["rest"]);
-  assert.deepEqual(await texts(page, ".details tbody tr"), ["main 60.0 ms 1", "nap 60.0 ms 1"]);
+  assert.deepEqual(await texts(page, ".details tbody tr"), [
+    "main 100% 60.0 ms 1",
+    "nap 100% 60.0 ms 1",
+  ]);
   await page.locator(".details").getByRole("link", { name: "main" }).click();
   await settled(page);
   assert.deepEqual(await texts(page, "[aria-selected=true] .code"), ["main"]);
@@ -134,44 +131,12 @@ test("the theme follows the system, and a key changes it", async (t) => {
   assert.ok((await red()) > 200);
 });
 
-test("stale links and a narrow window break nothing", async (t) => {
-  const page = await openReport(t, "report.html", "", { viewport: { width: 390, height: 700 } });
-  for (const hash of [
-    "nowhere",
-    "flame?zoom=9.x&thread=7&q=(",
-    "functions?f=gone",
-    "paths?f=gone",
-    "paths?f=together&path=77&graph=5",
-    "source?file=gone&line=999999",
-  ]) {
-    await page.evaluate((to) => location.assign(to), `#${hash}`);
-    await settled(page);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, hash);
-  }
-});
-
 test("the page keeps its libraries' licences", async (t) => {
   const page = await openReport(t, "report.html");
   const licences = await page.locator("#help pre").textContent();
   for (const library of ["prismjs", "d3-flame-graph", "d3-selection", "@dagrejs/dagre"]) {
     assert.ok(licences.includes(`==== ${library} ====`), library);
   }
-});
-
-test("the comparison colours what became slower, and sizes by either side", async (t) => {
-  writeProfile("slower.profpb", fixture({ path, ms: 130 }));
-  run("pathprof-diff", ["--html=diff.html", "default.profpb", "slower.profpb"]);
-  const page = await openReport(t, "diff.html");
-  const colour = (name) => page.locator(`g[name=${name}]`).getAttribute("style");
-  assert.deepEqual(await texts(page, ".figure .value"), ["100 ms", "200 ms", "+100 ms"]);
-  assert.ok((await frames(page)).includes("together 65%"));
-  assert.match(await colour("together"), /slower\) 100%/);
-  assert.match(await colour("rest"), /\) 0%/);
-  await page.getByRole("button", { name: "Old widths" }).click();
-  await settled(page);
-  assert.ok((await frames(page)).includes("together 30%"));
-  await press(page, "2");
-  assert.match((await texts(page, ".row"))[0], /^together.* 30.0 ms 130 ms \+100 ms/);
 });
 
 test("a branch that the compiler made is paired with none", async (t) => {

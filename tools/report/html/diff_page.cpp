@@ -2,10 +2,12 @@
 #include "tools/report/html/diff_page.h"
 
 #include <array>
+#include <functional>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
 
+#include "tools/compare/diff_report.h"
 #include "tools/model/names.h"
 #include "tools/report/html/json_figures.h"
 #include "tools/report/html/page_writer.h"
@@ -31,24 +33,46 @@ class Overlay {
       const Node& node = profile.tree.nodes[id];
       if (node.kind == FrameKind::kOverhead) names[node.function] = functions_.size() + 1;
       if (id > 0) placed[id] = frameFor(placed[node.parent], names[node.function]);
-      frames_[id > 0 ? placed[id] : 0].ns[side] += scale * node.self.wall_ns;
+      Times& times = frames_[id > 0 ? placed[id] : 0].sides[side];
+      times.wall_ns += scale * node.self.wall_ns;
+      times.cpu_ns += scale * node.self.cpu_ns;
+      times.self_variance += scale * scale * node.self.variance;
+      times.total_variance += scale * scale * (id > 0 ? node.total : node.self).variance;
     }
   }
 
   Json tree() const {
-    Columns table{"parent", "name", "before", "after"};
-    for (const Frame& frame : frames_) {
-      table.addRow(frame.parent, frame.name, frame.ns[0], frame.ns[1]);
-    }
-    return table.take();
+    Columns names{"parent", "name"};
+    for (const Frame& frame : frames_) names.addRow(frame.parent, frame.name);
+    Json table = names.take();
+    table["before"] = timesOf(0);
+    table["after"] = timesOf(1);
+    return table;
   }
 
  private:
+  struct Times {
+    double wall_ns = 0;
+    double cpu_ns = 0;
+    double self_variance = 0;
+    double total_variance = 0;
+  };
+
   struct Frame {
     int64_t parent = -1;
     size_t name = 0;
-    std::array<double, 2> ns = {};
+    std::array<Times, 2> sides = {};
   };
+
+  Json timesOf(size_t side) const {
+    Columns table{"wall", "cpu", "selfVariance", "totalVariance"};
+    for (const Frame& frame : frames_) {
+      const Times& times = frame.sides[side];
+      table.addRow(times.wall_ns, times.cpu_ns, std::round(times.self_variance),
+                   std::round(times.total_variance));
+    }
+    return table.take();
+  }
 
   int64_t frameFor(int64_t parent, size_t name) {
     const auto [entry, added] = frame_of_call_.try_emplace({parent, name}, frames_.size());
@@ -61,32 +85,57 @@ class Overlay {
   absl::flat_hash_map<std::pair<int64_t, size_t>, int64_t> frame_of_call_;
 };
 
-Json changeTable(const Comparison& comparison, Change Figures::* figure) {
+// `doubt` gives what marks a function's figure on one side: a time's error, or a count's certainty.
+Json changeTable(const DiffReport& report, Change Figures::* figure,
+                 const std::function<uint64_t(const Function&, double scale)>& doubt) {
+  const Comparison& comparison = report.comparison;
   const auto value = [](std::optional<double> side) { return side ? Json(*side) : Json(); };
-  Columns table{"before", "after", "error", "exact"};
+  const auto doubt_in = [&](const Profile& profile, FunctionId id, double scale) {
+    return id == kNone ? 0 : doubt(profile.functions[id], scale);
+  };
+  Columns table{"before", "after", "beforeDoubt", "afterDoubt", "error", "exact"};
   for (const FunctionChange& function : comparison.functions) {
     const Change& change = function.figures.*figure;
-    table.addRow(value(change.before), value(change.after), std::ceil(change.error), change.exact);
+    table.addRow(value(change.before), value(change.after),
+                 doubt_in(report.before, function.before, comparison.scale_before),
+                 doubt_in(report.after, function.after, comparison.scale_after),
+                 std::ceil(change.error), change.exact);
   }
   return table.take();
 }
 
-Json functionTable(const Comparison& comparison) {
-  Columns names{"name", "short", "place"};
-  for (const FunctionChange& function : comparison.functions) {
-    names.addRow(demangle(function.symbol), shortName(function.symbol), function.place);
+Json functionTable(const DiffReport& report) {
+  Columns names{"name", "short", "namesake", "place", "onlyIn"};
+  absl::flat_hash_map<std::string, uint32_t> namesakes;
+  for (const FunctionChange& function : report.comparison.functions) {
+    const std::string name = demangle(function.symbol);
+    const char* only_in = function.before == kNone ? "new" : function.after == kNone ? "old" : "";
+    names.addRow(name, shortName(function.symbol), namesakes[name]++, function.place, only_in);
   }
+  const auto error_of = [](Time Function::* time) {
+    return [time](const Function& function, double scale) {
+      return wholeNumber(scale * errorOf(function.*time));
+    };
+  };
   Json table = names.take();
-  table["self"] = changeTable(comparison, &Figures::self_ns);
-  table["total"] = changeTable(comparison, &Figures::total_ns);
-  table["calls"] = changeTable(comparison, &Figures::calls);
+  table["self"] = changeTable(report, &Figures::self_ns, error_of(&Function::self));
+  table["cpu"] = changeTable(report, &Figures::cpu_ns, error_of(&Function::self));
+  table["total"] = changeTable(report, &Figures::total_ns, error_of(&Function::total));
+  table["calls"] = changeTable(report, &Figures::calls, [](const Function& function, double) {
+    return static_cast<uint64_t>(function.calls.certainty);
+  });
   return table;
 }
 
 Json sideJson(const ComparedProfile& side, double scale) {
   const Summary& summary = side.profile.summary;
+  const auto time = [&](uint64_t ns) { return summary.has_times ? Json(scale * ns) : Json(); };
   return {{"label", side.label},
-          {"wall", summary.has_times ? Json(scale * summary.wall_ns) : Json()}};
+          {"command", summary.commands.empty() ? "" : summary.commands.front()},
+          {"started", startOf(summary)},
+          {"runs", summary.runs},
+          {"wall", time(summary.wall_ns)},
+          {"cpu", time(summary.cpu_ns)}};
 }
 
 }  // namespace
@@ -107,12 +156,13 @@ std::string htmlComparison(const ComparedProfile& before, const ComparedProfile&
 
   PageWriter page;
   page.addPart("tree", overlay.tree());
-  page.addPart("index", {{"kind", "diff"},
-                         {"subject", absl::StrCat(before.label, " → ", after.label)},
-                         {"warnings", warnings},
-                         {"before", sideJson(before, comparison.scale_before)},
-                         {"after", sideJson(after, comparison.scale_after)},
-                         {"functions", functionTable(comparison)}});
+  page.addPart("index",
+               {{"kind", "diff"},
+                {"subject", absl::StrCat(before.label, " → ", after.label)},
+                {"warnings", warnings},
+                {"before", sideJson(before, comparison.scale_before)},
+                {"after", sideJson(after, comparison.scale_after)},
+                {"functions", functionTable({before.profile, after.profile, comparison})}});
   return page.finish();
 }
 

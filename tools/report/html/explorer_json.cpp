@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include <absl/container/flat_hash_set.h>
+
+#include "proto/module.pb.h"
 #include "tools/paths/branches.h"
 #include "tools/paths/correlations.h"
 #include "tools/paths/usual_ways.h"
@@ -47,6 +50,35 @@ std::vector<std::vector<std::string>> numbersOf(const Function& function,
     }
   }
   return numbers;
+}
+
+// In `} else if (rare) {`, the brace has the destructors and the jump of the arm before it. A path
+// that runs only those has not come to the line, as its reader sees it.
+bool endsArm(PathModel& model, SourceLine at, uint32_t column) {
+  const absl::StatusOr<SourceText>& source = model.source.source(at.file);
+  if (!source.ok() || at.line > source->lines.size()) return false;
+  std::string_view rest = source->lines[at.line - 1];
+  if (column == 0 || column > rest.size() || rest[column - 1] != '}') return false;
+  rest.remove_prefix(column);
+  return rest.substr(std::min(rest.find_first_not_of(" \t"), rest.size())).starts_with("else");
+}
+
+// The lines of a block's code, each followed by the calls that brought it in by inlining.
+std::vector<SourceLine> linesOf(PathModel& model, const Unit& unit, const proto::Block& block,
+                                bool with_system) {
+  std::vector<SourceLine> lines;
+  absl::flat_hash_set<uint32_t> seen;
+  for (uint32_t location : block.locations()) {
+    while (location != 0 && seen.insert(location).second) {
+      const SourceLine at = unit.line(location);
+      const proto::Location& described = unit.description->locations(location - 1);
+      location = described.inlined_at();
+      if (!at.known() || (!with_system && model.profile.files[at.file].is_system)) continue;
+      if (!lines.empty() && lines.back() == at) continue;
+      if (!endsArm(model, at, described.column())) lines.push_back(at);
+    }
+  }
+  return lines;
 }
 
 class ExplorerWriter {
@@ -105,14 +137,15 @@ class ExplorerWriter {
     json_.field("exact", variant.counts.certainty == Certainty::kExact);
     const auto outcomes = model_.decisions.outcomesOf(variant);
     size_t next_edge = 0;
+    const Unit& unit = model_.profile.units[variant.unit];
+    const bool with_system = model_.decisions.showsSystem() || !model_.isShown(id_);
+    auto described = model_.profile.graph(variant).blocks().begin();
     json_.objects("blocks", flowGraph(model_.profile, variant).blocks, [&](const FlowBlock& block) {
       json_.field("count", block.count);
       json_.field("branch", placeOf(block.branch));
-      // The lines that it runs, and then the calls that brought any of them in by inlining.
       json_.array("places", [&] {
-        for (const SourceLine& line : block.lines) json_.value(placeOf(line));
-        if (block.own_lines == block.lines) return;
-        for (const SourceLine& line : block.own_lines) json_.value(placeOf(line));
+        for (const SourceLine& line : linesOf(model_, unit, *described++, with_system))
+          json_.value(placeOf(line));
       });
       json_.objects("edges", block.edges, [&](const FlowEdge& edge) {
         json_.field("to", edge.to);

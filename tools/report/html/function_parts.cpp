@@ -7,6 +7,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "tools/model/call_graph.h"
+#include "tools/model/inlined_copies.h"
 #include "tools/model/names.h"
 #include "tools/report/html/explorer_json.h"
 #include "tools/report/html/json_figures.h"
@@ -40,42 +41,20 @@ std::vector<bool> chooseGraphs(const Profile& profile, std::span<const HotPath> 
   return chosen;
 }
 
-// The busiest block that holds a function's code, in the graph of another that it was inlined into.
-struct InlinedCopy {
-  uint64_t count = 0;
-  FunctionId function = kNone;
-  uint32_t variant = 0;
-  uint32_t block = 0;
-
-  Json json() const { return count > 0 ? Json::array({function, variant, block}) : Json(); }
-};
-
-std::vector<InlinedCopy> findInlinedCopies(const Profile& profile,
-                                           const std::vector<bool>& has_graph) {
-  std::vector<InlinedCopy> hosts(profile.functions.size());
-  for (FunctionId id = 0; id < hosts.size(); ++id) {
-    if (!has_graph[id]) continue;
-    const std::vector<Variant>& variants = profile.functions[id].variants;
-    for (uint32_t i = 0; i < variants.size(); ++i) {
-      for (uint32_t block = 0; block < variants[i].counts.blocks.size(); ++block) {
-        const uint64_t count = variants[i].counts.blocks[block];
-        if (count == 0) continue;
-        for (const FunctionId guest : routeOf(profile, variants[i], block).inlined) {
-          if (count > hosts[guest].count) hosts[guest] = {count, id, i, block};
-        }
-      }
-    }
-  }
-  return hosts;
+// Where the page shows the paths of a function that has no graph of its own there.
+Json hostOf(const InlinedCopy& copy, const std::vector<bool>& has_graph) {
+  if (!copy.ran() || !has_graph[copy.host]) return nullptr;
+  return Json::array({copy.host, copy.variant, copy.block});
 }
 
 // `told_paths` is 0 for a function whose paths the page does not hold.
-Json functionTable(const Profile& profile, const std::vector<bool>& has_graph,
+Json functionTable(const PathModel& model, const std::vector<bool>& has_graph,
                    const std::vector<size_t>& told_paths) {
   Columns table{"name",  "short",          "namesake", "file",      "line",   "ran",
                 "calls", "callsCertainty", "self",     "selfError", "total",  "totalError",
                 "cpu",   "paths",          "hasGraph", "host",      "probes", "muchCorrected"};
-  const std::vector<InlinedCopy> hosts = findInlinedCopies(profile, has_graph);
+  const Profile& profile = model.profile;
+  const std::vector<InlinedCopy> copies = busiestInlinedCopies(profile, has_graph);
   // Static functions can share a name, so a link to one also says which of the namesakes it is.
   absl::flat_hash_map<std::string, uint32_t> namesakes;
   for (FunctionId id = 0; id < profile.functions.size(); ++id) {
@@ -87,14 +66,16 @@ Json functionTable(const Profile& profile, const std::vector<bool>& has_graph,
       has_paths |= variant.possible_paths > 0;
       paths += variant.counts.paths.size();
     }
-    table.addRow(
-        name, shortName(function.symbol), namesakes[name]++, idOrNull(function.definition.file),
-        function.definition.line, function.ran(), valueOf(function.calls), function.calls.certainty,
-        valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
-        valueIf(function.timed, function.total.wall_ns), errorOf(function.total),
-        valueIf(function.timed, function.self.cpu_ns),
-        valueIf(has_paths, has_graph[id] ? told_paths[id] : paths), has_graph[id],
-        has_graph[id] ? Json() : hosts[id].json(), function.overhead_ns, function.muchCorrected());
+    table.addRow(name, shortName(function.symbol), namesakes[name]++,
+                 idOrNull(function.definition.file), function.definition.line,
+                 function.ran() || copies[id].ran(), valueOf(function.calls),
+                 function.calls.certainty, valueIf(function.timed, function.self.wall_ns),
+                 errorOf(function.self),
+                 valueIf(function.timed || function.total.wall_ns > 0, function.total.wall_ns),
+                 errorOf(function.total), valueIf(function.timed, function.self.cpu_ns),
+                 valueIf(has_paths, has_graph[id] ? told_paths[id] : paths), has_graph[id],
+                 has_graph[id] || !model.isShown(id) ? Json() : hostOf(copies[id], has_graph),
+                 function.overhead_ns, function.muchCorrected());
   }
   return table.take();
 }
@@ -180,7 +161,7 @@ Json addFunctionParts(PathModel& model, std::span<const HotPath> hot_paths, Page
       });
     });
   }
-  return functionTable(profile, has_graph, told_paths);
+  return functionTable(model, has_graph, told_paths);
 }
 
 }  // namespace pathprof

@@ -19,15 +19,23 @@ namespace {
 constexpr size_t kHotPaths = 12;
 
 Json summaryOf(const Summary& summary) {
-  return {{"hasTimes", summary.has_times},   {"hasPaths", summary.has_paths},
-          {"elapsed", summary.elapsed_ns},   {"wall", summary.wall_ns},
-          {"cpu", summary.cpu_ns},           {"outside", summary.outside_ns},
-          {"overhead", summary.overhead_ns}, {"threads", summary.threads},
-          {"calls", summary.calls},          {"paths", summary.paths_run},
-          {"corrected", summary.corrected},  {"hasProbeCosts", summary.has_probe_costs}};
+  return {{"hasTimes", summary.has_times},
+          {"hasPaths", summary.has_paths},
+          {"hasGraphs", summary.has_graphs},
+          {"elapsed", summary.elapsed_ns},
+          {"wall", summary.wall_ns},
+          {"cpu", summary.cpu_ns},
+          {"outside", summary.outside_ns},
+          {"overhead", summary.overhead_ns},
+          {"threads", summary.threads},
+          {"calls", summary.calls},
+          {"paths", summary.paths_run},
+          {"corrected", summary.corrected},
+          {"hasProbeCosts", summary.has_probe_costs}};
 }
 
-Json factsOf(const Profile& profile) {
+// `ran` has a boolean for each function.
+Json factsOf(const Profile& profile, const Json& ran) {
   const Summary& summary = profile.summary;
   Json facts = Json::array();
   const auto add = [&](const char* term, const std::string& value) {
@@ -35,17 +43,13 @@ Json factsOf(const Profile& profile) {
   };
   for (const std::string& command : summary.commands) add("Command", command);
   add("Host", absl::StrJoin(summary.hosts, ", "));
-  if (summary.start_unix_ns != 0) {
-    add("Started", absl::FormatTime("%F %T UTC", absl::FromUnixNanos(summary.start_unix_ns),
-                                    absl::UTCTimeZone()));
-  }
+  add("Started", startOf(summary));
   add("Ending", absl::StrJoin(summary.endings, "; "));
   add("Runs", absl::StrCat(summary.runs));
   add("Mode", absl::StrJoin(summary.modes, ", "));
   const size_t stand_ins = std::ranges::count_if(profile.functions, &Function::isOverhead);
-  add("Functions",
-      absl::StrCat(std::ranges::count_if(profile.functions, &Function::ran) - stand_ins, " of ",
-                   profile.functions.size() - stand_ins, " ran"));
+  add("Functions", absl::StrCat(std::count(ran.begin(), ran.end(), true) - stand_ins, " of ",
+                                profile.functions.size() - stand_ins, " ran"));
   if (summary.sampled_ns > 0) {
     add("Samples", absl::StrCat(summary.samples, ", which divide ",
                                 std::lround(100.0 * summary.sampled_ns / summary.wall_ns),
@@ -91,6 +95,12 @@ std::vector<std::string> warningsAbout(const Profile& profile) {
   return warnings;
 }
 
+std::string startOf(const Summary& summary) {
+  if (summary.start_unix_ns == 0) return "";
+  return absl::FormatTime("%F %T UTC", absl::FromUnixNanos(summary.start_unix_ns),
+                          absl::UTCTimeZone());
+}
+
 std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
   // The lines' figures take about as long as all the rest.
   const PathOptions path_options{{options.source_map, options.with_source},
@@ -109,11 +119,11 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
                 {"subject", commands.empty() ? "" : commands.front()},
                 {"warnings", warningsAbout(profile)},
                 {"summary", summaryOf(profile.summary)},
-                {"facts", factsOf(profile)},
                 {"hotPaths", hotPathsOf(model, hot_paths)},
                 {"overheadFunction", idOrNull(overheadFunction(profile))},
                 {"functionsPerPart", kFunctionsPerPart}};
   index["functions"] = addFunctionParts(model, hot_paths, page);
+  index["facts"] = factsOf(profile, index["functions"]["ran"]);
   addChoiceParts(model, page);
   index["threads"] = addTreeParts(profile, page);
   index["threadsLeftOut"] = profile.threads.size() - index["threads"].size();

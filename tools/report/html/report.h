@@ -20,4 +20,7 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options);
 // What the reader and the model have to say about a profile's figures.
 std::vector<std::string> warningsAbout(const Profile& profile);
 
+// When the first run began, or nothing if that is not known.
+std::string startOf(const Summary& summary);
+
 }  // namespace pathprof

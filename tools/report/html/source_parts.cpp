@@ -1,6 +1,7 @@
 // Source files, with the figures of their lines.
 #include <algorithm>
 #include <functional>
+#include <ranges>
 #include <tuple>
 
 #include <absl/strings/str_cat.h>
@@ -16,7 +17,7 @@ namespace {
 // Files are taken whole, the hottest first, until they have this many lines of code.
 constexpr size_t kEnoughLines = 100'000;
 constexpr size_t kArmsShown = 3;
-constexpr size_t kArmsOnHover = 40;
+constexpr size_t kArmsInFull = 40;
 
 void writeLine(JsonWriter& json, const LineFigures& line) {
   json.field("line", line.at.line);
@@ -29,14 +30,14 @@ void writeLine(JsonWriter& json, const LineFigures& line) {
 }
 
 void writeDecisions(JsonWriter& json, PathModel& model, FileId file, const DecisionsByLine& all) {
-  const DecisionsByLine lines(all.lower_bound({file, 0}), all.lower_bound({file + 1, 0}));
+  const std::ranges::subrange lines(all.lower_bound({file, 0}), all.lower_bound({file + 1, 0}));
   json.objects("decisions", lines, [&](const auto& line) {
     json.field("line", line.first.line);
     json.objects("chips", line.second, [&](const DecisionCounts& counts) {
       json.field("text", describe(model, counts, kArmsShown));
       json.field("count", counts.count.value);
       if (counts.taken().size() > kArmsShown)
-        json.field("more", describe(model, counts, kArmsOnHover));
+        json.field("more", describe(model, counts, kArmsInFull));
     });
   });
 }
@@ -91,8 +92,9 @@ Json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& pa
       addTo(own_ns, line.own_wall_ns);
       addTo(count, line.count.value);
     }
+    if (own_ns == 0) own_ns = self_ns[id];
     const bool included = count > 0 || defines_what_ran[id];
-    if (included) ranked.emplace_back(std::max(own_ns, self_ns[id]), count, id);
+    if (included) ranked.emplace_back(own_ns, count, id);
     files.push_back({{"path", profile.files[id].path},
                      {"included", included},
                      {"ns", own_ns},

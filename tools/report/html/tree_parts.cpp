@@ -12,14 +12,15 @@ constexpr size_t kMostThreads = 32;
 // In the page the root is no one's parent: it is the frame of the time outside profiled code, and
 // is named by the number after the last function's.
 Json treePart(const Profile& profile, const CallTree& by_site) {
-  Columns table{"parent", "name",           "kind",      "self",      "waiting",
-                "calls",  "callsCertainty", "selfError", "totalError"};
+  Columns table{"parent", "name",           "kind",         "self",         "waiting",
+                "calls",  "callsCertainty", "selfVariance", "totalVariance"};
   for (const Node& node : joinSites(by_site).nodes) {
     const bool root = node.kind == FrameKind::kRoot;
     table.addRow(root || node.parent == 0 ? -1 : int64_t{node.parent},
                  root ? profile.functions.size() : node.function, node.kind, node.self.wall_ns,
                  node.self.waitingNs(), valueOf(node.calls), node.calls.certainty,
-                 errorOf(node.self), errorOf(root ? node.self : node.total));
+                 std::round(node.self.variance),
+                 std::round((root ? node.self : node.total).variance));
   }
   return table.take();
 }
@@ -43,7 +44,7 @@ Json addTreeParts(const Profile& profile, PageWriter& page) {
       page.addPart(absl::StrCat("tree-", threads.size()), treePart(profile, thread.tree));
     threads.push_back({{"name", threadTitle(thread)},
                        {"wall", thread.wall_ns},
-                       {"cpu", thread.cpu_ns},
+                       {"cpu", thread.tree.empty() ? 0 : thread.tree.nodes[0].total.cpu_ns},
                        {"hasTree", has_tree}});
   }
   return threads;

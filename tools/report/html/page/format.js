@@ -21,6 +21,12 @@ export function shortCount(value, limit = 1e7) {
   return value < limit ? count(value) : compacted.format(value);
 }
 
+/** The digits' widths that a column of counts takes, with room for a mark and for its title. */
+export function countWidth(values) {
+  const most = values.reduce((a, b) => Math.max(a, b), 0);
+  return Math.max(count(most).length, 6);
+}
+
 export function plural(value, noun) {
   return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
@@ -57,7 +63,7 @@ export function change(before, after) {
 }
 
 /** Drops a C++ name's outer scopes, which say the least, until it has at most `length` letters. */
-export function fitName(name, length = 40) {
+export function fitName(name, length) {
   let start = 0;
   while (name.length - start > length && name.includes("::", start)) {
     start = name.indexOf("::", start) + 2;

@@ -7,6 +7,7 @@ import "./styles/lists.css";
 import "./styles/flame.css";
 import "./styles/source.css";
 import "./styles/paths.css";
+import "./styles/narrow.css";
 
 import { loadPart } from "./parts.js";
 import { Report } from "./report.js";
@@ -22,29 +23,35 @@ import { pathsView } from "./views/paths.js";
 import { sourceView } from "./views/source.js";
 
 function reportViews(index) {
-  const report = new Report(index);
   return [
-    { id: "overview", title: "Overview", create: () => overviewView(report) },
-    { id: "flame", title: "Flame graph", create: () => flameView(report) },
-    { id: "functions", title: "Functions", create: () => functionsView(report) },
-    { id: "paths", title: "Paths", create: () => pathsView(report) },
-    { id: "source", title: "Source", create: () => sourceView(report) },
-    { id: "loops", title: "Loops", create: () => loopsView(report) },
-    { id: "branches", title: "Branches", create: () => branchesView(report) },
+    { id: "overview", title: "Overview", create: overviewView },
+    { id: "flame", title: "Flame graph", create: flameView },
+    { id: "functions", title: "Functions", create: functionsView },
+    { id: "paths", title: "Paths", create: pathsView },
+    { id: "source", title: "Source", create: sourceView },
+    { id: "loops", title: "Loops", create: loopsView },
+    { id: "branches", title: "Branches", create: branchesView },
   ];
 }
 
-function diffViews(index) {
+function diffViews() {
   return [
-    { id: "flame", title: "Flame graph", create: () => diffFlameView(index) },
-    { id: "functions", title: "Functions", create: () => changesView(index) },
+    { id: "flame", title: "Flame graph", create: diffFlameView },
+    { id: "functions", title: "Functions", create: changesView },
   ];
 }
 
 loadPart("index")
   .then((index) => {
     document.title = `${index.subject} – pathprof`;
-    const views = index.kind === "diff" ? diffViews(index) : reportViews(index);
-    startShell({ subject: index.subject, warnings: index.warnings, views });
+    const isDiff = index.kind === "diff";
+    const views = isDiff ? diffViews() : reportViews(index);
+    const subject = isDiff ? index : new Report(index);
+    startShell({
+      title: index.subject,
+      warnings: index.warnings,
+      views,
+      subjectFor: () => subject,
+    });
   })
   .catch(showFailure);

@@ -1,37 +1,13 @@
-// The profile as the views see it: functions and files by number, links to them, and their figures
-// with the marks that say how far they can be trusted.
+// The profile as the views see it: functions and files by number, links to them, and their figures.
 
 import { html, span } from "./dom.js";
-import { baseName, count, duration, fitName } from "./format.js";
+import { baseName, duration } from "./format.js";
+import { findFunction, functionKeys, noSuchFunction } from "./function_keys.js";
+import { marked, markedCount, markedTime } from "./marks.js";
 import { loadPart } from "./parts.js";
 import { routeTo } from "./route.js";
 import { HighlightedSource } from "./source/highlight.js";
-
-// Indexed by Certainty (figures.h).
-const CERTAINTIES = [
-  null,
-  { mark: "≥", title: "A lower bound" },
-  { mark: "~", title: "Approximate" },
-];
-
-function marked(mark, title, text) {
-  return html("span", { title }, span("mark", mark), text);
-}
-
-export function markedCount(value, certainty, format = count) {
-  const doubt = value === null ? null : CERTAINTIES[certainty];
-  return doubt ? marked(doubt.mark, doubt.title, format(value)) : format(value);
-}
-
-/** `error` is 0 for a time that its uncertainty could not move by over 1%. */
-export function markedTime(ns, error) {
-  if (!error || ns === null) return duration(ns);
-  return marked("~", `An estimate: ± ${duration(error)}`, duration(ns));
-}
-
-export function estimatedTime(ns) {
-  return marked("~", "Estimated from the instructions that ran", duration(ns));
-}
+import { nameOf } from "./widgets/panels.js";
 
 export class Report {
   #sources = new Map();
@@ -39,6 +15,7 @@ export class Report {
 
   constructor(index) {
     Object.assign(this, index);
+    this.functions.listed = this.functions.name.map(() => true);
     this.functionCount = this.functions.name.length;
   }
 
@@ -54,6 +31,7 @@ export class Report {
     if (!this.#sources.has(file)) {
       const prepare = ({ text, lines, decisions, problem }) => ({
         text: new HighlightedSource(text),
+        lines,
         figures: new Map(lines.map((figures) => [figures.line, figures])),
         decisions: new Map(decisions.map(({ line, chips }) => [line, chips])),
         problem,
@@ -64,20 +42,36 @@ export class Report {
   }
 
   /** The function that a route's parameters name, or -1. */
-  findFunction({ f, n = 0 }) {
-    const { name, namesake } = this.functions;
-    return name.findIndex((candidate, id) => candidate === f && namesake[id] === Number(n));
+  findFunction(parameters) {
+    return findFunction(this.functions, parameters);
+  }
+
+  /** Why the function that they name is not to be seen, if it is not. */
+  problemWith(parameters) {
+    return this.findFunction(parameters) < 0 && noSuchFunction(parameters);
+  }
+
+  functionKeys(id) {
+    return functionKeys(this.functions, id);
   }
 
   functionRoute(view, id, more = {}) {
-    const { name, namesake } = this.functions;
-    return routeTo(view, { f: name[id], n: namesake[id] || null, ...more });
+    return routeTo(view, { ...this.functionKeys(id), ...more });
   }
 
   functionLink(id, view = "functions", more = {}) {
     if (id === null) return span("muted", "outside profiled code");
-    const attributes = { href: this.functionRoute(view, id, more), title: this.functions.name[id] };
-    return html("a", { class: "code", ...attributes }, fitName(this.functions.short[id]));
+    const { name, short } = this.functions;
+    const href = this.functionRoute(view, id, more);
+    return html("a", { class: "function", href }, nameOf(short[id], name[id]));
+  }
+
+  isFolded() {
+    return false;
+  }
+
+  fileNs(file) {
+    return this.files[file].ns;
   }
 
   /** Where a loop or a decision is: its line, if that is known, and its function's paths. */
@@ -116,8 +110,20 @@ export class Report {
     return markedTime(cpu[id], (selfError[id] * cpu[id]) / self[id]);
   }
 
+  waitingNs(id) {
+    const { self, cpu } = this.functions;
+    return self[id] === null ? null : self[id] - cpu[id];
+  }
+
+  waitingTime(id) {
+    return this.waitingNs(id) === 0 ? span("muted", "0") : duration(this.waitingNs(id));
+  }
+
   totalTime(id) {
-    return markedTime(this.functions.total[id], this.functions.totalError[id]);
+    const { self, total, totalError } = this.functions;
+    if (self[id] !== null || total[id] === null) return markedTime(total[id], totalError[id]);
+    const title = "Only the calls that it made. It was inlined, and its own code is its callers'.";
+    return marked("≥", title, duration(total[id]));
   }
 
   /** What functions are ranked by: self time, or without timers calls. */

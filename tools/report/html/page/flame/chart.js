@@ -12,6 +12,7 @@ const MIN_PIXELS = 2;
 const MAX_FRAMES = 3000;
 const MAX_DEPTH = 200;
 const MAX_ANCESTORS = 16;
+const REST_MS = 250;
 
 // The library's input for `zoom` and what lies beneath it, or null if that is too much to draw.
 function visibleTree(zoom, minWidth, label) {
@@ -35,6 +36,8 @@ export class FlameChart {
   #options;
   #zoom;
   #cursor;
+  #hovered;
+  #resting;
   #drawnWidth = 0;
   #elements = new Map();
 
@@ -48,7 +51,6 @@ export class FlameChart {
       "aria-label": "Flame graph. Arrow keys move, Enter zooms and Escape zooms out.",
       "data-start": true,
       onkeydown: (event) => this.#onKey(event),
-      onmouseleave: () => this.#cursor && options.onPoint(this.#cursor),
     });
     new ResizeObserver(() => {
       const width = this.#room;
@@ -57,7 +59,7 @@ export class FlameChart {
   }
 
   draw(zoom) {
-    const { label, onZoom, onPoint } = this.#options;
+    const { label, onZoom } = this.#options;
     const width = (this.#drawnWidth = this.#room);
     const letters = (frame) => (Math.min(frame.width / zoom.width, 1) * width) / LETTER_WIDTH - 2;
     const fitted = (frame) => label(frame, letters(frame));
@@ -70,17 +72,23 @@ export class FlameChart {
       .cellHeight(ROW_HEIGHT)
       .inverted(true)
       .transitionDuration(0)
-      .label((node) => node.data.name)
-      .onHover((node) => onPoint(node.data.frame));
+      .label((node) => node.data.name);
     select(setChildren(this.element)).datum(tree).call(chart);
 
     const frames = select(this.element).selectAll("g.frame");
     frames.on("click", (_, node) => onZoom(node.data.frame));
+    frames.on("mousemove", (_, node) => this.#hover(node.data.frame));
+    frames.on("mouseleave", () => this.#hover(undefined));
     frames.classed("above", (node) => node.data.above);
     this.#elements = new Map(frames.nodes().map((g) => [select(g).datum().data.frame, g]));
     this.#zoom = zoom;
     this.repaint();
     this.#moveTo(zoom);
+  }
+
+  /** Opens the frame under the mouse, or else that at the cursor. */
+  open() {
+    this.#options.onOpen(this.#hovered ?? this.#cursor);
   }
 
   repaint() {
@@ -92,9 +100,21 @@ export class FlameChart {
     return Math.max(this.element.clientWidth - padding, 0);
   }
 
+  // The cursor follows the mouse only where that rests, so it stays on a frame while the mouse
+  // crosses others on its way to that frame's links.
+  #hover(frame) {
+    if (frame === this.#hovered) return;
+    this.#hovered = frame;
+    clearTimeout(this.#resting);
+    if (frame) this.#resting = setTimeout(() => this.#moveTo(frame), REST_MS);
+    this.#options.onPoint(frame ?? this.#cursor);
+  }
+
   #moveTo(frame) {
     const element = this.#elements.get(frame);
     if (!element) return;
+    clearTimeout(this.#resting);
+    this.#hovered = undefined;
     this.#elements.get(this.#cursor)?.classList.remove("cursor");
     this.#cursor = frame;
     element.classList.add("cursor");
@@ -112,7 +132,7 @@ export class FlameChart {
       ArrowRight: () => this.#moveTo(beside(1)),
       Enter: () => this.#options.onZoom(cursor),
       Escape: () => this.#options.onZoom(null),
-      o: () => this.#options.onOpen(cursor),
+      o: () => this.open(),
     }[event.key];
     if (!action || !cursor || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

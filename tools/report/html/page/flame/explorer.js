@@ -3,8 +3,10 @@
 
 import { div, html, setChildren, span } from "../dom.js";
 import { fitName, percent } from "../format.js";
-import { replaceRoute, routeTo } from "../route.js";
-import { matcher, searchBox, segmented } from "../widgets/controls.js";
+import { go } from "../route.js";
+import { matching } from "../search.js";
+import { searchBox, segmented } from "../widgets/controls.js";
+import { nameOf } from "../widgets/panels.js";
 import { FlameChart } from "./chart.js";
 import { ALL, bottomUp, matchedWidth, topDown } from "./frames.js";
 
@@ -12,92 +14,81 @@ const DIRECTIONS = { down: "Top-down", up: "Bottom-up" };
 
 /**
  * `subject` says what is drawn:
- *   names, shortNames         by a frame's number
- *   widths                    the choice of what sizes frames, as { value: title }
- *   load(parameters)          gives { tree, weights }, for `parameters.width` among others
- *   colour(frame, graph)      a CSS colour
- *   describe(frame, graph)    a frame's figures
- *   open(frame)               the route of its function, or null
- *   legend                    [colour, meaning] pairs
- *   controls(parameters, go)  any further controls
+ *   names, shortNames       by a frame's number
+ *   choices                 its buttons, as { key: [label, { value: title }] }
+ *   load(chosen)            gives { tree, weights } for the values of those keys and of `direction`
+ *   colour(frame, graph)    a CSS colour. `graph` has `root`, and all that `load` took and gave
+ *   describe(frame, graph)  a frame's figures
+ *   open(frame)             the route of its function, or null
+ *   legend                  [colour, meaning] pairs
  */
 export class FlameExplorer {
   #subject;
-  #parameters = {};
   #graph;
   #zoom;
   #matches = () => false;
   #found = span("found");
-  #more = span("more");
   #pointed = html("div", { class: "pointed", "aria-live": "polite" });
-  #direction = segmented("Direction", DIRECTIONS, (direction) => this.#go({ direction }));
-  #width;
-  #search;
+  #choices;
   #chart;
 
   constructor(subject) {
     this.#subject = subject;
-    this.#width = segmented("Width", subject.widths, (width) => this.#go({ width }));
+    this.#choices = [
+      ["direction", segmented("Direction", "direction", DIRECTIONS, { zoom: null })],
+      ...Object.entries(subject.choices).map(([key, [label, titles]]) => [
+        key,
+        segmented(label, key, titles),
+      ]),
+    ];
     this.#chart = new FlameChart({
       label: ({ name }, letters) =>
         name === ALL ? "all" : fitName(subject.shortNames[name], letters),
       paint: (frame, element) => this.#paint(frame, element),
-      onZoom: (frame) => this.#go({ zoom: frame?.trail.join(".") }),
+      onZoom: (frame) => go({ zoom: frame?.trail.join(".") }),
       onPoint: (frame) => this.#point(frame),
       onOpen: (frame) => subject.open(frame) && location.assign(subject.open(frame)),
     });
-    const onSearch = (q) => replaceRoute(routeTo("flame", { ...this.#parameters, q }));
-    this.#search = searchBox("Search", onSearch, () => this.#chart.element);
     const legend = subject.legend.map(([colour, meaning]) =>
       span("key", html("i", { style: `background: ${colour}` }), meaning),
     );
-    this.element = div(
-      "view",
-      div(
-        "toolbar",
-        [this.#direction.element, this.#width.element, this.#more, this.#search, this.#found],
-        span("legend", legend),
-      ),
-      this.#chart.element,
-      this.#pointed,
+    const toolbar = div(
+      "toolbar",
+      this.#choices.map(([, choice]) => choice.element),
+      searchBox("Search", "q", () => this.#chart.element),
+      this.#found,
+      span("legend", legend),
     );
+    toolbar.addEventListener("keydown", ({ key, target }) => {
+      if (key === "o" && target.matches("button")) this.#chart.open();
+    });
+    this.element = div("view", toolbar, this.#chart.element, this.#pointed);
   }
 
   async show(parameters) {
-    const widths = Object.keys(this.#subject.widths);
-    const width = widths.includes(parameters.width) ? parameters.width : widths[0];
-    const direction = parameters.direction === "up" ? "up" : "down";
-    const key = JSON.stringify([width, direction, parameters.thread]);
-    this.#parameters = parameters;
+    const chosen = Object.fromEntries(
+      this.#choices.map(([key, choice]) => [key, choice.show(parameters)]),
+    );
+    const key = JSON.stringify(chosen);
     if (key !== this.#graph?.key) {
-      const { tree, weights } = await this.#subject.load({ ...parameters, width });
-      if (parameters !== this.#parameters) return;
-      const root = (direction === "up" ? bottomUp : topDown)(tree, weights);
-      this.#graph = { key, tree, weights, root, width, direction };
-      this.#direction.set(direction);
-      this.#width.set(width);
-      setChildren(
-        this.#more,
-        this.#subject.controls?.(parameters, (change) => this.#go(change)),
-      );
+      const { tree, weights } = await this.#subject.load(chosen);
+      const root = (chosen.direction === "up" ? bottomUp : topDown)(tree, weights);
+      this.#graph = { key, tree, weights, root, ...chosen };
     }
-    this.#find(parameters.q ?? "");
-    const zoom = this.#graph.root.follow(parameters.zoom?.split(".").map(Number) ?? []);
+    this.#find(parameters.q);
+    const trail = parameters.zoom?.split(".").map(Number) ?? [];
+    const zoom = this.#graph.root.follow(trail);
     if (zoom === this.#zoom) this.#chart.repaint();
     else this.#chart.draw((this.#zoom = zoom));
-  }
-
-  #go(change) {
-    location.assign(routeTo("flame", { ...this.#parameters, zoom: null, ...change }));
+    if (zoom.width === 0) return "No stack has any such time.";
+    return zoom.trail.length < trail.length && "The zoomed frame has no time in this graph.";
   }
 
   #find(query) {
-    if (document.activeElement !== this.#search) this.#search.value = query;
     const { names, shortNames } = this.#subject;
     const { tree, weights, root } = this.#graph;
-    const test = matcher(query);
-    const matching = query ? names.map((name, i) => test(shortNames[i]) || test(name)) : [];
-    this.#matches = (name) => !!matching[name];
+    const found = query ? matching(query, shortNames, names) : [];
+    this.#matches = (name) => !!found[name];
     this.#chart.element.classList.toggle("searching", !!query);
     const share = () => percent(matchedWidth(tree, weights.width, this.#matches), root.width);
     setChildren(this.#found, query && `${share()} matched`);
@@ -111,15 +102,14 @@ export class FlameExplorer {
   }
 
   #point(frame) {
-    const name = frame.name === ALL ? "all" : this.#subject.names[frame.name];
-    const href = this.#subject.open(frame);
+    const { names, shortNames, open, describe } = this.#subject;
+    const name = frame.name === ALL ? "all" : shortNames[frame.name];
+    const href = open(frame);
+    const facts = describe(frame, this.#graph).map((fact) => fact && span("", fact));
     setChildren(
       this.#pointed,
-      div("name code", href ? html("a", { href }, name) : name),
-      div(
-        "about",
-        this.#subject.describe(frame, this.#graph).map((fact) => fact && span("", fact)),
-      ),
+      html(href ? "a" : "span", { href, title: names[frame.name] }, nameOf(name)),
+      div("about", facts),
     );
   }
 }

@@ -38,7 +38,7 @@ class Frame {
     let frame = this;
     for (const name of trail) {
       const next = frame.children.find((child) => child.name === name);
-      if (!next) break;
+      if (!next?.width) break;
       frame = next;
     }
     return frame;
@@ -121,4 +121,10 @@ export function matchedWidth(tree, width, matches) {
     if (beneathMatch[node]) sum += width[node];
   });
   return sum;
+}
+
+/** Two standard deviations of a frame's width, from each node's `selfVariance` and `totalVariance`. */
+export function errorOf(frame, { selfVariance, totalVariance }, direction) {
+  const variances = direction === "up" ? selfVariance : totalVariance;
+  return 2 * Math.sqrt(frame.sources.reduce((sum, node) => sum + (variances[node] ?? 0), 0));
 }

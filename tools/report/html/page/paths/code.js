@@ -44,8 +44,9 @@ export class GraphCode {
 
   /** The line that best stands for a block: its branch, or its first line that is not a helper's. */
   headline({ branch, edges, places }) {
-    if (branch && edges.length > 1) return branch;
-    return places.find((place) => this.owner(place) === this.owner(branch)) ?? places[0];
+    if (edges.length > 1 && places.includes(branch)) return branch;
+    const decided = this.details.outcomes[edges[0]?.outcomes[0]]?.place;
+    return places.find((place) => this.owner(place) === this.owner(branch)) ?? places[0] ?? decided;
   }
 
   /** The definition of the function whose source a place is. Templates' instances share one. */

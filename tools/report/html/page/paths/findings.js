@@ -18,18 +18,28 @@ export function usualWayList({ usualWays }) {
   return [html("h2", {}, "The usual way through"), div("scroll", usualWays.map(item))];
 }
 
-/** Each pair links to the costliest path that has both outcomes. */
-export function correlationList({ correlations, paths }, chosenPath, pathRoute) {
+const hasBoth = ({ first, second }, path) =>
+  path.outcomes.includes(first) && path.outcomes.includes(second);
+
+/** Each pair links to the costliest path that has both outcomes, by `route(path, letter)`. */
+export function correlationList({ correlations, paths }, route) {
   if (correlations.length === 0) return null;
-  const item = ({ first, second, text }, index) => {
-    const hasBoth = (path) => path.outcomes.includes(first) && path.outcomes.includes(second);
-    const example = paths.find(hasBoth);
+  const item = (pair, index) => {
+    const example = paths.find((path) => hasBoth(pair, path));
+    const letter = correlationLetter(index);
     return html(
       "a",
-      { class: hasBoth(chosenPath) ? "pair lit" : "pair", href: example && pathRoute(example) },
-      span("letter", correlationLetter(index)),
-      withQuotations(text),
+      { class: "pair", href: example && route(example, letter) },
+      span("letter", letter),
+      withQuotations(pair.text),
     );
   };
   return [html("h2", {}, "Branches that go together"), div("scroll", correlations.map(item))];
+}
+
+/** Lights up the pairs in `list` that the path has. */
+export function lightCorrelations(list, { correlations }, path) {
+  list.querySelectorAll(".pair").forEach((item, index) => {
+    item.classList.toggle("lit", !!path && hasBoth(correlations[index], path));
+  });
 }

@@ -28,21 +28,22 @@ function choosePlaces(code, { definition, known, lit }, leading) {
   return [...shown].sort((a, b) => a - b).slice(0, MOST_LINES);
 }
 
-function sectionsOf(code, graph, lit, decisions) {
+function sectionsOf(code, known, lit, decisions, guest) {
   const byOwner = (places) =>
     Map.groupBy(
       [...places].filter((place) => code.source(place)),
       (place) => code.owner(place),
     );
-  const known = byOwner(new Set(graph.blocks.flatMap((block) => block.places)));
+  const knownBy = byOwner(known);
   const own = code.definition(code.id);
   const sections = [...byOwner(lit)].map(([definition, places]) => ({
     definition,
-    known: known.get(definition) ?? places,
+    known: knownBy.get(definition) ?? places,
     lit: places,
     weight: places.filter((place) => decisions.has(place)).length + (definition === own) / 2,
   }));
-  return sections.sort((a, b) => b.weight - a.weight);
+  const isGuest = ({ definition }) => definition === guest;
+  return sections.sort((a, b) => isGuest(b) - isGuest(a) || b.weight - a.weight);
 }
 
 function decisionChip({ text, share }) {
@@ -50,14 +51,31 @@ function decisionChip({ text, share }) {
   return html("span", { class: "chip", title }, `${text} `, span("share", share));
 }
 
-/** `path` may be undefined, and then all that ran is lit. */
-export function sourcePane(report, code, graph, path) {
+// The two may lie too far apart to be seen together in their places.
+function pairBox(code, { first, second }) {
+  const row = (index) => {
+    const outcome = code.details.outcomes[index];
+    const where = outcome.place ? code.name(outcome.place) : "";
+    return div(
+      "",
+      span("muted", where),
+      span("code", code.text(outcome.place).trim()),
+      decisionChip(outcome),
+    );
+  };
+  return div("chosen-pair", row(first), row(second));
+}
+
+/** It takes what `chosenBy` gives. With no path, all that ran is lit. */
+export function sourcePane(report, code, { named, id, graph, path, pair }) {
   const blocks =
-    path?.blocks.map((id) => graph.blocks[id]) ?? graph.blocks.filter((block) => block.count > 0);
+    path?.blocks.map((block) => graph.blocks[block]) ??
+    graph.blocks.filter((block) => block.count > 0);
   const { outcomes } = code.details;
   const told = path?.outcomes.map((index) => outcomes[index]) ?? [];
   const decisions = Map.groupBy(told, ({ place }) => place);
   const lit = new Set([...blocks.flatMap((block) => block.places), ...decisions.keys()]);
+  const known = new Set(graph.blocks.flatMap((block) => block.places));
   const lettersAt = (place) =>
     correlationLetters(code.details, (index) => outcomes[index].place === place);
   const indent = (place) => code.text(place).match(/^\s*/)[0];
@@ -74,15 +92,18 @@ export function sourcePane(report, code, graph, path) {
     element.style.marginLeft = `min(${Math.max(margin, 0)}ch, 50%)`;
     return element;
   };
+
+  // A line that the optimiser left no code of, as it often does a `return`, may have run or not.
+  const state = (place) => (lit.has(place) ? "lit" : known.has(place) ? "passed" : "");
   const row = (place, i, places) => [
     i > 0 && place > places[i - 1] + 1 && div("gap", plural(place - places[i - 1] - 1, "line")),
     div(
-      lit.has(place) ? "line lit" : "line",
+      `line ${state(place)}`,
       span("number line-number", lineOf(place)),
       text(place, indentWidth(place) - indentWidth(places[0])),
     ),
   ];
-  const sections = sectionsOf(code, graph, lit, decisions);
+  const sections = sectionsOf(code, known, lit, decisions, named !== id && code.definition(named));
   const section = ({ definition }, i) =>
     div(
       i === 0 ? "lines leading" : "lines",
@@ -95,7 +116,7 @@ export function sourcePane(report, code, graph, path) {
       choosePlaces(code, sections[i], i === 0).map(row),
     );
 
-  const heading = html("h2", {}, "Source");
+  const heading = html("h2", {}, "Source", !path && html("small", {}, " · all that ran"));
   if (sections.length === 0)
     return [
       heading,
@@ -109,6 +130,7 @@ export function sourcePane(report, code, graph, path) {
   return [
     heading,
     warningList(problem ? [problem] : []),
+    pair && pairBox(code, pair),
     html(
       "div",
       { class: "scroll listing", tabindex: 0, "aria-label": "Source" },

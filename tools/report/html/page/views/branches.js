@@ -3,7 +3,7 @@
 import { div, html, span } from "../dom.js";
 import { count, percent, plural } from "../format.js";
 import { loadPart } from "../parts.js";
-import { markedCount } from "../report.js";
+import { markedCount } from "../marks.js";
 import { bar, card, emptyView, table, withQuotations } from "../widgets/panels.js";
 
 const ARMS_OPEN = 8;

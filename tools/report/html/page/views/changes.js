@@ -1,80 +1,100 @@
 // The table of functions in a comparison, the greatest change first.
 
 import { div, html, setChildren, span } from "../dom.js";
-import { count, duration, fitName, plural, signed } from "../format.js";
-import { matcher, searchBox } from "../widgets/controls.js";
-import { warningList } from "../widgets/panels.js";
-import { SortableTable } from "../widgets/sortable_table.js";
+import { count, countWidth, duration, plural, signed } from "../format.js";
+import { findFunction, functionKeys, noSuchFunction } from "../function_keys.js";
+import { markedCount, markedTime } from "../marks.js";
+import { go } from "../route.js";
+import { matching } from "../search.js";
+import { searchBox, segmented } from "../widgets/controls.js";
+import { nameAndPlace, nameOf } from "../widgets/panels.js";
+import { SortableTable, TIME_WIDTH } from "../widgets/sortable_table.js";
+import { CLOCKS, comparisonBanner, WITHIN_NOISE } from "./diff_banner.js";
+
+const TIMES = { format: duration, mark: markedTime, width: () => TIME_WIDTH };
+const COUNTS = { format: count, mark: markedCount, width: countWidth };
 
 // The old figure, the new one and their difference, which sorts by its size.
-function columnsFor(what, { before, after, error, exact }, format) {
+function columnsFor(what, changes, { format, mark, width }) {
+  const { before, after, beforeDoubt, afterDoubt, error, exact } = changes;
   const difference = (id) =>
     before[id] === null || after[id] === null ? null : after[id] - before[id];
-  const side = (title, values) => ({
-    title,
-    width: "7rem",
+  const common = { width: Math.max(width(before), width(after), TIME_WIDTH) + 1 };
+  const side = (title, values, doubts) => ({
+    ...common,
+    id: `${title}-${what}`.toLowerCase(),
+    title: `${title} ${what}`,
     key: (id) => values[id],
-    cell: (id) => format(values[id]),
+    cell: (id) => mark(values[id], doubts[id]),
   });
   const cell = (id) => {
     const value = difference(id);
     if (!value) return span("muted", value ?? "–");
     const text = [!exact[id] && span("mark", "~"), signed(value, format)];
     if (Math.abs(value) > error[id]) return span(value > 0 ? "slower" : "faster", text);
-    return html("span", { class: "muted", title: "Sampling alone could explain this" }, text);
+    return html("span", { class: "muted", title: WITHIN_NOISE }, text);
+  };
+
+  // A change that noise could explain comes after all that it could not.
+  const key = (id) => {
+    const size = difference(id) && Math.abs(difference(id));
+    return size === null || size > error[id] ? size : -1 / (1 + size);
   };
   return [
-    side(`Old ${what}`, before),
-    side(`New ${what}`, after),
-    {
-      title: "Change",
-      width: "7.5rem",
-      key: (id) => difference(id) && Math.abs(difference(id)),
-      cell,
-    },
+    side("Old", before, beforeDoubt),
+    side("New", after, afterDoubt),
+    { ...common, id: what.toLowerCase(), title: "Change", key, cell },
   ];
 }
 
-export function changesView({ before, after, functions, warnings }) {
-  const timed = before.wall !== null && after.wall !== null;
+function changeTable(functions, times) {
+  const { name, short, place, onlyIn } = functions;
+  const where = (id) => [onlyIn[id] && html("b", {}, `only in the ${onlyIn[id]} `), place[id]];
   const columns = [
     {
+      id: "name",
       title: "Function",
-      width: "minmax(12rem, 1fr)",
-      text: true,
-      key: (id) => fitName(functions.short[id], 60),
-      cell: (id) => [
-        html(
-          "span",
-          { class: "code", title: functions.name[id] },
-          fitName(functions.short[id], 60),
-        ),
-        span("place", functions.place[id]),
-      ],
+      key: (id) => short[id],
+      cell: (id) => nameAndPlace(nameOf(short[id], name[id]), where(id)),
     },
-    ...(timed ? columnsFor("self", functions.self, duration) : []),
-    ...(timed ? columnsFor("total", functions.total, duration) : []),
-    ...columnsFor("calls", functions.calls, count),
+    ...times.flatMap((what) => columnsFor(what, functions[what.toLowerCase()], TIMES)),
+    ...columnsFor("calls", functions.calls, COUNTS),
   ];
-  const length = functions.name.length;
-  const table = new SortableTable({
+  return new SortableTable({
     label: "Functions",
-    length,
+    length: name.length,
     columns,
-    sortBy: columns[3],
-    onSelect() {},
+    usualSort: columns[3].id,
+    onSelect: (id, gesture) => go(functionKeys(functions, id), gesture),
   });
-  table.body.dataset.start = "";
+}
+
+export function changesView(index) {
+  const { before, after, functions } = index;
+  const timed = before.wall !== null && after.wall !== null;
+  const timesBy = timed ? { wall: ["self", "total"], cpu: ["CPU"] } : { wall: [], cpu: [] };
+  const tables = {};
+  let table;
+  const clocks = segmented("Clock", "clock", CLOCKS, { sort: null });
+  const search = searchBox("Filter", "q", () => table.body, { f: null, n: null });
   const found = span("found");
-  const filter = (query) => {
-    const matches = matcher(query);
-    table.filter((id) => matches(functions.name[id]));
-    setChildren(found, plural(table.length, "function"));
-  };
-  const search = searchBox("Filter", filter, () => table.body);
-  const banner = !timed && warnings.length > 0 && div("banner", warningList(warnings));
-  return {
-    element: div("view", banner, div("toolbar", search, found), div("split whole", table.element)),
-    show: ({ q = "" }) => filter((search.value = q)),
-  };
+  const holder = div("split whole");
+
+  function show(parameters) {
+    const { q = "" } = parameters;
+    const clock = clocks.show(parameters);
+    table = tables[clock] ??= changeTable(functions, timesBy[clock]);
+    if (!table.element.isConnected) setChildren(holder, table.element);
+    table.show(parameters, q, () => {
+      const matches = matching(q, functions.short, functions.name);
+      return (id) => matches[id];
+    });
+    const named = findFunction(functions, parameters);
+    table.select(named);
+    setChildren(found, plural(table.rows.length, "function"));
+    return named < 0 && noSuchFunction(parameters);
+  }
+
+  const toolbar = div("toolbar", timed && clocks.element, search, found);
+  return { element: div("view", !timed && comparisonBanner(index), toolbar, holder), show };
 }

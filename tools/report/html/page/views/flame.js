@@ -1,11 +1,11 @@
-// The flame graph of a profile. Waiting is a frame of its own beneath the call that waited.
+// The flame graph of a profile.
 
 import { html } from "../dom.js";
 import { FlameExplorer } from "../flame/explorer.js";
-import { ALL } from "../flame/frames.js";
+import { ALL, errorOf } from "../flame/frames.js";
 import { duration, percent } from "../format.js";
+import { markedCount } from "../marks.js";
 import { loadPart } from "../parts.js";
-import { markedCount } from "../report.js";
 import { emptyView } from "../widgets/panels.js";
 
 // FrameKind (call_tree.h).
@@ -14,16 +14,20 @@ const SMALL_INLINED = 3;
 const LIBRARY = 4;
 const OVERHEAD = 6;
 
-// Adds a leaf named `waitingName` to each node that waited, and weighs nodes for `width`.
-function withWaiting(recorded, waitingName, width) {
+// Each node's own time of the kind that `width` names, with the part of it that was waiting.
+function weightsOf({ self, waiting }, width) {
+  if (width === "wall") return { width: self, shade: waiting };
+  if (width === "waiting") return { width: waiting, shade: waiting };
+  return { width: self.map((ns, node) => ns - waiting[node]), shade: self.map(() => 0) };
+}
+
+// Moves each node's waiting to a leaf of its own, named `waitingName`. Bottom-up has none, as
+// those leaves would be its roots, and would part a function's waiting from the rest of its time.
+function withWaitingLeaves(recorded, { width, shade }, waitingName) {
   const tree = { ...recorded, parent: [...recorded.parent], name: [...recorded.name] };
-  const onCpu = recorded.self.map((ns, node) => ns - recorded.waiting[node]);
-  const weights = {
-    width: width === "waiting" ? onCpu.map(() => 0) : onCpu,
-    shade: onCpu.map(() => 0),
-  };
-  recorded.waiting.forEach((ns, node) => {
-    if (ns === 0 || width === "cpu") return;
+  const weights = { width: width.map((ns, node) => ns - shade[node]), shade: shade.map(() => 0) };
+  shade.forEach((ns, node) => {
+    if (ns === 0) return;
     tree.parent.push(node);
     tree.name.push(waitingName);
     weights.width.push(ns);
@@ -32,7 +36,7 @@ function withWaiting(recorded, waitingName, width) {
   return { tree, weights };
 }
 
-function colour(frame, { tree }, report) {
+function colourOfKind(frame, tree, report) {
   const kind = tree.kind[frame.nodes[0]];
   if (frame.name === report.functionCount + 1) return "var(--frame-waiting)";
   if (frame.name === report.functionCount) return "var(--frame-plain)";
@@ -43,46 +47,40 @@ function colour(frame, { tree }, report) {
   return `color-mix(in oklab, var(--frame-own), var(--frame-own-2) ${Math.round(100 * shift)}%)`;
 }
 
+function colour(frame, { tree, root, direction }, report) {
+  const mostlyWaited = direction === "up" && frame.parent === root && frame.shade > frame.width / 2;
+  return mostlyWaited ? "var(--frame-waiting)" : colourOfKind(frame, tree, report);
+}
+
+// What a top-down frame, which is one node, says of its function there.
+function describeNode(node, tree) {
+  const { self, waiting, calls, callsCertainty, kind } = tree;
+  if (kind[node] === OVERHEAD) return [];
+  if (kind[node] === SMALL_INLINED) return ["inlined: its own code counts as its caller's"];
+  const onCpu =
+    waiting[node] > 0 ? `, ${duration(self[node] - waiting[node])} of it on the CPU` : "";
+  return [
+    `self ${duration(self[node])}${onCpu}`,
+    calls[node] !== null && [
+      markedCount(calls[node], callsCertainty[node]),
+      calls[node] === 1 ? " call" : " calls",
+    ],
+    kind[node] === INLINED && "inlined",
+  ];
+}
+
 function describe(frame, { tree, root, direction, width }, report) {
-  const down = direction === "down";
-  const errors = frame.sources.map((node) => (down ? tree.totalError : tree.selfError)[node] ?? 0);
-  const error = width === "waiting" ? 0 : Math.sqrt(errors.reduce((sum, e) => sum + e * e, 0));
-  const node = frame.nodes[0];
+  const error = width === "waiting" ? 0 : errorOf(frame, tree, direction);
   const isFunction = frame.name !== ALL && frame.name < report.functionCount;
-  const single = down && isFunction && frame.nodes.length === 1;
-  const own = frame.children.reduce((rest, child) => rest - child.width, frame.width);
+  const { file, line } = report.functions;
   return [
     html("b", {}, `${duration(frame.width)} (${percent(frame.width, root.width)})`),
     error > 0.01 * frame.width && `± ${duration(error)}, an estimate`,
     frame.name === report.overheadFunction && "the probes' cost",
-    down &&
-      isFunction &&
-      frame.name !== report.overheadFunction &&
-      `${duration(Math.max(own, 0))} in its own code`,
     width === "wall" && frame.shade > 0 && `${duration(frame.shade)} waiting`,
-    single &&
-      tree.calls[node] !== null && [
-        markedCount(tree.calls[node], tree.callsCertainty[node]),
-        tree.calls[node] === 1 ? " call" : " calls",
-      ],
-    single && tree.kind[node] === INLINED && "inlined",
-    single && tree.kind[node] === SMALL_INLINED && "inlined: its own code counts as its caller's",
-    isFunction &&
-      report.lineLink(report.functions.file[frame.name], report.functions.line[frame.name]),
+    ...(isFunction && direction === "down" ? describeNode(frame.nodes[0], tree) : []),
+    isFunction && report.lineLink(file[frame.name], line[frame.name]),
   ];
-}
-
-function threadChooser(report, chosen, go) {
-  const options = report.threads
-    .map(
-      (thread, i) =>
-        thread.hasTree && html("option", { value: i, selected: chosen === `${i}` }, thread.name),
-    )
-    .filter(Boolean);
-  if (options.length === 0) return null;
-  const onchange = (event) => go({ thread: event.target.value });
-  const all = html("option", { value: "" }, "All threads");
-  return html("select", { "aria-label": "Thread", onchange }, all, options);
 }
 
 export function flameView(report) {
@@ -95,10 +93,12 @@ export function flameView(report) {
   return new FlameExplorer({
     names: [...report.functions.name, ...extraNames],
     shortNames: [...report.functions.short, ...extraNames],
-    widths: { wall: "Wall", cpu: "CPU", waiting: "Waiting" },
-    async load({ thread, width }) {
-      const part = report.threads[thread]?.hasTree ? `tree-${thread}` : "tree";
-      return withWaiting(await loadPart(part), report.functionCount + 1, width);
+    choices: { width: ["Width", { wall: "Wall", cpu: "CPU", waiting: "Waiting" }] },
+    async load({ direction, width }) {
+      const tree = await loadPart("tree");
+      const weights = weightsOf(tree, width);
+      if (direction === "up") return { tree, weights };
+      return withWaitingLeaves(tree, weights, report.functionCount + 1);
     },
     colour: (frame, graph) => colour(frame, graph, report),
     describe: (frame, graph) => describe(frame, graph, report),
@@ -111,6 +111,5 @@ export function flameView(report) {
       ["var(--frame-waiting)", "waiting"],
       ...(report.overheadFunction === null ? [] : [["var(--frame-plain)", "probes"]]),
     ],
-    controls: ({ thread }, go) => threadChooser(report, thread, go),
   });
 }

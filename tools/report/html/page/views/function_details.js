@@ -1,24 +1,31 @@
 // One function's figures, callers and callees.
 
-import { div, html, span } from "../dom.js";
-import { count, duration, fitName, percent, plural } from "../format.js";
-import { markedCount, markedTime } from "../report.js";
+import { div, html } from "../dom.js";
+import { count, duration, percent, plural } from "../format.js";
+import { markedCount, markedTime } from "../marks.js";
 import { routeTo } from "../route.js";
-import { bar, figure, table } from "../widgets/panels.js";
+import { exactly } from "../search.js";
+import { bar, figure, nameAndPlace, table } from "../widgets/panels.js";
 
-function arcTable(report, id, title, { arcs, leftOut }) {
+const RECURSION =
+  "A recursive call has no time here: that is counted once, under the outermost call of its callee.";
+const NO_CALLERS = "Callers and callees come from timers. PATHPROF_MODE=all or time gives them.";
+
+function arcTable(report, id, kept, title, { arcs, leftOut }) {
   if (arcs.length === 0) return null;
-  const row = (arc) => [
-    bar(
-      arc.total / report.functions.total[id],
-      report.functionLink(arc.function),
-      arc.recursive && span("muted", " recursive"),
-    ),
-    markedTime(arc.total, arc.totalError),
-    markedCount(arc.calls, arc.callsCertainty),
-  ];
+  const whole = report.functions.total[id];
+  const row = (arc) => {
+    const ns = arc.recursive && arc.total === 0 ? null : arc.total;
+    const link = report.functionLink(arc.function, "functions", kept);
+    return [
+      bar(whole ? ns / whole : 0, nameAndPlace(link, arc.recursive && html("b", {}, "recursive"))),
+      percent(ns, whole),
+      markedTime(ns, arc.totalError),
+      markedCount(arc.calls, arc.callsCertainty),
+    ];
+  };
   return [
-    table([title, "Time", "Calls"], arcs.map(row)),
+    table([title, "Share", "Time", "Calls"], arcs.map(row)),
     leftOut > 0 && div("muted", `and ${count(leftOut)} more`),
   ];
 }
@@ -32,9 +39,9 @@ function figures(report, id, { longest }) {
   return div(
     "figures",
     figure("Calls", report.calls(id), mean),
+    total[id] !== null && figure("Total", report.totalTime(id), share(total[id])),
     timed && [
       figure("Self", report.selfTime(id), share(self[id])),
-      figure("Total", report.totalTime(id), share(total[id])),
       figure("Self on the CPU", report.cpuTime(id), `${duration(self[id] - cpu[id])} waiting`),
       probes[id] > 0 && figure("Probes", `~${duration(probes[id])}`, "in total, not in self"),
       longest > 0 &&
@@ -48,9 +55,8 @@ function figures(report, id, { longest }) {
 }
 
 function links(report, id, details) {
-  const { file, host, line, name, paths, total } = report.functions;
+  const { file, host, line, short, paths, total } = report.functions;
   const link = (href, text) => html("a", { class: "button", href }, text);
-  const exactName = `^${name[id].replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
   return div(
     "links",
     details.graphs &&
@@ -59,26 +65,27 @@ function links(report, id, details) {
     line[id] > 0 &&
       report.files[file[id]].included &&
       link(report.lineRoute(file[id], line[id]), "Source"),
-    total[id] > 0 && link(routeTo("flame", { q: exactName }), "In the flame graph"),
+    total[id] > 0 && link(routeTo("flame", { q: exactly(short[id]) }), "In the flame graph"),
   );
 }
 
-export async function functionDetails(report, id) {
+/** `kept` are the parameters that links to other functions keep. */
+export async function functionDetails(report, id, kept) {
   const details = await report.details(id);
+  const { callers, callees, remarks } = details;
   const { name, short, file, line } = report.functions;
+  const callersTitle = id === report.overheadFunction ? "Taken out of" : "Callers";
   return [
-    html("h2", { class: "code" }, fitName(short[id])),
-    name[id] !== fitName(short[id]) && div("signature code muted", name[id]),
+    html("h2", { class: "code" }, short[id]),
+    name[id] !== short[id] && div("signature code muted", name[id]),
     line[id] > 0 && div("muted", `${report.files[file[id]].path}:${line[id]}`),
-    details.remarks.map((remark) => html("p", { class: "remark" }, remark)),
+    remarks.map((remark) => html("p", { class: "remark" }, remark)),
     links(report, id, details),
     figures(report, id, details),
-    arcTable(
-      report,
-      id,
-      id === report.overheadFunction ? "Taken out of" : "Callers",
-      details.callers,
-    ),
-    arcTable(report, id, "Callees", details.callees),
+    arcTable(report, id, kept, callersTitle, callers),
+    arcTable(report, id, kept, "Callees", callees),
+    [...callers.arcs, ...callees.arcs].some((arc) => arc.recursive) &&
+      html("p", { class: "muted" }, RECURSION),
+    !report.summary.hasTimes && html("p", { class: "muted" }, NO_CALLERS),
   ];
 }

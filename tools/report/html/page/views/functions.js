@@ -1,119 +1,137 @@
 // The table of all functions, beside the details of the chosen one.
 
 import { div, html, setChildren, span } from "../dom.js";
-import { count, fitName, percent, plural } from "../format.js";
-import { replaceRoute } from "../route.js";
-import { matcher, searchBox, segmented } from "../widgets/controls.js";
-import { bar, empty } from "../widgets/panels.js";
-import { SortableTable } from "../widgets/sortable_table.js";
+import { count, countWidth, percent, plural } from "../format.js";
+import { go } from "../route.js";
+import { matching } from "../search.js";
+import { searchBox, segmented } from "../widgets/controls.js";
+import { bar, empty, nameAndPlace, nameOf } from "../widgets/panels.js";
+import { SortableTable, TIME_WIDTH } from "../widgets/sortable_table.js";
 import { functionDetails } from "./function_details.js";
 
-function columnsOf(report) {
-  const { name, short, calls, self, total, cpu, paths, file, line } = report.functions;
-  const { wall, hasTimes, hasPaths } = report.summary;
-  const timeColumn = (title, help, values, text) => ({
-    title,
-    help,
-    width: "9.5rem",
+const SHARE_WIDTH = 7;
+
+function nameColumn(report) {
+  const { name, short, file, line } = report.functions;
+  const place = (id) =>
+    id === report.overheadFunction ? "the probes' cost" : report.lineName(file[id], line[id]);
+  return {
+    id: "name",
+    title: "Function",
+    key: (id) => short[id],
+    cell: (id) => nameAndPlace(nameOf(short[id], name[id]), place(id)),
+  };
+}
+
+function timeColumns(report) {
+  const { self, total, cpu } = report.functions;
+  const { wall } = report.summary;
+  const withShare = (values, time) => ({
+    width: TIME_WIDTH + SHARE_WIDTH,
     key: (id) => values[id],
     cell: (id) =>
       bar(
         values[id] / wall,
-        text(id),
+        time(id),
         values[id] !== null && span("share", percent(values[id], wall)),
       ),
   });
-  const all = {
-    name: {
-      title: "Function",
-      width: "minmax(12rem, 1fr)",
-      text: true,
-      key: (id) => fitName(short[id]),
-      cell: (id) => [
-        html("span", { class: "code", title: name[id] }, fitName(short[id])),
-        span(
-          "place",
-          id === report.overheadFunction ? "the probes' cost" : report.lineName(file[id], line[id]),
-        ),
-      ],
+  return [
+    {
+      id: "self",
+      title: "Self",
+      help: "Wall time in its own code, on the CPU or waiting",
+      ...withShare(self, (id) => report.selfTime(id)),
     },
-    self:
-      hasTimes &&
-      timeColumn("Self", "Wall time in its own code", self, (id) => report.selfTime(id)),
-    total:
-      hasTimes &&
-      timeColumn("Total", "Wall time with its callees", total, (id) => report.totalTime(id)),
-    cpu: hasTimes && {
+    {
+      id: "cpu",
       title: "CPU",
-      help: "Self time that was not spent waiting",
-      width: "5.5rem",
+      help: "The part of its self time that was spent on the CPU",
+      width: TIME_WIDTH,
       key: (id) => cpu[id],
       cell: (id) => report.cpuTime(id),
     },
-    calls: {
-      title: "Calls",
-      width: "7.5rem",
-      key: (id) => calls[id],
-      cell: (id) => report.calls(id),
+    {
+      id: "waiting",
+      title: "Waiting",
+      help: "The rest of its self time",
+      width: TIME_WIDTH,
+      key: (id) => report.waitingNs(id),
+      cell: (id) => report.waitingTime(id),
     },
-    paths: hasPaths && {
-      title: "Paths",
-      help: "Distinct paths that ran",
-      width: "4.5rem",
-      key: (id) => paths[id],
-      cell: (id) => count(paths[id]),
+    {
+      id: "total",
+      title: "Total",
+      help: "Wall time with its callees",
+      ...withShare(total, (id) => report.totalTime(id)),
     },
-  };
-  return { columns: Object.values(all).filter(Boolean), sortBy: all.self || all.calls };
+  ];
+}
+
+function countColumns(report) {
+  const { calls, paths } = report.functions;
+  const column = (id, title, values, cell) => ({
+    id,
+    title,
+    width: countWidth(values),
+    key: (row) => values[row],
+    cell,
+  });
+  const distinct = column("paths", "Paths", paths, (id) => count(paths[id]));
+  return [
+    column("calls", "Calls", calls, (id) => report.calls(id)),
+    ...(report.summary.hasPaths ? [{ ...distinct, help: "Distinct paths that ran" }] : []),
+  ];
 }
 
 export function functionsView(report) {
-  const { name, ran } = report.functions;
+  const { name, short, ran, listed } = report.functions;
+  const { hasTimes } = report.summary;
   const table = new SortableTable({
     label: "Functions",
-    length: report.functionCount,
-    ...columnsOf(report),
-    onSelect: (id) => replaceRoute(report.functionRoute("functions", id)),
+    length: name.length,
+    columns: [
+      nameColumn(report),
+      ...(hasTimes ? timeColumns(report) : []),
+      ...countColumns(report),
+    ],
+    usualSort: hasTimes ? "self" : "calls",
+    onSelect: (id, gesture) => go(report.functionKeys(id), gesture),
   });
-  table.body.dataset.start = "";
   const found = span("found");
-  const details = html("aside", { class: "details", "aria-label": "The chosen function" });
-  const search = searchBox(
-    "Filter",
-    () => filter(scope),
-    () => table.body,
-  );
-  const scopes = segmented("Which functions", { ran: "That ran", all: "All" }, filter);
-  let scope;
-  let chosen;
+  const details = html("aside", {
+    class: "details",
+    tabindex: 0,
+    "aria-label": "The chosen function",
+  });
+  const unchoose = { f: null, n: null };
+  const search = searchBox("Filter", "q", () => table.body, unchoose);
+  const scopes = segmented("Which functions", "which", { ran: "That ran", all: "All" });
 
-  function filter(newScope) {
-    scopes.set((scope = newScope));
-    const matches = matcher(search.value);
-    table.filter((id) => (scope === "all" || ran[id]) && matches(name[id]));
-    const standIns = report.overheadFunction !== null && table.has(report.overheadFunction) ? 1 : 0;
-    setChildren(found, plural(table.length - standIns, "function"));
-  }
-
-  function firstFunction() {
-    const first = table.firstRow;
-    return first === report.overheadFunction ? (report.ranked[0] ?? first) : first;
+  function filter(query, scope) {
+    const inScope = (id) => listed[id] && (scope === "all" || ran[id]);
+    if (!query) return inScope;
+    const within = (names) => names.map((each, id) => (inScope(id) ? each : ""));
+    const matches = matching(query, within(short), within(name));
+    return (id) => inScope(id) && matches[id];
   }
 
   async function show(parameters) {
-    const id = (chosen =
-      parameters.f === undefined ? firstFunction() : report.findFunction(parameters));
-    if (id >= 0 && !table.has(id)) {
-      search.value = "";
-      filter(ran[id] ? scope : "all");
-    }
+    const named = report.findFunction(parameters);
+    const scope = scopes.show(parameters, named >= 0 && !ran[named] ? "all" : "ran");
+    table.show(parameters, `${scope} ${parameters.q}`, () => filter(parameters.q, scope));
+    const own = table.rows.filter((id) => id !== report.overheadFunction);
+    const first = own.find((id) => short[id] === parameters.q) ?? own[0] ?? table.rows[0];
+    const id = named >= 0 ? named : first;
     table.select(id);
+    setChildren(found, plural(own.length, "function"));
+    const kept = { sort: parameters.sort, which: parameters.which };
     const content =
-      id >= 0 ? await functionDetails(report, id) : empty("There is no such function.");
-    if (id === chosen) setChildren(details, content);
+      id >= 0 ? await functionDetails(report, id, kept) : empty("No function matches.");
+    setChildren(details, content).scrollTop = 0;
+    return report.problemWith(parameters);
   }
 
-  filter("ran");
   const toolbar = div("toolbar", search, scopes.element, found);
-  return { element: div("view", toolbar, div("split", table.element, details)), show };
+  return { element: div("view", toolbar, div("split functions", table.element, details)), show };
 }

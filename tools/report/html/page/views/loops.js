@@ -3,7 +3,7 @@
 import { div, html, span } from "../dom.js";
 import { count, percent, plural } from "../format.js";
 import { loadPart } from "../parts.js";
-import { estimatedTime } from "../report.js";
+import { estimatedTime } from "../marks.js";
 import { bar, card, emptyView, table } from "../widgets/panels.js";
 
 function histogram(buckets) {

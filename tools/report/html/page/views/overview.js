@@ -2,7 +2,7 @@
 
 import { div, html, span } from "../dom.js";
 import { count, duration, percent, plural, shortCount } from "../format.js";
-import { estimatedTime } from "../report.js";
+import { estimatedTime } from "../marks.js";
 import { bar, card, facts, figure, table, warningList } from "../widgets/panels.js";
 
 const ROWS = 12;

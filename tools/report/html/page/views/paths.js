@@ -2,12 +2,13 @@
 
 import { div, html, reveal, setChildren, span } from "../dom.js";
 import { count, duration, percent, plural } from "../format.js";
+import { chosenBy, pathKeys } from "../paths/choice.js";
 import { GraphCode } from "../paths/code.js";
-import { correlationList, usualWayList } from "../paths/findings.js";
+import { correlationList, lightCorrelations, usualWayList } from "../paths/findings.js";
 import { functionPicker } from "../paths/function_picker.js";
 import { graphPane } from "../paths/graph_pane.js";
 import { sourcePane } from "../paths/source_pane.js";
-import { replaceRoute } from "../route.js";
+import { go } from "../route.js";
 import { bar, empty, emptyView, warningList } from "../widgets/panels.js";
 import { VirtualList } from "../widgets/virtual_list.js";
 
@@ -46,10 +47,8 @@ function graphWarnings({ distinctPaths, paths }, { unfinished, exact }) {
 
 class PathExplorer {
   #report;
-  #parameters;
-  #id;
-  #details;
-  #graph;
+  #usual;
+  #chosen = {};
   #code;
   #title = span("title");
   #notes = div("notes");
@@ -60,29 +59,24 @@ class PathExplorer {
   #list = new VirtualList({
     label: "Paths",
     rowHeight: 46,
-    renderRow: (index) => pathRow(this.#details, this.#details.paths[index]),
-    onSelect: (index) => replaceRoute(this.#route(this.#details.paths[index])),
+    renderRow: (index) => pathRow(this.#chosen.details, this.#chosen.details.paths[index]),
+    onSelect: (index, gesture) => this.#goTo(this.#chosen.details.paths[index], gesture),
   });
 
   constructor(report, candidates) {
     this.#report = report;
-    this.#id = candidates[0];
+    this.#usual = candidates[0];
     this.#list.element.dataset.start = "";
-    const picker = functionPicker(report, candidates, (id) =>
-      replaceRoute(report.functionRoute("paths", id)),
+    const picker = functionPicker(report, candidates, (id, gesture) =>
+      go({ ...report.functionKeys(id), graph: null, path: null, pair: null }, gesture),
     );
-    const side = div(
-      "side",
-      html(
-        "h2",
-        {},
-        report.summary.hasTimes ? "Paths, by time with their calls" : "Paths, by times run",
-      ),
+    const order = report.summary.hasTimes ? "time with their calls" : "times run";
+    const side = div("side", html("h2", {}, `Paths, by ${order}`), [
       this.#notes,
       this.#list.element,
       this.#ways,
       this.#pairs,
-    );
+    ]);
     this.element = div(
       "view",
       div("toolbar", picker, this.#title),
@@ -91,49 +85,41 @@ class PathExplorer {
   }
 
   async show(parameters) {
-    const report = this.#report;
-    this.#parameters = parameters;
-    const named = parameters.f === undefined ? this.#id : report.findFunction(parameters);
-    // A function that was inlined everywhere is shown in the graph that ran it most.
-    const [id, wanted, block] = report.functions.host[named] ?? [named, Number(parameters.graph)];
-    const details = id >= 0 ? await report.details(id) : {};
-    const { graphs = [], paths = [] } = details;
-    const isChosen = ({ graph, numbers, blocks }) =>
-      graph === (wanted || 0) && (numbers.includes(parameters.path) || blocks.includes(block));
-    const path = paths.find(isChosen) ?? paths[0];
-    const graph = graphs.find(({ index }) => index === (path?.graph ?? wanted)) ?? graphs[0];
-    const code = graph && (await GraphCode.load(report, id, details, graph));
-    if (parameters !== this.#parameters) return;
+    const before = this.#chosen;
+    const chosen = await chosenBy(this.#report, parameters, this.#usual);
+    const { named, id, details, graph, path } = chosen;
+    if (graph && graph !== before.graph)
+      this.#code = await GraphCode.load(this.#report, id, details, graph);
+    this.#chosen = chosen;
+    if (details !== before.details) this.#list.reset(details?.paths.length ?? 0);
     if (!graph) {
-      this.#details = this.#graph = undefined;
-      this.#list.reset(0);
-      for (const element of [this.#title, this.#notes, this.#ways, this.#pairs, this.#flow])
-        setChildren(element);
-      setChildren(this.#source, empty("No function of that name has a graph that ran."));
-      return;
+      const parts = [this.#title, this.#notes, this.#ways, this.#pairs, this.#source, this.#flow];
+      for (const part of parts) setChildren(part);
+      return chosen.problem;
     }
-    this.#id = id;
-    this.#code = code;
-    if (details !== this.#details) {
-      this.#details = details;
-      this.#list.reset(paths.length);
-      setChildren(this.#ways, usualWayList(details));
-    }
-    if (graph !== this.#graph) this.#openGraph(graph, graphs);
-    this.#list.select(paths.indexOf(path));
-    this.#showPath(path);
+    if (graph !== before.graph || named !== before.named) this.#showTitle();
+    if (details !== before.details || named !== before.named) this.#showFindings();
+    this.#list.select(details.paths.indexOf(path));
+    this.#showPath();
+    return chosen.problem;
   }
 
-  #route(path) {
-    return this.#report.functionRoute("paths", this.#id, {
-      graph: path.graph || null,
-      path: path.numbers[0],
-    });
+  #goTo(path, gesture) {
+    go({ ...this.#report.functionKeys(this.#chosen.named), ...pathKeys(path) }, gesture);
   }
 
-  #openGraph(graph, graphs) {
+  #showFindings() {
+    const { named, details } = this.#chosen;
+    const route = (path, pair) =>
+      this.#report.functionRoute("paths", named, { ...pathKeys(path), pair });
+    setChildren(this.#ways, usualWayList(details));
+    setChildren(this.#pairs, correlationList(details, route));
+  }
+
+  #showTitle() {
     const report = this.#report;
-    this.#graph = graph;
+    const { named, id, details, graph } = this.#chosen;
+    const { graphs, distinctPaths } = details;
     const entries = graph.hasPaths
       ? graphs.reduce((sum, each) => sum + each.entries, 0)
       : graph.entries;
@@ -142,7 +128,7 @@ class PathExplorer {
         "a",
         {
           class: "button",
-          href: report.functionRoute("paths", this.#id, { graph: index }),
+          href: report.functionRoute("paths", id, { graph: index }),
           "aria-current": index === graph.index && "true",
           title: "Units compiled this function to different graphs",
         },
@@ -150,11 +136,12 @@ class PathExplorer {
       );
     setChildren(
       this.#title,
-      report.functionLink(this.#id),
+      named !== id && [report.functionLink(named), span("muted", "inlined in")],
+      report.functionLink(id),
       span(
         "muted",
         `entered ${plural(entries, "time")}`,
-        graph.hasPaths && ` · ${plural(this.#details.distinctPaths, "path")} ran`,
+        graph.hasPaths && ` · ${plural(distinctPaths, "path")} ran`,
       ),
       !graph.hasPaths && graphs.length > 1 && graphs.map(graphLink),
     );
@@ -163,22 +150,19 @@ class PathExplorer {
       empty(
         "This function has edge counts only. Build with PATHPROF_MODE=all or paths to get paths.",
       );
-    setChildren(this.#notes, warningList(graphWarnings(this.#details, graph)), noPaths);
+    setChildren(this.#notes, warningList(graphWarnings(details, graph)), noPaths);
   }
 
-  #showPath(path) {
-    const graph = this.#graph;
+  #showPath() {
+    const { details, graph, path } = this.#chosen;
     const pickBlock = (block) => {
-      const through = this.#details.paths.find(
+      const through = details.paths.find(
         (each) => each.graph === graph.index && each.blocks.includes(block),
       );
-      if (through) replaceRoute(this.#route(through));
+      if (through) this.#goTo(through);
     };
-    setChildren(
-      this.#pairs,
-      correlationList(this.#details, path, (example) => this.#route(example)),
-    );
-    setChildren(this.#source, sourcePane(this.#report, this.#code, graph, path));
+    lightCorrelations(this.#pairs, details, path);
+    setChildren(this.#source, sourcePane(this.#report, this.#code, this.#chosen));
     setChildren(this.#flow, graphPane(this.#code, graph, path, pickBlock));
     for (const pane of [this.#source, this.#flow]) {
       const lit = pane.querySelectorAll(".leading .lit, .block.lit");

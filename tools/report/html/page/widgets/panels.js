@@ -17,6 +17,16 @@ export function bar(share, ...content) {
   return element;
 }
 
+/** A function's name. Where room is short it loses its start, and so keeps its method. */
+export function nameOf(text, title) {
+  return html("span", { class: "name code", title }, html("bdi", { dir: "ltr" }, text));
+}
+
+/** A name and where it is defined, which is left out where room is short. */
+export function nameAndPlace(name, place) {
+  return span("named", name, " ", span("place", place));
+}
+
 /** A sentence in which the source is quoted between backticks. */
 export function withQuotations(text) {
   const piece = (words, i) => (i % 2 ? html("b", {}, words) : words);

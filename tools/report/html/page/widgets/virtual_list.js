@@ -16,7 +16,10 @@ export class VirtualList {
   #selected = -1;
   #options;
 
-  /** `options` has `label`, `rowHeight`, `renderRow(index)` and `onSelect(index)`. */
+  /**
+   * `options` has `label`, `rowHeight`, `renderRow(index)` and `onSelect(index, gesture)`. Moves by
+   * key are one gesture, as `go` has them, and a click is none.
+   */
   constructor(options) {
     this.#options = options;
     this.element = html(
@@ -33,6 +36,15 @@ export class VirtualList {
     );
     this.element.style.setProperty("--row-height", `${options.rowHeight}px`);
     new ResizeObserver(() => this.#draw()).observe(this.element);
+  }
+
+  setRowHeight(rowHeight) {
+    if (rowHeight === this.#options.rowHeight) return;
+    this.#options.rowHeight = rowHeight;
+    this.element.style.setProperty("--row-height", `${rowHeight}px`);
+    const selected = this.#selected;
+    this.reset(this.#length);
+    this.select(selected);
   }
 
   reset(length) {
@@ -98,9 +110,9 @@ export class VirtualList {
     return row;
   }
 
-  #choose(index) {
+  #choose(index, gesture) {
     this.select(index);
-    this.#options.onSelect(index);
+    this.#options.onSelect(index, gesture);
   }
 
   #onKey(event) {
@@ -109,6 +121,6 @@ export class VirtualList {
     const step = { ...steps, End: Infinity, Home: -Infinity }[event.key];
     if (step === undefined || this.#length === 0) return;
     event.preventDefault();
-    this.#choose(Math.min(Math.max(this.#selected + step, 0), this.#length - 1));
+    this.#choose(Math.min(Math.max(this.#selected + step, 0), this.#length - 1), this.#id);
   }
 }

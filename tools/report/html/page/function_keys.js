@@ -1,0 +1,16 @@
+// How an address names a function: `f` is its full name, and `n` says which of several that share
+// it, as static functions can. So a link also holds in a later report of the same build.
+
+export function functionKeys({ name, namesake }, id) {
+  return { f: name[id], n: namesake[id] || null };
+}
+
+/** -1 if there is none. The name as it is shown will do too, for an address that is typed. */
+export function findFunction({ name, namesake, short }, { f, n = 0 }) {
+  const id = name.findIndex((each, i) => each === f && namesake[i] === Number(n));
+  return id >= 0 || n ? id : short.indexOf(f);
+}
+
+export function noSuchFunction({ f }) {
+  return f !== undefined && `This report has no function named ${f}.`;
+}
