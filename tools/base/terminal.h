@@ -11,6 +11,7 @@ struct Terminal {
   bool colour = false;  // Never with NO_COLOR or TERM=dumb.
   size_t columns = 0;   // 0 for no limit.
   size_t rows = 0;
+  bool hyperlinks = false;
 };
 
 Terminal standardOutputTerminal();

@@ -68,6 +68,19 @@ std::string formatPercent(double share) {
   return absl::StrFormat("%.1f%%", std::min(100 * share, 99.9));
 }
 
+std::string formatDuration(double ns) {
+  if (ns < 999.5) return absl::StrFormat("%.0f ns", ns);
+  double value = ns / 1000;
+  const char* unit = "µs";
+  for (const char* larger : {"ms", "s"}) {
+    if (value < 999.5) break;
+    value /= 1000;
+    unit = larger;
+  }
+  const int decimals = (value < 9.995 ? 1 : 0) + (value < 99.95 ? 1 : 0);
+  return absl::StrFormat("%.*f %s", decimals, value, unit);
+}
+
 std::string withCommas(uint64_t number) {
   std::string text = std::to_string(number);
   for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");

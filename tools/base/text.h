@@ -26,6 +26,9 @@ std::string cutTo(std::string_view text, size_t characters);
 // One decimal, and never "0.0%" for something or "100.0%" for less than all.
 std::string formatPercent(double share);
 
+// Three significant digits: "412 ms", "1.20 s".
+std::string formatDuration(double ns);
+
 // "1,234,567"
 std::string withCommas(uint64_t number);
 

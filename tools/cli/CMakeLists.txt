@@ -1,2 +1,2 @@
-pathprof_tools_folder(tools-cli USES tools-load tools-model)
+pathprof_tools_folder(tools-cli USES tools-load tools-shape)
 target_link_libraries(tools-cli PUBLIC CLI11::CLI11)

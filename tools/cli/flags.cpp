@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "tools/cli/completion.h"
 #include "tools/cli/diagnostics.h"
 #include "tools/load/load.h"
 #include "tools/model/source_text.h"
@@ -18,7 +19,9 @@ class Formatter : public CLI::Formatter {
  public:
   std::string make_option_opts(const CLI::Option* option) const override {
     if (option->get_items_expected_max() == 0 || option->get_positional()) return "";
-    return "=" + option->get_type_name() + (option->get_required() ? " (required)" : "");
+    // The values that a check allows follow a colon. They are for the completions.
+    const std::string type = option->get_type_name();
+    return "=" + type.substr(0, type.find(':')) + (option->get_required() ? " (required)" : "");
   }
 };
 
@@ -43,14 +46,6 @@ void addRawTimesFlag(CLI::App& app, bool& raw_times) {
   app.add_flag("--raw-times", raw_times, "Leave the probes' cost in each function's self time");
 }
 
-void addSystemFlag(CLI::App& app, bool& show_system) {
-  app.add_option_function<std::string>(
-         "--system", [&show_system](const std::string& how) { show_system = how == "show"; },
-         "fold (the default) leaves out the decisions in system headers; show keeps them")
-      ->type_name("HOW")
-      ->check(CLI::IsMember({"fold", "show"}).description(""));
-}
-
 void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map) {
   const auto add = [&map](const std::vector<std::string>& values) {
     for (const std::string& value : values) {
@@ -72,6 +67,12 @@ std::optional<int> parseArguments(CLI::App& app, int argc, char** argv) {
   app.formatter(std::make_shared<Formatter>());
   app.set_version_flag("--version", app.get_name() + " " PATHPROF_VERSION,
                        "Print the version and exit");
+  const auto complete = [&app](const std::string& shell) {
+    throw CLI::CallForVersion(shell == "bash" ? bashCompletion(app) : zshCompletion(app), 0);
+  };
+  app.add_option_function<std::string>("--completion", complete)
+      ->check(CLI::IsMember({"bash", "zsh"}))
+      ->group("");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

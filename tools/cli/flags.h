@@ -19,15 +19,12 @@ void addReadFlags(CLI::App& app, ReadOptions& options);
 // --raw-times.
 void addRawTimesFlag(CLI::App& app, bool& raw_times);
 
-// --system=fold|show.
-void addSystemFlag(CLI::App& app, bool& show_system);
-
 // --source-map=OLD=NEW, which can be repeated.
 void addSourceMapFlag(CLI::App& app, std::vector<SourceMapping>& map);
 
-// Adds --version and parses. If that ends the command (--help, --version or wrong usage), it has
-// printed what is due and returns the exit status. It also makes a closed pipe end the command
-// quietly.
+// Adds --version and the hidden --completion=bash|zsh, and parses. If that ends the command
+// (--help, --version or wrong usage), it has printed what is due and returns the exit status. It
+// also makes a closed pipe end the command quietly.
 std::optional<int> parseArguments(CLI::App& app, int argc, char** argv);
 
 }  // namespace pathprof

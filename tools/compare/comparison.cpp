@@ -14,10 +14,19 @@
 namespace pathprof {
 namespace {
 
+// How far the times of two runs of one program differ, on a machine that does other things too: a
+// share of the time, and what starting a process varies by. The mean of n runs varies less, by √n.
+constexpr double kNoiseOfARun = 0.1;
+constexpr double kNoiseOfAStartNs = 1e6;
+
+// An error is two standard deviations, which one function in twenty would pass by chance.
+constexpr double kErrorsInNoise = 1.5;
+
 struct Figure {
   std::optional<double> value;
   double error = 0;
   bool exact = true;
+  double preempted_ns = 0;
 };
 
 struct SideFigures {
@@ -45,33 +54,50 @@ class Side {
     for (FunctionId id = 0; id < profile.functions.size(); ++id) {
       for (const Variant& variant : profile.functions[id].variants) countInstructions(id, variant);
     }
+    for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+      for (const FunctionId member : profile.functions[id].members) {
+        Figure& sum = instructions_[id];
+        sum.value = sum.value.value_or(0) + instructions_[member].value.value_or(0);
+        sum.exact &= instructions_[member].exact;
+      }
+    }
   }
 
   bool ran(FunctionId id) const {
-    return id != kNone && !profile_.functions[id].isOverhead() &&
-           (profile_.functions[id].ran() || instructions_[id].value > 0);
+    if (id == kNone || profile_.functions[id].isOverhead()) return false;
+    const Function& function = profile_.functions[id];
+    const bool has_instructions = instructions_[id].value > 0;
+    if (function.presence == Function::Presence::kShown) return function.ran() || has_instructions;
+    return function.isStandIn() && has_instructions && hasInstructions();
   }
 
   SideFigures whole() const {
     const Summary& summary = profile_.summary;
     SideFigures figures;
     if (summary.has_times) {
-      figures.self_ns.value = figures.total_ns.value = static_cast<double>(summary.wall_ns);
+      figures.self_ns.value = static_cast<double>(summary.wall_ns);
       figures.cpu_ns.value = static_cast<double>(summary.cpu_ns);
     }
     figures.calls.value = static_cast<double>(summary.calls);
-    if (summary.has_graphs) {
-      figures.instructions.value = 0;
-      for (const Figure& own : instructions_) *figures.instructions.value += own.value.value_or(0);
+    if (hasInstructions()) figures.instructions.value = 0;
+    for (FunctionId id = 0; id < profile_.functions.size(); ++id) {
+      const Function& function = profile_.functions[id];
+      figures.self_ns.preempted_ns += preemptedNs(function);
+      if (hasInstructions() && !function.isStandIn()) {
+        *figures.instructions.value += instructions_[id].value.value_or(0);
+      }
     }
+    figures.total_ns = figures.self_ns;
     return figures;
   }
 
   SideFigures of(FunctionId id) const {
-    if (id == kNone) {
-      const auto zero_if = [](bool measured) { return measured ? Figure{0} : Figure{}; };
+    const auto zero_if = [](bool measured) { return measured ? Figure{0} : Figure{}; };
+    const Figure instructions =
+        id != kNone && hasInstructions() ? instructions_[id] : zero_if(hasInstructions());
+    if (id == kNone || profile_.functions[id].presence != Function::Presence::kShown) {
       const Figure time = zero_if(profile_.summary.has_times);
-      return {time, time, time, Figure{0}, zero_if(profile_.summary.has_graphs)};
+      return {time, time, time, Figure{0}, instructions};
     }
     const Function& function = profile_.functions[id];
     SideFigures figures;
@@ -79,13 +105,25 @@ class Side {
       figures.self_ns = figureOf(function.self, Clock::kWall);
       figures.cpu_ns = figureOf(function.self, Clock::kCpu);
       figures.total_ns = figureOf(function.total, Clock::kWall);
+      figures.self_ns.preempted_ns = figures.total_ns.preempted_ns = preemptedNs(function);
     }
     figures.calls = figureOf(function.calls);
-    figures.instructions = instructions_[id];
+    figures.instructions = instructions;
     return figures;
   }
 
  private:
+  // The counters cannot say which threads and stacks ran the instructions.
+  bool hasInstructions() const { return profile_.summary.has_graphs && !profile_.is_partial; }
+
+  // Code that makes no system call waits only when the machine is busy, or the callees that it
+  // hides do.
+  double preemptedNs(const Function& function) const {
+    if (function.kind != Function::Kind::kProfiled) return 0;
+    const Time& measured = profile_.measured(&function - profile_.functions.data()).self;
+    return std::min(function.self.waitingNs(), measured.waitingNs());
+  }
+
   // Instructions go to the function in whose source they lie, so that a change in what gets inlined
   // moves none.
   void countInstructions(FunctionId host, const Variant& variant) {
@@ -110,7 +148,8 @@ class Side {
   std::vector<Figure> instructions_;
 };
 
-Figures pairUp(const SideFigures& before, const SideFigures& after, const Comparison& scales) {
+Figures pairUp(const SideFigures& before, const SideFigures& after, const Comparison& scales,
+               double fewest_runs) {
   const auto pair = [&](Figure SideFigures::* member) {
     const Figure& older = before.*member;
     const Figure& newer = after.*member;
@@ -121,7 +160,16 @@ Figures pairUp(const SideFigures& before, const SideFigures& after, const Compar
     change.exact = older.exact && newer.exact;
     return change;
   };
-  return {pair(&SideFigures::self_ns), pair(&SideFigures::cpu_ns), pair(&SideFigures::total_ns),
+  const auto times = [&](Figure SideFigures::* member) {
+    Change change = pair(member);
+    const double greater = std::max(change.before.value_or(0), change.after.value_or(0));
+    change.noise = kErrorsInNoise * change.error +
+                   (kNoiseOfARun * greater + kNoiseOfAStartNs) / std::sqrt(fewest_runs) +
+                   std::abs((before.*member).preempted_ns * scales.scale_before -
+                            (after.*member).preempted_ns * scales.scale_after);
+    return change;
+  };
+  return {times(&SideFigures::self_ns), times(&SideFigures::cpu_ns), times(&SideFigures::total_ns),
           pair(&SideFigures::calls), pair(&SideFigures::instructions)};
 }
 
@@ -133,6 +181,7 @@ std::optional<double> overheadTakenOut(const Summary& summary, double scale) {
 void identify(const Profile& profile, FunctionId id, FunctionChange& change) {
   const Function& function = profile.functions[id];
   change.symbol = function.symbol;
+  change.identity = ShownNames::entryOf(profile, id);
   if (!function.definition.known()) return;
   change.place =
       absl::StrCat(profile.files[function.definition.file].path, ":", function.definition.line);
@@ -154,6 +203,13 @@ double Change::delta() const {
   return std::abs(difference) <= kRounding * *before ? 0 : difference;
 }
 
+ShownNames namesOf(const Comparison& comparison) {
+  std::vector<ShownNames::Entry> entries;
+  entries.reserve(comparison.functions.size());
+  for (const FunctionChange& function : comparison.functions) entries.push_back(function.identity);
+  return ShownNames(std::move(entries));
+}
+
 Comparison compareProfiles(const Profile& before, const Profile& after,
                            const CompareOptions& options) {
   Comparison comparison;
@@ -163,9 +219,10 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
     comparison.scale_after = 1 / std::max(1.0, static_cast<double>(after.summary.runs));
   }
 
+  const double runs = std::max<uint64_t>(1, std::min(before.summary.runs, after.summary.runs));
   const Side older(before);
   const Side newer(after);
-  comparison.whole = pairUp(older.whole(), newer.whole(), comparison);
+  comparison.whole = pairUp(older.whole(), newer.whole(), comparison, runs);
   comparison.overhead_ns = {.before = overheadTakenOut(before.summary, comparison.scale_before),
                             .after = overheadTakenOut(after.summary, comparison.scale_after),
                             .exact = false};
@@ -176,7 +233,7 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
     change.before = old_id;
     change.after = new_id;
     identify(new_id != kNone ? after : before, new_id != kNone ? new_id : old_id, change);
-    change.figures = pairUp(older.of(old_id), newer.of(new_id), comparison);
+    change.figures = pairUp(older.of(old_id), newer.of(new_id), comparison, runs);
     comparePaths(*comparison.paths, comparison, change);
   }
   std::ranges::sort(comparison.functions, {}, [](const FunctionChange& change) {

@@ -1,6 +1,7 @@
 // What changed between two profiles, function by function and path by path.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -8,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/model/shown_names.h"
 #include "tools/paths/path_model.h"
 
 namespace pathprof {
@@ -22,6 +24,11 @@ struct Change {
   double error = 0;   // The estimates' errors could explain a difference this large.
   bool exact = true;  // Otherwise a side is a lower bound or an estimate.
 
+  // Two runs of one build could differ by this much in a time: by `error`, and because no two runs
+  // take equally long. It is 0 for a count.
+  double noise = 0;
+
+  bool isNoise() const { return std::abs(delta()) <= noise; }
   bool known() const { return before && after; }
   double delta() const;  // 0 if it is not known.
 
@@ -59,6 +66,7 @@ struct FunctionChange {
   FunctionId after = kNone;
   std::string symbol;  // The newer, as is the place.
   std::string place;   // "file.c:12", or empty.
+  ShownNames::Entry identity;
   Figures figures;
 
   // The share of its path counts that would have to move to make the two mixes the same, from 0 to
@@ -92,6 +100,9 @@ struct CompareOptions {
 
   PathOptions paths = {};
 };
+
+// Indexed as `functions` is.
+ShownNames namesOf(const Comparison& comparison);
 
 Comparison compareProfiles(const Profile& before, const Profile& after,
                            const CompareOptions& options = {});

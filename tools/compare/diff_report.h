@@ -14,6 +14,11 @@ struct DiffReport {
   const Comparison& comparison;
   std::optional<Gate> gate = std::nullopt;
   std::vector<Regression> regressions = {};
+  std::vector<Regression> unchecked = {};  // See findUncheckedGrowth.
+
+  // What those two point into, where it is not `comparison`. A gate folds system headers only if it
+  // is told to, so that its verdict does not depend on the form of the report.
+  const Comparison* judged = nullptr;
 };
 
 }  // namespace pathprof

@@ -12,6 +12,11 @@ namespace {
 // The time to start a process varies by about this much, so less growth is noise.
 constexpr double kMinGrowthNs = 1e6;
 
+// Growth is far beyond noise at this many times that. A function's must also be this share of the
+// whole older profile.
+constexpr double kFarBeyondNoise = 3;
+constexpr double kLeastUncheckedShare = 0.1;
+
 bool exceeds(const Change& change, const Gate& gate) {
   const double growth = change.delta() - change.error;
   if (growth <= (gate.on == Gate::On::kCounts ? 0 : kMinGrowthNs)) return false;
@@ -67,6 +72,30 @@ absl::StatusOr<std::vector<Regression>> findRegressions(const Comparison& compar
   judge(comparison, gate, gate.on == Gate::On::kTime ? &Figures::self_ns : &Figures::cpu_ns,
         regressions);
   return regressions;
+}
+
+std::vector<Regression> findUncheckedGrowth(const Comparison& comparison, const Gate& gate) {
+  const auto is_far = [&](const Change& change) {
+    return change.delta() > kFarBeyondNoise * change.noise &&
+           100 * change.delta() > gate.percent * *change.before;
+  };
+  std::vector<Regression> growth;
+  for (const auto& [on, figure] : {std::pair(Gate::On::kCpu, &Figures::cpu_ns),
+                                   std::pair(Gate::On::kTime, &Figures::self_ns)}) {
+    const Change& whole = comparison.whole.*figure;
+    if (on == gate.on || !whole.known() || !growth.empty()) continue;
+    if (is_far(whole)) growth.push_back({nullptr, figure, whole});
+    for (const FunctionChange& function : comparison.functions) {
+      const Change& change = function.figures.*figure;
+      if (is_far(change) && change.delta() > kLeastUncheckedShare * *whole.before) {
+        growth.push_back({&function, figure, change});
+      }
+    }
+  }
+  std::ranges::sort(growth, {}, [](const Regression& each) {
+    return std::tuple(each.function != nullptr, -each.change.delta(), each.function);
+  });
+  return growth;
 }
 
 }  // namespace pathprof

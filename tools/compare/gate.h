@@ -30,4 +30,8 @@ struct Regression {
 absl::StatusOr<std::vector<Regression>> findRegressions(const Comparison& comparison,
                                                         const Gate& gate);
 
+// The times that the gate does not look at, and that grew far beyond their noise. A gate that
+// passes must not let those be taken for good.
+std::vector<Regression> findUncheckedGrowth(const Comparison& comparison, const Gate& gate);
+
 }  // namespace pathprof

@@ -49,7 +49,7 @@ class Builder {
     out_.set_period(1);
     out_.set_time_nanos(toSigned(profile.summary.start_unix_ns));
     out_.set_duration_nanos(toSigned(profile.summary.elapsed_ns));
-    for (const std::string& note : profile.summary.notes) out_.add_comment(intern(note));
+    for (const Note& note : profile.summary.notes) out_.add_comment(intern(note.text));
 
     // These tell pprof not to look for the program and its symbols.
     pprof::Mapping& mapping = *out_.add_mapping();

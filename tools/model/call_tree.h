@@ -20,14 +20,16 @@ enum class FrameKind : uint8_t {
   kLibrary,       // A function with no timers, timed from its call site.
   kOverflow,      // Holds the contexts that came after the tree was full.
   kOverhead,      // What pathprof's probes took of its parent's own time.
+  kApportioned,   // Inlined with no frame. Its time is its estimated share of its parent's own.
 };
 
 struct Node {
   NodeId parent = kNone;
   FunctionId function = kNone;  // kNone for the root.
   FrameKind kind = FrameKind::kRoot;
-  bool recursive = false;  // It may also stand for deeper calls of the same function.
-  SourceLine site;         // The line that called it, where known.
+  bool recursive = false;      // It may also stand for deeper calls of the same function.
+  SourceLine site;             // The line that called it, where known.
+  FunctionId through = kNone;  // Only bottom-up: the call into system headers that `site` made.
   Count calls;
   uint64_t resumptions =
       0;  // Those of `calls` that went on with an earlier call, as of a coroutine.
@@ -69,11 +71,5 @@ CallTree joinSites(const CallTree& tree);
 // The subtrees under the outermost frames of the functions for which `keep` holds, joined at a new
 // root whatever called them.
 CallTree focus(const CallTree& tree, const std::function<bool(FunctionId)>& keep);
-
-// The tree upside down: the root's children are functions with their self times as totals, and a
-// node's children are its callers, each with the part of that time that was spent on its behalf.
-// The root's total is the same as in `tree`. The full result can be quadratic in size, so callers
-// with less than `min_ns` of wall time are left out, and their time stays in their callee's `self`.
-CallTree bottomUp(const CallTree& tree, uint64_t min_ns);
 
 }  // namespace pathprof

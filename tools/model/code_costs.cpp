@@ -21,19 +21,16 @@ using Payer = CodeCosts::Payer;
 
 // For each function: in whose frames its code ran, and what part of it in each.
 std::vector<std::vector<Payer>> findHosts(const Profile& profile) {
-  std::vector<double> framed_calls(profile.functions.size());
-  for (const Node& node : profile.tree.nodes) {
-    if (node.function != kNone) framed_calls[node.function] += node.calls.value;
-  }
   std::vector<std::vector<Payer>> hosts(profile.functions.size());
   for (const Unit& unit : profile.units) {
     for (const proto::Body& body : unit.description->bodies()) {
       for (const proto::Slot& slot : body.slots()) {
         if (slot.kind() != proto::Slot::OWN && slot.kind() != proto::Slot::INLINED) continue;
         const FunctionId host = unit.functions[slot.function()];
-        if (framed_calls[host] == 0) continue;
+        const double framed_calls = profile.functions[host].framed_calls;
+        if (framed_calls == 0) continue;
         for (const uint32_t guest : slot.guests()) {
-          hosts[unit.functions[guest]].push_back({host, framed_calls[host]});
+          hosts[unit.functions[guest]].push_back({host, framed_calls});
         }
       }
     }
@@ -44,9 +41,9 @@ std::vector<std::vector<Payer>> findHosts(const Profile& profile) {
     own.erase(std::ranges::unique(own, {}, &Payer::function).begin(), own.end());
     double host_calls = 0;
     for (const Payer& host : own) host_calls += host.share;
+    const Function& guest = profile.functions[id];
     const double framed =
-        own.empty() ? 1
-                    : std::min(1.0, fraction(framed_calls[id], profile.functions[id].calls.value));
+        own.empty() ? 1 : std::min(1.0, fraction(guest.framed_calls, guest.all_calls));
     for (Payer& host : own) host.share *= (1 - framed) / host_calls;
     own.push_back({id, framed});
     std::erase_if(own, [](const Payer& host) { return host.share == 0; });
@@ -88,11 +85,22 @@ CodeCosts::CodeCosts(const Profile& profile) : profile_(profile), payers_(findHo
   }
 }
 
+void CodeCosts::forEachShare(const Variant& variant,
+                             absl::FunctionRef<void(uint32_t, Payer)> visit) const {
+  forEachPiece(profile_.graph(variant), [&](int block, uint32_t location, double weight) {
+    const uint64_t count = variant.counts.blocks[block];
+    if (count == 0) return;
+    for (const Payer& payer : payers_[ownerOf(profile_, variant, location).function]) {
+      visit(location, {payer.function, payer.share * weight * count});
+    }
+  });
+}
+
 std::vector<double> CodeCosts::blockNs(const Variant& variant, Clock clock) const {
   std::vector<double> ns(variant.counts.blocks.size());
   forEachPiece(profile_.graph(variant), [&](int block, uint32_t location, double weight) {
     for (const Payer& payer : payers_[ownerOf(profile_, variant, location).function]) {
-      ns[block] += weight * payer.share * profile_.functions[payer.function].self.ns(clock);
+      ns[block] += weight * payer.share * profile_.measured(payer.function).self.ns(clock);
     }
   });
   return ns;

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "tools/model/profile.h"
 
 namespace pathprof {
@@ -34,6 +36,10 @@ class CodeCosts {
 
   // For the code of an Owner.
   const std::vector<Payer>& payersOf(FunctionId owner) const { return payers_[owner]; }
+
+  // Visits each piece of the graph's code that ran, with its location (or 0), and with the part of
+  // each payer's self time that all of its runs took.
+  void forEachShare(const Variant& variant, absl::FunctionRef<void(uint32_t, Payer)> visit) const;
 
   // The time of one trip through each block.
   std::vector<double> blockNs(const Variant& variant, Clock clock) const;

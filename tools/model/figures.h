@@ -95,6 +95,24 @@ struct Time {
   // Whether samples are too few for the figure to be more than a guess.
   bool rough() const { return errorNs() > 0.5 * static_cast<double>(wall_ns); }
 
+  // That share of it, from 0 to 1.
+  Time part(double share) const {
+    if (share >= 1) return *this;
+    const uint64_t cpu = wholeNumber(share * cpu_ns, cpu_ns);
+    return {cpu + wholeNumber(share * waitingNs(), waitingNs()), cpu,
+            wholeNumber(share * sampled_ns, sampled_ns), share * variance};
+  }
+
+  // `part` must be a part of it.
+  Time& operator-=(const Time& part) {
+    const uint64_t waiting = excess(waitingNs(), part.waitingNs());
+    cpu_ns = excess(cpu_ns, part.cpu_ns);
+    wall_ns = cpu_ns + waiting;
+    sampled_ns = excess(sampled_ns, part.sampled_ns);
+    variance = std::max(0.0, variance - part.variance);
+    return *this;
+  }
+
   Time& operator+=(const Time& other) {
     addTo(wall_ns, other.wall_ns);
     addTo(cpu_ns, other.cpu_ns);

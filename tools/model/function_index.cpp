@@ -80,7 +80,8 @@ void FunctionIndex::addUnit(uint32_t id, const Unit* moved_to) {
     Traits& traits = traits_[unit.functions[i]];
     if (traits.units.back() != id) traits.units.push_back(id);
     if (described.entries() == proto::Function::ENTRIES_UNKNOWN) continue;
-    (unitHasTimers(description) ? traits.has_timers : traits.counted_without_timers) = true;
+    Function& function = profile_.functions[unit.functions[i]];
+    (unitHasTimers(description) ? function.has_timers : function.counted_without_timers) = true;
   }
 }
 

@@ -27,14 +27,6 @@ class FunctionIndex {
   FunctionId overflow();
   FunctionId overhead();
 
-  // Whether some unit gives the function frames of its own.
-  bool hasTimers(FunctionId id) const { return id < traits_.size() && traits_[id].has_timers; }
-
-  // Whether a unit with no timers counts its calls.
-  bool countedWithoutTimers(FunctionId id) const {
-    return id < traits_.size() && traits_[id].counted_without_timers;
-  }
-
  private:
   // What tells a function from the others of its symbol.
   struct Definition {
@@ -48,8 +40,6 @@ class FunctionIndex {
     Definition definition;
     absl::InlinedVector<uint32_t, 2> units;  // Those that define it.
     bool weak = false;
-    bool has_timers = false;
-    bool counted_without_timers = false;
   };
 
   using Namesakes = absl::InlinedVector<FunctionId, 2>;

@@ -12,9 +12,9 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "proto/module.pb.h"
-#include "tools/model/code_costs.h"
 #include "tools/model/flow_graph.h"
 #include "tools/model/line_counts.h"
+#include "tools/model/line_shares.h"
 
 namespace pathprof {
 namespace {
@@ -30,18 +30,11 @@ struct CallsOfLine {
   uint32_t open = 0;
 };
 
-// The parts of one function's self time that are at one line.
-struct Shares {
-  double own = 0;
-  double inclusive = 0;
-};
-
 // A function's lines lie together, so tables for each file stay in the cache where one for all
 // files would not.
 struct FileLines {
   std::vector<LineFigures> lines;
   absl::flat_hash_map<uint32_t, uint32_t> index_of_line;
-  absl::flat_hash_map<std::pair<uint32_t, FunctionId>, Shares> shares;  // By line and owner.
 };
 
 void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
@@ -69,21 +62,23 @@ class LineTabulator {
  public:
   explicit LineTabulator(const Profile& profile)
       : profile_(profile),
-        costs_(profile),
+        shares_(shareAmongLines(profile)),
         counter_(profile),
         files_(profile.files.size()),
         frames_(profile.functions.size()) {}
 
-  LineTable tabulate() && {
-    for (const Function& function : profile_.functions) {
-      for (const Variant& variant : function.variants) {
-        addCounts(variant);
-        addBranches(variant);
-        addShares(variant);
+  LineTable tabulate(LineDetail detail) && {
+    if (detail == LineDetail::kEverything) {
+      for (const Function& function : profile_.functions) {
+        for (const Variant& variant : function.variants) {
+          addCounts(variant);
+          addBranches(variant);
+        }
       }
+      addDefinitions();
     }
-    addDefinitions();
     addCalls();
+    addCharges();
     LineTable table;
     table.reserve(files_.size());
     for (FileId file = 0; file < files_.size(); ++file) table.push_back(finish(file));
@@ -121,57 +116,26 @@ class LineTabulator {
     }
   }
 
-  void addShares(const Variant& variant) {
-    if (!profile_.summary.has_times) return;
-    const proto::Graph& graph = profile_.graph(variant);
-    for (int i = 0; i < graph.blocks_size(); ++i) {
-      const proto::Block& block = graph.blocks(i);
-      for (int k = 0; k < block.locations_size() && variant.counts.blocks[i] > 0; ++k) {
-        const FunctionId owner = ownerOf(profile_, variant, block.locations(k)).function;
-        for (const CodeCosts::Payer& payer : costs_.payersOf(owner)) {
-          addShare(profile_.units[variant.unit], block.locations(k), payer.function,
-                   payer.share * block.weights(k) * variant.counts.blocks[i]);
-        }
-      }
-    }
-  }
-
-  // Credits the line of `location`, and each line of `payer`'s that it was inlined at.
-  void addShare(const Unit& unit, uint32_t location, FunctionId payer, double share) {
-    credited_.clear();
-    while (location != 0) {
-      const SourceLine line = unit.line(location);
-      if (line.known() && std::ranges::find(credited_, line) == credited_.end()) {
-        Shares& shares = files_[line.file].shares[{line.line, payer}];
-        shares.inclusive += share;
-        if (credited_.empty()) shares.own += share;
-        credited_.push_back(line);
-      }
-      const proto::Location& at = unit.description->locations(location - 1);
-      location = unit.functions[at.function()] == payer ? 0 : at.inlined_at();
-    }
-  }
-
   // A function's first line often has no code, and is where readers look for its calls.
   void addDefinitions() {
     absl::flat_hash_map<SourceLine, Count> calls_by_line;  // Templates define several on one line.
     for (FunctionId id = 0; id < profile_.functions.size(); ++id) {
       const Function& function = profile_.functions[id];
-      if (!function.definition.known() || !function.calls.known()) continue;
-      if (function.isCompilerMade()) continue;
-      if (!function.calls.exact() && function.calls.value == 0) continue;
+      const Count own = {function.all_calls, profile_.measured(id).calls.certainty};
+      if (!function.definition.known() || !own.known()) continue;
+      if (function.isCompilerMade() || (!own.exact() && own.value == 0)) continue;
       Count& count = lineAt(function.definition, id).count;
       Count& calls = calls_by_line[function.definition];
-      calls += function.calls;
+      calls += own;
       if (!count.known() || calls.value > count.value) count = calls;
     }
   }
 
   void addCalls() {
-    const std::vector<Node>& nodes = profile_.tree.nodes;
+    const std::vector<Node>& nodes = profile_.measuredTree().nodes;
     uint32_t position = 0;
     walk(
-        profile_.tree,
+        profile_.measuredTree(),
         [&](NodeId id, uint32_t) {
           const Node& node = nodes[id];
           ++position;
@@ -192,23 +156,43 @@ class LineTabulator {
         });
   }
 
+  // A frame with no lines to show is charged to the nearest call that has one.
+  void addCharges() {
+    const std::vector<Node>& nodes = profile_.measuredTree().nodes;
+    const auto is_charged = [&](NodeId id) {
+      return id != 0 && (nodes[id].kind == FrameKind::kLibrary ||
+                         profile_.functions[nodes[id].function].charged_to_caller);
+    };
+    std::vector<NodeId> calls(nodes.size());  // The outermost of the charged frames that lead here.
+    for (NodeId id = 1; id < nodes.size(); ++id) {
+      if (!is_charged(id)) continue;
+      const Node& node = nodes[id];
+      calls[id] = is_charged(node.parent) ? calls[node.parent] : id;
+      const Node& call = nodes[calls[id]];
+      if (!call.site.known()) continue;
+      lineAt(call.site, nodes[call.parent].function).charged +=
+          node.self.part(1 - shares_.placed[node.function]);
+    }
+  }
+
   Time selfOutsideCalls(SourceLine at, FunctionId function) const {
     const auto found = calls_.find(at);
-    if (found == calls_.end()) return profile_.functions[function].self;
+    if (found == calls_.end()) return profile_.measured(function).self;
     const std::vector<Subtree>& calls = found->second.outermost;
     Time time;
     for (const auto& [position, id] : frames_[function]) {
       const auto call = std::ranges::upper_bound(calls, position, {}, &Subtree::end);
-      if (call == calls.end() || position < call->begin) time += profile_.tree.nodes[id].self;
+      if (call == calls.end() || position < call->begin)
+        time += profile_.measuredTree().nodes[id].self;
     }
     return time;
   }
 
-  void addOwnTime(LineFigures& line, FunctionId owner, Shares shares) const {
+  void addOwnTime(LineFigures& line, FunctionId owner, const LineShare& shares) const {
     const auto add = [](uint64_t& sum, double share, uint64_t ns) {
       addTo(sum, wholeNumber(share * ns + 0.5, ns));
     };
-    const Time& self = profile_.functions[owner].self;
+    const Time& self = profile_.measured(owner).self;
     add(line.own_wall_ns, shares.own, self.wall_ns);
     add(line.own_cpu_ns, shares.own, self.cpu_ns);
     const Time outside = selfOutsideCalls(line.at, owner);
@@ -217,8 +201,8 @@ class LineTabulator {
   }
 
   std::vector<LineFigures> finish(FileId file) {
-    for (const auto& [key, shares] : files_[file].shares) {
-      addOwnTime(lineAt({file, key.first}, key.second), key.second, shares);
+    for (const auto& [key, shares] : std::exchange(shares_.by_file[file], {})) {
+      addOwnTime(lineAt({file, key.first}, shares.source), key.second, shares);
     }
     std::vector<LineFigures> lines = std::exchange(files_[file], {}).lines;
     for (LineFigures& line : lines) {
@@ -231,10 +215,9 @@ class LineTabulator {
   }
 
   const Profile& profile_;
-  const CodeCosts costs_;
+  LineShares shares_;
   const LineCounter counter_;
   std::vector<FileLines> files_;
-  std::vector<SourceLine> credited_;  // Kept for its capacity.
   absl::flat_hash_map<SourceLine, CallsOfLine> calls_;
   std::vector<std::vector<std::pair<uint32_t, NodeId>>> frames_;  // Positions, by function.
 };
@@ -247,6 +230,8 @@ uint64_t Branch::count() const {
   return sum;
 }
 
-LineTable lineTable(const Profile& profile) { return LineTabulator(profile).tabulate(); }
+LineTable lineTable(const Profile& profile, LineDetail detail) {
+  return LineTabulator(profile).tabulate(detail);
+}
 
 }  // namespace pathprof

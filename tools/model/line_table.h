@@ -35,9 +35,14 @@ struct LineFigures {
   Time calls;
 
   // An estimate of the time in the line's own code: its function's self time, divided by the
-  // instructions that each line ran. It is 0 without both timers and block counts.
+  // instructions that each line ran. Inlined code that is folded or hidden counts as the line's. It
+  // is 0 without both timers and block counts.
   uint64_t own_wall_ns = 0;
   uint64_t own_cpu_ns = 0;
+
+  // The self time of the callees that have no lines to show: library functions, and those that are
+  // folded or hidden. It is a part of `calls`.
+  Time charged;
 
   // The time during which the line was anywhere on the stack. Beyond `calls`, it is an estimate:
   // the line's own code, and that of the small functions inlined at it.
@@ -48,6 +53,9 @@ struct LineFigures {
 
   uint64_t ownNs(Clock clock) const { return clock == Clock::kWall ? own_wall_ns : own_cpu_ns; }
 
+  // What the line cost itself. No moment is in two lines' self times.
+  uint64_t selfNs(Clock clock) const { return saturatingAdd(ownNs(clock), charged.ns(clock)); }
+
   uint64_t inclusiveNs(Clock clock) const {
     return clock == Clock::kWall ? inclusive_wall_ns : inclusive_cpu_ns;
   }
@@ -56,6 +64,8 @@ struct LineFigures {
 // For each of Profile::files, its lines that have code, in order. Lines that never ran are there.
 using LineTable = std::vector<std::vector<LineFigures>>;
 
-LineTable lineTable(const Profile& profile);
+enum class LineDetail : uint8_t { kEverything, kTimesOnly };
+
+LineTable lineTable(const Profile& profile, LineDetail detail = LineDetail::kEverything);
 
 }  // namespace pathprof

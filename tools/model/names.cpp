@@ -4,8 +4,11 @@
 #include <memory>
 #include <optional>
 
+#include <absl/strings/str_replace.h>
 #include <llvm/Demangle/Demangle.h>
 #include <re2/re2.h>
+
+#include "tools/model/name_outline.h"
 
 namespace pathprof {
 namespace {
@@ -17,42 +20,20 @@ bool isDemangled(std::string_view symbol) {
   return symbol.starts_with("_Z") && symbol.size() <= kLongestDemangled;
 }
 
-// The length of the operator's name at the start of `text`, if its brackets are not a pair.
-size_t operatorLength(std::string_view text) {
-  constexpr std::string_view kKeyword = "operator";
-  if (!text.starts_with(kKeyword)) return 0;
-  for (const std::string_view name :
-       {"<=>", "<<=", ">>=", "->*", "()", "<<", ">>", "<=", ">=", "->", "<", ">"}) {
-    if (text.substr(kKeyword.size()).starts_with(name)) return kKeyword.size() + name.size();
-  }
-  return 0;
-}
-
-// Empties each <...> and (...), and drops the [abi:...] tags.
-std::string elideBrackets(std::string_view name) {
-  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
-  std::string result;
-  int depth = 0;
-  for (size_t length = 0; !name.empty(); name.remove_prefix(length)) {
-    length = operatorLength(name);
-    if (length > 0) {
-      if (depth == 0) result += name.substr(0, length);
-    } else if (name.starts_with(kAnonymous)) {
-      length = kAnonymous.size();
-    } else if (name.starts_with("[abi:") && name.find(']') != std::string_view::npos) {
-      length = name.find(']') + 1;
-    } else {
-      length = 1;
-      if (name[0] == '<' || name[0] == '(') {
-        if (depth++ == 0 && name[0] == '<') result += "<…>";
-      } else if ((name[0] == '>' || name[0] == ')') && depth > 0) {
-        --depth;
-      } else if (depth == 0) {
-        result += name[0];
-      }
-    }
-  }
-  return result;
+// Says what the source says: "std::string", with no inline namespace or tag.
+std::string tidy(std::string name) {
+  static const RE2 noise(R"(\(anonymous namespace\)::|\[abi:\w+\]|\b(?:__cxx11|__1|_V2)::)");
+  if (name.find_first_of("([_") != std::string::npos) RE2::GlobalReplace(&name, noise, "");
+  absl::StrReplaceAll(
+      {{"std::basic_string<char, std::char_traits<char>, std::allocator<char>>", "std::string"},
+       {"std::basic_string_view<char, std::char_traits<char>>", "std::string_view"},
+       {"std::basic_ostream<char, std::char_traits<char>>", "std::ostream"},
+       {"std::basic_istream<char, std::char_traits<char>>", "std::istream"}},
+      &name);
+  absl::StrReplaceAll(
+      {{"string::basic_string", "string::string"}, {"string::~basic_string", "string::~string"}},
+      &name);
+  return name;
 }
 
 // The digit of the D0, D1 or C1 that makes it a variant. Any name can hold those, but only that
@@ -77,14 +58,21 @@ std::string demangle(std::string_view symbol) {
   return isDemangled(symbol) ? llvm::demangle(symbol) : std::string(symbol);
 }
 
-std::string shortName(std::string_view symbol) {
+NameParts nameParts(std::string_view symbol) {
   const std::string terminated(symbol);
   llvm::ItaniumPartialDemangler demangler;
-  if (!isDemangled(symbol) || demangler.partialDemangle(terminated.c_str()))
-    return demangle(symbol);
-  const std::unique_ptr<char, decltype(&std::free)> name(
-      demangler.getFunctionName(nullptr, nullptr), std::free);
-  return elideBrackets(name ? name.get() : demangle(symbol));
+  if (!isDemangled(symbol) || demangler.partialDemangle(terminated.c_str())) return {terminated};
+  using Owned = std::unique_ptr<char, decltype(&std::free)>;
+  const Owned name(demangler.getFunctionName(nullptr, nullptr), std::free);
+  if (!name) return {tidy(demangle(symbol)), "", true};
+  const Owned parameters(demangler.getFunctionParameters(nullptr, nullptr), std::free);
+  return {tidy(name.get()), tidy(parameters ? parameters.get() : ""), true,
+          demangler.isCtorOrDtor() || demangler.hasFunctionQualifiers()};
+}
+
+std::string shortName(std::string_view symbol) {
+  const NameParts parts = nameParts(symbol);
+  return parts.is_demangled ? NameOutline(parts.name).shown() : parts.name;
 }
 
 std::string baseVariant(std::string_view symbol) {

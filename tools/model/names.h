@@ -9,6 +9,16 @@ namespace pathprof {
 // "_ZN3geo4areaEi" gives "geo::area(int)". A symbol that is not mangled gives itself.
 std::string demangle(std::string_view symbol);
 
+// A name without its return type, inline namespaces and tags, and with "std::string" for that type.
+struct NameParts {
+  std::string name;             // With its scopes and template arguments.
+  std::string parameters = {};  // In their brackets.
+  bool is_demangled = false;
+  bool is_method = false;  // It is a constructor, a destructor or const, so its scope is a class.
+};
+
+NameParts nameParts(std::string_view symbol);
+
 // Leaves out the return type, the parameters and the template arguments, for where room is short:
 // "std::vector<…>::push_back".
 std::string shortName(std::string_view symbol);

@@ -7,6 +7,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "tools/model/tree_builder.h"
+#include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {
@@ -89,6 +90,25 @@ void separateOverhead(std::vector<ThreadProfile>& threads, FunctionIndex& index)
     }
     if (!nodes.empty()) thread.tree = linkTree(std::move(nodes));
   }
+}
+
+uint64_t overheadTakenOut(const std::vector<ThreadProfile>& threads) {
+  uint64_t ns = 0;
+  for (const ThreadProfile& thread : threads) {
+    for (const Node& node : thread.tree.nodes) {
+      if (node.kind == FrameKind::kOverhead) addTo(ns, node.self.wall_ns);
+    }
+  }
+  return ns;
+}
+
+// It works on copies, so the profile gains no [pathprof].
+uint64_t overheadLeftIn(std::vector<ThreadProfile> threads) {
+  Profile scratch;
+  scratch.recording = std::make_shared<const Recording>();
+  FunctionIndex index(scratch);
+  separateOverhead(threads, index);
+  return overheadTakenOut(threads);
 }
 
 }  // namespace pathprof

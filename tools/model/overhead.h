@@ -20,4 +20,8 @@ namespace pathprof {
 // Goes by each node's `probes_ns`.
 void separateOverhead(std::vector<ThreadProfile>& threads, FunctionIndex& index);
 
+// What that took out, and what it would.
+uint64_t overheadTakenOut(const std::vector<ThreadProfile>& threads);
+uint64_t overheadLeftIn(std::vector<ThreadProfile> threads);
+
 }  // namespace pathprof

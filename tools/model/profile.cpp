@@ -7,11 +7,12 @@
 
 #include "tools/base/text.h"
 #include "tools/model/function_index.h"
+#include "tools/model/libraries.h"
 #include "tools/model/names.h"
 #include "tools/model/overhead.h"
 #include "tools/model/summary.h"
+#include "tools/model/tally.h"
 #include "tools/model/thread_tree.h"
-#include "tools/model/tree_builder.h"
 #include "tools/model/unit_counts.h"
 #include "tools/model/variants.h"
 #include "tools/sum/recording.h"
@@ -39,31 +40,24 @@ void addCounts(Profile& profile) {
   for (Function& function : profile.functions) mergeVariants(profile, function);
 }
 
-void addThreads(Profile& profile, FunctionIndex& index, const ProfileOptions& options) {
-  std::vector<const RecordedThread*> kept;
-  for (const RecordedThread& thread : profile.recording->threads) {
-    if (!options.keep_thread || options.keep_thread(toUtf8(thread.name), thread.tid)) {
-      kept.push_back(&thread);
-    }
-  }
-  std::vector<ContextTimes> times = timeContexts(profile, index, kept);
+void addThreads(Profile& profile, FunctionIndex& index) {
+  std::vector<const RecordedThread*> recorded;
+  recorded.reserve(profile.recording->threads.size());
+  for (const RecordedThread& thread : profile.recording->threads) recorded.push_back(&thread);
+  std::vector<ContextTimes> times = timeContexts(profile, index, recorded);
   CallsFromSites calls_from_sites;
-  for (size_t i = 0; i < kept.size(); ++i) {
-    const RecordedThread& recorded = *kept[i];
-    ThreadProfile thread{toUtf8(recorded.name),
-                         recorded.tid,
-                         recorded.threads,
-                         recorded.main,
-                         0,
-                         recorded.cpu_ns,
-                         {}};
-    if (!recorded.contexts.empty()) {
-      thread.tree = threadTree(profile, index, recorded, std::move(times[i]), calls_from_sites);
-      thread.wall_ns = thread.tree.nodes[0].total.wall_ns;
-    }
-    profile.threads.push_back(std::move(thread));
+  for (uint32_t i = 0; i < recorded.size(); ++i) {
+    ThreadProfile& thread = profile.threads.emplace_back();
+    thread.name = toUtf8(recorded[i]->name);
+    thread.tid = recorded[i]->tid;
+    thread.count = recorded[i]->threads;
+    thread.main = recorded[i]->main;
+    thread.cpu_ns = recorded[i]->cpu_ns;
+    if (recorded[i]->contexts.empty()) continue;
+    describeProbes(*profile.recording, *recorded[i], thread);
+    addTree(profile, *recorded[i], std::move(times[i]), thread, calls_from_sites);
   }
-  if (!options.raw_times) separateOverhead(profile.threads, index);
+  if (!profile.raw_times) separateOverhead(profile.threads, index);
   std::ranges::sort(profile.threads, std::greater(), [](const ThreadProfile& thread) {
     return std::pair(thread.main, thread.cpu_ns);
   });
@@ -75,66 +69,12 @@ void addThreads(Profile& profile, FunctionIndex& index, const ProfileOptions& op
   }
 }
 
-uint64_t sumOverheadNodes(const std::vector<ThreadProfile>& threads) {
-  uint64_t ns = 0;
-  for (const ThreadProfile& thread : threads) {
-    for (const Node& node : thread.tree.nodes) {
-      if (node.kind == FrameKind::kOverhead) addTo(ns, node.self.wall_ns);
-    }
-  }
-  return ns;
-}
-
-// What the correction would take out. It works on copies, so the profile gains no [pathprof].
-uint64_t overheadLeftIn(std::vector<ThreadProfile> threads) {
-  Profile scratch;
-  scratch.recording = std::make_shared<const Recording>();
-  FunctionIndex index(scratch);
-  separateOverhead(threads, index);
-  return sumOverheadNodes(threads);
-}
-
-void mergeThreads(Profile& profile) {
-  TreeBuilder builder;
-  bool timed = false;
-  for (const ThreadProfile& thread : profile.threads) {
-    builder.addTree(thread.tree, /*keep_sites=*/true);
-    timed |= !thread.tree.empty();
-  }
-  if (timed) profile.tree = std::move(builder).finish();
-}
-
-// The counters are summed over all threads, so they cannot give the calls of only the chosen
-// threads. Those are taken from the threads' trees.
-void takeCallsFromTree(Profile& profile, const FunctionIndex& index) {
-  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
-    Count& calls = profile.functions[id].calls;
-    calls.value = 0;
-    if (index.countedWithoutTimers(id)) calls.certainty = Certainty::kLowerBound;
-  }
+void countFramedCalls(Profile& profile) {
+  for (Function& function : profile.functions) function.all_calls = function.calls.value;
   for (const Node& node : profile.tree.nodes) {
     if (node.function == kNone) continue;
-    addTo(profile.functions[node.function].calls.value, excess(node.calls.value, node.resumptions));
-  }
-}
-
-void addTimes(Profile& profile, const FunctionIndex& index) {
-  forEachFrame(profile.tree, [&](const Node& node, bool outermost) {
-    Function& function = profile.functions[node.function];
-    function.timed |= node.kind != FrameKind::kSmallInlined;
-    function.recursive |= node.recursive || !outermost;
-    function.self += node.self;
-    if (outermost) function.total += node.total;
-    addTo(function.resumptions, node.resumptions);
-    addTo(function.clocked_calls, node.clocked_calls);
-    function.longest += node.longest;
-    if (node.kind != FrameKind::kOverhead) return;
-    addTo(profile.functions[profile.tree.nodes[node.parent].function].overhead_ns,
-          node.self.wall_ns);
-  });
-  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
-    Function& function = profile.functions[id];
-    function.timed |= index.hasTimers(id) && function.calls.exact() && function.calls.value == 0;
+    addTo(profile.functions[node.function].framed_calls,
+          excess(node.calls.value, node.resumptions));
   }
 }
 
@@ -164,6 +104,15 @@ uint64_t Function::unfinishedPaths() const {
   return sum;
 }
 
+Time ThreadProfile::total() const {
+  return tree.empty() ? Time{cpu_ns, cpu_ns} : tree.nodes[0].total;
+}
+
+const FunctionFigures& Profile::measured(FunctionId id) const {
+  const bool was_joined = before_joining && id < before_joining->functions.size();
+  return was_joined ? before_joining->functions[id] : functions[id];
+}
+
 std::string Profile::name(FunctionId function) const {
   return function == kNone ? "[outside profiled code]" : functions[function].name();
 }
@@ -175,15 +124,15 @@ const proto::Graph& Profile::graph(const Variant& variant) const {
 Profile buildProfile(Recording recording, const ProfileOptions& options) {
   Profile profile;
   profile.recording = std::make_shared<const Recording>(std::move(recording));
+  profile.raw_times = options.raw_times;
   FunctionIndex index(profile);
   addCounts(profile);
-  addThreads(profile, index, options);
-  mergeThreads(profile);
-  if (options.keep_thread) takeCallsFromTree(profile, index);
-  addTimes(profile, index);
-  const uint64_t probes_ns =
-      options.raw_times ? overheadLeftIn(profile.threads) : sumOverheadNodes(profile.threads);
-  profile.summary = summarize(profile, options, probes_ns);
+  addThreads(profile, index);
+  profile.tree = mergeThreads(profile.threads);
+  countFramedCalls(profile);
+  nameLibraries(profile);
+  sumFunctionTimes(profile);
+  profile.summary = summarize(profile);
   return profile;
 }
 

@@ -5,15 +5,17 @@
 //   call_graph.h   callers and callees
 //   line_table.h   counts, branch shares and times by source line
 //   source_text.h  the source files' text
+//   shown_names.h  short names that can be told apart
+//
+// tools/shape can then leave out some of the time, and join frames.
 //
 // Strings are valid UTF-8 unless they say otherwise, but may hold control characters and markup.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "tools/model/call_tree.h"
@@ -57,22 +59,8 @@ struct Variant {
   bool ran() const;
 };
 
-struct Function {
-  enum class Kind : uint8_t {
-    kProfiled,     // Defined in a unit that was built with pathprof.
-    kLibrary,      // Known only from the calls to it.
-    kPlaceholder,  // Not code: the function of the overflow node.
-    kOverhead,     // Not code: the function of the overhead nodes.
-  };
-
-  std::string symbol;  // Mangled. Several functions can share one: see function_index.cpp.
-  Kind kind = Kind::kProfiled;
-  bool local = false;
-  bool artificial = false;  // The compiler declared it, as it does an implicit constructor.
-  SourceLine definition;
-  uint32_t unit = kNone;  // The first unit that defines it.
-  std::string skipped;    // If set, why it is not instrumented.
-
+// What the counters and the call trees say of a function.
+struct FunctionFigures {
   Count calls = kUnknownCount;  // A lower bound where some calls were inlined with no count.
   uint64_t resumptions = 0;     // The arcs into it count these as well as `calls`.
 
@@ -85,6 +73,44 @@ struct Function {
   uint64_t clocked_calls = 0;
   Longest longest;
   uint64_t overhead_ns = 0;  // What was taken out of `self` as the cost of its probes.
+};
+
+struct Function : FunctionFigures {
+  enum class Kind : uint8_t {
+    kProfiled,     // Defined in a unit that was built with pathprof.
+    kLibrary,      // Known only from the calls to it.
+    kPlaceholder,  // Not code: the function of the overflow node.
+    kOverhead,     // Not code: the function of the overhead nodes.
+    kSystem,       // Stands for a call into system headers, with all that it ran there.
+    kGroup,        // Stands for the functions of one file, class or the like.
+  };
+
+  enum class Presence : uint8_t {
+    kShown,
+    kLeftOut,  // It has no frame in the chosen threads and stacks.
+    kJoined,   // Its frames are shown as part of others.
+  };
+
+  std::string symbol;  // Mangled. Several functions can share one: see function_index.cpp.
+  Kind kind = Kind::kProfiled;
+  bool local = false;
+  bool artificial = false;  // The compiler declared it, as it does an implicit constructor.
+  SourceLine definition;
+  uint32_t unit = kNone;  // The first unit that defines it.
+  std::string skipped;    // If set, why it is not instrumented.
+  std::string library;    // The name of the executable or shared object that holds it, if known.
+
+  bool has_timers = false;              // Some unit gives it frames of its own.
+  bool counted_without_timers = false;  // A unit with no timers counts its calls.
+
+  // In the whole profile, whatever is then left out: its calls, and those of them that had frames.
+  uint64_t all_calls = 0;
+  uint64_t framed_calls = 0;
+
+  Presence presence = Presence::kShown;
+  bool charged_to_caller = false;   // It is folded or hidden, so its time is its caller's line's.
+  FunctionId folded_as = kNone;     // The kSystem function that a call to it is shown as.
+  std::vector<FunctionId> members;  // Of a stand-in: those whose counts it sums.
 
   // Units can compile one inline function to different graphs. The most entered comes first.
   std::vector<Variant> variants;
@@ -93,6 +119,7 @@ struct Function {
   bool ran() const;
   bool isCompilerMade() const;  // It is artificial, or a thunk or the like: no source defines it.
   bool isOverhead() const { return kind == Kind::kOverhead; }
+  bool isStandIn() const { return kind == Kind::kSystem || kind == Kind::kGroup; }
 
   // Whether so much was taken out that what is left rests on the correction.
   bool muchCorrected() const { return overhead_ns > self.wall_ns; }
@@ -106,15 +133,35 @@ struct ThreadProfile {
   uint64_t count = 1;  // How many threads this is.
   bool main = false;
   uint64_t wall_ns = 0;
-  uint64_t cpu_ns = 0;  // As the kernel counted it.
+  uint64_t cpu_ns = 0;  // As the kernel counted it. Reports use the tree's, which adds up.
   CallTree tree;
+  CallTree unjoined;  // `tree` before frames were joined. Empty if none were.
+
+  uint64_t samples = 0;  // The ticks that divided its time among frames.
+  bool has_probe_costs = false;
+  double flat_overhead_ns = 0;  // Without those: its calls, priced at fixed rates.
+
+  Time total() const;  // Without timers, only the kernel's CPU time.
+};
+
+// A sentence that bears on some figures.
+struct Note {
+  enum class Topic : uint8_t { kEverything, kTimes, kCodeCounts };
+
+  Topic topic = Topic::kEverything;
+  std::string text;
+  std::string advice = {};  // What to do about it on the command line.
+
+  std::string whole() const { return advice.empty() ? text : text + ' ' + advice; }
+  operator std::string() const { return text; }  // NOLINT
 };
 
 struct Summary {
   std::vector<std::string> commands;  // Each distinct command line, up to a few.
   std::vector<std::string> hosts;
-  std::vector<std::string> modes;    // Such as "all": each mode that some unit was built in.
-  std::vector<std::string> endings;  // Such as "exited with status 0": each distinct one.
+  std::vector<std::string> modes;      // Such as "all": each mode that some unit was built in.
+  std::vector<std::string> compilers;  // Such as "clang 19.1.7 -O2": that of most units first.
+  std::vector<std::string> endings;    // Such as "exited with status 0": each distinct one.
   uint64_t runs = 0;
   uint64_t processes = 0;
   uint64_t threads = 0;
@@ -140,9 +187,20 @@ struct Summary {
   uint64_t paths_run = 0;  // Distinct paths.
   uint64_t unfinished_paths = 0;
 
-  // Whole sentences that bear on the figures: too few samples, unfinished paths, no lines, a full
-  // tree. The notices of the reader and the runtime are in Recording::notices.
-  std::vector<std::string> notes;
+  // Too few samples, unfinished paths, no lines, a full tree. The notices of the reader and the
+  // runtime are in Recording::notices.
+  std::vector<Note> notes;
+};
+
+// One thing that was done to the profile's times, for the report to own up to.
+struct ShapeStep {
+  enum class Kind : uint8_t { kThread, kSkipThread, kFocus, kIgnore, kFold, kHide, kGroup };
+
+  Kind kind = Kind::kThread;
+  std::vector<std::string> arguments;
+  Time time;  // What it left out or, from kFold on, what it moved to other frames.
+
+  bool leavesOut() const { return kind < Kind::kFold; }
 };
 
 struct Profile {
@@ -154,6 +212,20 @@ struct Profile {
   CallTree tree;                       // All of `threads` together.
 
   std::shared_ptr<const Recording> recording;  // Owns the units' descriptions.
+  bool raw_times = false;                      // The probes' cost is left in each function's time.
+  bool is_partial = false;                     // Some time was left out.
+  std::vector<ShapeStep> shape;
+
+  // The time of paths and lines comes from the frames in which their code really ran. So where
+  // frames were joined, this keeps what `tree` and `functions` had before.
+  struct Measured {
+    CallTree tree;
+    std::vector<FunctionFigures> functions;
+  };
+  std::optional<Measured> before_joining;
+
+  const CallTree& measuredTree() const { return before_joining ? before_joining->tree : tree; }
+  const FunctionFigures& measured(FunctionId id) const;
 
   // The function's name, or "[outside profiled code]" for the root's kNone.
   std::string name(FunctionId function) const;
@@ -162,10 +234,6 @@ struct Profile {
 };
 
 struct ProfileOptions {
-  // If set, only threads for which it holds give times, and calls are those that their trees saw.
-  // Path, block and edge counts are always of all threads.
-  std::function<bool(std::string_view name, uint32_t tid)> keep_thread;
-
   bool raw_times = false;  // Leaves the probes' cost in each function's time.
 };
 

@@ -80,6 +80,15 @@ std::string_view SourceText::bytesOf(size_t number) const {
   return found != unlike_lines.end() ? found->second : lines[number - 1];
 }
 
+std::string presentPath(const SourceFile& file, std::span<const SourceMapping> map) {
+  const std::vector<std::string> places = placesToLook(file, map);
+  std::error_code ignored;
+  const auto found = std::ranges::find_if(
+      places, [&](const std::string& path) { return fs::exists(path, ignored); });
+  return found == places.end() ? places.front()
+                               : fs::absolute(*found, ignored).lexically_normal().string();
+}
+
 absl::StatusOr<SourceText> loadSource(const SourceFile& file, std::span<const SourceMapping> map) {
   std::optional<SourceText> changed;
   std::vector<std::string> failures;

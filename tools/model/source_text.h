@@ -29,6 +29,9 @@ struct SourceText {
   std::map<size_t, std::string> unlike_lines = {};  // Those for which that is not in `lines`.
 };
 
+// Where the file is now or, if it is nowhere, where it should be.
+std::string presentPath(const SourceFile& file, std::span<const SourceMapping> map);
+
 // Tries each mapping that applies, and then the recorded path, and prefers an unchanged file. The
 // error names the places that were tried.
 absl::StatusOr<SourceText> loadSource(const SourceFile& file, std::span<const SourceMapping> map);

@@ -1,19 +1,19 @@
 #include "tools/model/summary.h"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <utility>
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
-#include "runtime/abi/state.h"
 #include "tools/base/text.h"
 #include "tools/format/ending.h"
-#include "tools/model/function_index.h"
+#include "tools/model/notes.h"
+#include "tools/model/overhead.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
@@ -22,11 +22,6 @@ namespace {
 constexpr size_t kMostListed = 8;
 constexpr double kUnclockedCallNs = 2;
 constexpr double kIncrementNs = 0.3;
-
-// With fewer samples, a share of a tenth is known to no better than 60% of itself.
-constexpr uint64_t kEnoughSamples = 100;
-
-constexpr double kNotableInterruptions = 0.1;
 
 void addDistinct(std::vector<std::string>& list, std::string item) {
   if (list.size() < kMostListed && std::ranges::find(list, item) == list.end()) {
@@ -52,6 +47,25 @@ void describeRuns(const Recording& recording, Summary& summary) {
   }
 }
 
+std::vector<std::string> compilersOf(const Profile& profile) {
+  std::map<std::string, uint64_t> units;
+  for (const Unit& unit : profile.units) {
+    const proto::Description& described = *unit.description;
+    if (described.llvm_version().empty()) continue;
+    ++units[toUtf8(
+        absl::StrCat("clang ", described.llvm_version(), " -", described.optimization()))];
+  }
+  std::vector<std::pair<std::string, uint64_t>> ranked(units.begin(), units.end());
+  std::ranges::sort(ranked, {},
+                    [](const auto& each) { return std::pair(~each.second, each.first); });
+  std::vector<std::string> compilers;
+  for (const auto& [name, count] : ranked) {
+    addDistinct(compilers,
+                ranked.size() == 1 ? name : absl::StrCat(name, " (", counted(count, "unit"), ")"));
+  }
+  return compilers;
+}
+
 void describeCode(const Profile& profile, Summary& summary) {
   for (const Unit& unit : profile.units) {
     addDistinct(summary.modes,
@@ -59,6 +73,7 @@ void describeCode(const Profile& profile, Summary& summary) {
     summary.has_lines |= unit.description->has_lines();
   }
   std::ranges::sort(summary.modes);
+  summary.compilers = compilersOf(profile);
   for (const Function& function : profile.functions) {
     if (function.kind == Function::Kind::kProfiled) addTo(summary.calls, function.calls.value);
     addTo(summary.unfinished_paths, function.unfinishedPaths());
@@ -111,126 +126,27 @@ uint64_t incrementsIn(const RecordedModule& module) {
 }
 
 // Where the profile does not say what its probes cost, they are priced at fixed rates.
-void describeProbes(const Recording& recording, const ProfileOptions& options, uint64_t probes_ns,
-                    Summary& summary) {
-  const double clocked_call_ns = 2.0 * clockCostNs(recording);
+void describeOverhead(const Profile& profile, Summary& summary) {
   double overhead_ns = 0;
-  for (const RecordedThread& thread : recording.threads) {
-    if (options.keep_thread && !options.keep_thread(toUtf8(thread.name), thread.tid)) continue;
-    addTo(summary.samples, samplesIn(thread));
-    summary.has_probe_costs |= !thread.contexts.empty() && !thread.isOfFirstFormat();
-    for (const RecordedContext& context : thread.contexts) {
-      overhead_ns += clocked_call_ns * context.clocked_calls +
-                     kUnclockedCallNs * excess(context.calls, context.clocked_calls);
-    }
+  for (const ThreadProfile& thread : profile.threads) {
+    addTo(summary.samples, thread.samples);
+    summary.has_probe_costs |= thread.has_probe_costs;
+    overhead_ns += thread.flat_overhead_ns;
   }
   if (summary.has_probe_costs) {
-    summary.corrected = !options.raw_times;
-    summary.overhead_ns = probes_ns;
+    summary.corrected = !profile.raw_times;
+    summary.overhead_ns =
+        profile.raw_times ? overheadLeftIn(profile.threads) : overheadTakenOut(profile.threads);
     return;
   }
-  // The counters do not say which thread added to them.
-  if (!options.keep_thread) {
-    for (const RecordedModule& module : recording.modules) {
+  // The counters do not say which thread or stack added to them.
+  if (!profile.is_partial) {
+    for (const RecordedModule& module : profile.recording->modules) {
       overhead_ns += kIncrementNs * incrementsIn(module);
       for (const KeyedCount& entry : module.keyed) overhead_ns += kIncrementNs * entry.count;
     }
   }
   summary.overhead_ns = wholeNumber(overhead_ns, summary.cpu_ns > 0 ? summary.cpu_ns : UINT64_MAX);
-}
-
-void noteSlowClock(const Recording& recording, Summary& summary) {
-  const uint32_t cost_ns = clockCostNs(recording);
-  if (!summary.has_probe_costs || cost_ns <= rt::kDearClockNs) return;
-  summary.notes.push_back(absl::StrFormat(
-      "The clock was slow (%d ns a reading), so fewer calls were clocked, and more of the times "
-      "are estimates. Counts are not affected.",
-      cost_ns));
-}
-
-void noteSamples(Summary& summary) {
-  if (summary.has_probe_costs && summary.tick_ns == 0) {
-    summary.notes.emplace_back(
-        "There were no samples, since the kernel's tick could not be seen. So the time of short "
-        "calls was not measured: it is estimated from the first few of them, and a long call among "
-        "them is missed. Counts are not affected.");
-    return;
-  }
-  const double share = fraction(summary.sampled_ns, summary.wall_ns);
-  if (share < 0.01 || summary.samples >= kEnoughSamples) return;
-  summary.notes.push_back(absl::StrFormat(
-      "Too few samples (%d) to time short calls well: their %.0f%% of the time is divided by rough "
-      "estimates. Profile a longer run, or more runs. Counts are not affected.",
-      summary.samples, 100 * share));
-}
-
-// Waiting in a profiled function's own code needs explaining, since that code makes no system call.
-// It means that the kernel took the thread off the CPU.
-void noteInterruptions(const Profile& profile, Summary& summary) {
-  uint64_t waiting_ns = 0;
-  for (const Function& function : profile.functions) {
-    if (function.kind == Function::Kind::kProfiled) addTo(waiting_ns, function.self.waitingNs());
-  }
-  const double share = fraction(waiting_ns, summary.wall_ns);
-  if (share < kNotableInterruptions) return;
-  summary.notes.push_back(absl::StrFormat(
-      "%.0f%% of the time was spent off the CPU in the program's own code, as happens on a busy "
-      "machine or when pages are read from disk. The function that waited may not be the cause. "
-      "--sort=cpu leaves waiting out.",
-      100 * share));
-}
-
-void noteFunctions(const Profile& profile, Summary& summary) {
-  uint64_t unfinished = 0;
-  uint64_t inexact = 0;
-  uint64_t skipped = 0;
-  for (const Function& function : profile.functions) {
-    unfinished += function.unfinishedPaths() > 0 ? 1 : 0;
-    const bool exact = std::ranges::all_of(function.variants, [](const Variant& variant) {
-      return variant.counts.certainty == Certainty::kExact;
-    });
-    inexact += function.unfinishedPaths() > 0 && !exact ? 1 : 0;
-    skipped += function.skipped.empty() ? 0 : 1;
-    if (function.kind != Function::Kind::kPlaceholder) continue;
-    summary.notes.push_back(absl::StrFormat(
-        "The call tree reached its size limit. %.1f%% of the time is under %s, where callers "
-        "are missing, so their totals are too low. Self times and counts are not affected. "
-        "A greater PATHPROF_TREE_KB raises the limit.",
-        100 * fraction(function.total.wall_ns, summary.wall_ns), function.symbol));
-  }
-  if (unfinished > 0) {
-    summary.notes.push_back(absl::StrFormat(
-        "%s in %s began and never ended (exit, longjmp, an exception, or still running). %s",
-        counted(summary.unfinished_paths, "path"), counted(unfinished, "function"),
-        inexact == 0 ? "Each is counted up to the call where it stopped."
-                     : absl::StrCat("In ", counted(inexact, "function"),
-                                    " some block and edge counts are not exact, and are marked. "
-                                    "Call counts are not affected.")));
-  }
-  if (skipped > 0) {
-    summary.notes.push_back(absl::StrCat("Not instrumented: ", counted(skipped, "function"),
-                                         ". pathprof-show --flat says which, and why."));
-  }
-}
-
-void noteUnits(const Profile& profile, Summary& summary) {
-  uint64_t without_lines = 0;
-  uint64_t without_timers = 0;
-  for (const Unit& unit : profile.units) {
-    if (unit.functions.empty()) continue;
-    without_lines += unit.description->has_lines() ? 0 : 1;
-    without_timers += unitHasTimers(*unit.description) ? 0 : 1;
-  }
-  if (without_lines > 0) {
-    summary.notes.push_back(absl::StrCat(
-        "No source lines in ", without_lines, " of ", counted(profile.units.size(), "unit"),
-        ". To get them, compile with -g, or with -Rpass=pathprof, which adds no debug sections."));
-  }
-  if (without_timers > 0 && summary.has_times) {
-    summary.notes.push_back(absl::StrCat(
-        "No timers in ", without_timers, " of ", counted(profile.units.size(), "unit"),
-        ". Their functions are timed like a library's: only where a unit with timers calls them."));
-  }
 }
 
 }  // namespace
@@ -241,22 +157,24 @@ uint32_t clockCostNs(const Recording& recording) {
   return cost;
 }
 
-Summary summarize(const Profile& profile, const ProfileOptions& options, uint64_t probes_ns) {
+void describeProbes(const Recording& recording, const RecordedThread& recorded,
+                    ThreadProfile& thread) {
+  const double clocked_call_ns = 2.0 * clockCostNs(recording);
+  thread.samples = samplesIn(recorded);
+  thread.has_probe_costs = !recorded.isOfFirstFormat();
+  for (const RecordedContext& context : recorded.contexts) {
+    thread.flat_overhead_ns += clocked_call_ns * context.clocked_calls +
+                               kUnclockedCallNs * excess(context.calls, context.clocked_calls);
+  }
+}
+
+Summary summarize(const Profile& profile) {
   Summary summary;
   describeRuns(*profile.recording, summary);
   describeCode(profile, summary);
   describeTimes(profile, summary);
-  describeProbes(*profile.recording, options, probes_ns, summary);
-  noteSamples(summary);
-  noteSlowClock(*profile.recording, summary);
-  noteInterruptions(profile, summary);
-  noteFunctions(profile, summary);
-  noteUnits(profile, summary);
-  if (options.keep_thread && summary.has_graphs) {
-    summary.notes.emplace_back(
-        "Times and calls are of the chosen threads. Path, edge and line counts are of all "
-        "threads.");
-  }
+  describeOverhead(profile, summary);
+  summary.notes = notesOn(profile, summary);
   return summary;
 }
 

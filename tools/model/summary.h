@@ -7,8 +7,14 @@
 
 namespace pathprof {
 
-// `profile` is whole but for its summary. `probes_ns` is what its overhead nodes hold, or would.
-Summary summarize(const Profile& profile, const ProfileOptions& options, uint64_t probes_ns);
+struct RecordedThread;
+
+// `profile` is whole but for its summary.
+Summary summarize(const Profile& profile);
+
+// Fills in what the summary needs of the thread's samples and probes.
+void describeProbes(const Recording& recording, const RecordedThread& recorded,
+                    ThreadProfile& thread);
 
 // What one reading of the clock cost the profiled processes.
 uint32_t clockCostNs(const Recording& recording);

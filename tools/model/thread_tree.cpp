@@ -23,20 +23,19 @@ using proto::Slot;
 
 class ThreadResolver {
  public:
-  ThreadResolver(const Profile& profile, FunctionIndex& index, const RecordedThread& thread,
-                 ContextTimes timed)
+  ThreadResolver(const Profile& profile, const RecordedThread& thread, ContextTimes timed)
       : profile_(profile),
-        index_(index),
         contexts_(thread.contexts),
         timed_(std::move(timed)),
         times_(timed_.times),
         states_(contexts_.size()) {}
 
-  CallTree resolve(CallsFromSites& calls_from_sites) && {
+  void resolve(ThreadProfile& thread, CallsFromSites& calls_from_sites) && {
     for (uint32_t i = 1; i < contexts_.size(); ++i) identify(i);
     builder_[0].self = times_[0].self;
     for (uint32_t i = 1; i < contexts_.size(); ++i) place(i, calls_from_sites);
-    return std::move(builder_).finish();
+    thread.tree = std::move(builder_).finish();
+    thread.wall_ns = thread.total().wall_ns;
   }
 
  private:
@@ -117,22 +116,15 @@ class ThreadResolver {
     Time& left = times_[callee.parent].self;
     const double share = --wrapper.callees == 0 ? 1 : fraction(callee.calls, wrapper.callee_calls);
     wrapper.callee_calls = excess(wrapper.callee_calls, callee.calls);
-    Time taken = left;
-    if (wrapper.callees > 0) {
-      taken.cpu_ns = wholeNumber(share * left.cpu_ns, left.cpu_ns);
-      taken.wall_ns = taken.cpu_ns + wholeNumber(share * left.waitingNs(), left.waitingNs());
-      taken.sampled_ns = wholeNumber(share * left.sampled_ns, left.sampled_ns);
-      taken.variance = share * left.variance;
-    }
-    left = {left.wall_ns - taken.wall_ns, left.cpu_ns - taken.cpu_ns,
-            left.sampled_ns - taken.sampled_ns, left.variance - taken.variance};
+    const Time taken = left.part(share);
+    left -= taken;
     return taken;
   }
 
   // A wrapper with no child can still have a callee with timers: if recursion was folded or the
   // tree was full, the callee's context is elsewhere, and has these calls.
   bool calleeIsElsewhere(FunctionId callee) const {
-    return index_.hasTimers(callee) && (overflowed_ || folded_.contains(callee));
+    return profile_.functions[callee].has_timers && (overflowed_ || folded_.contains(callee));
   }
 
   void place(uint32_t i, CallsFromSites& calls_from_sites) {
@@ -178,7 +170,7 @@ class ThreadResolver {
     if (context.kind == Context::OVERFLOW) {
       frame.kind = FrameKind::kOverflow;
       frame.calls = kUnknownCount;
-    } else if (by_name && !index_.countedWithoutTimers(state.function)) {
+    } else if (by_name && !profile_.functions[state.function].counted_without_timers) {
       frame.kind = FrameKind::kLibrary;
       addTo(calls_from_sites[state.function], context.calls);
     }
@@ -186,7 +178,6 @@ class ThreadResolver {
   }
 
   const Profile& profile_;
-  FunctionIndex& index_;
   const std::vector<RecordedContext>& contexts_;
   ContextTimes timed_;
   std::vector<ContextTime>& times_;
@@ -198,9 +189,9 @@ class ThreadResolver {
 
 }  // namespace
 
-CallTree threadTree(const Profile& profile, FunctionIndex& index, const RecordedThread& thread,
-                    ContextTimes times, CallsFromSites& calls_from_sites) {
-  return ThreadResolver(profile, index, thread, std::move(times)).resolve(calls_from_sites);
+void addTree(const Profile& profile, const RecordedThread& recorded, ContextTimes times,
+             ThreadProfile& thread, CallsFromSites& calls_from_sites) {
+  ThreadResolver(profile, recorded, std::move(times)).resolve(thread, calls_from_sites);
 }
 
 }  // namespace pathprof

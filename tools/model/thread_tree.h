@@ -6,7 +6,6 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "tools/model/context_times.h"
-#include "tools/model/function_index.h"
 #include "tools/model/profile.h"
 
 namespace pathprof {
@@ -14,8 +13,8 @@ namespace pathprof {
 // Calls that only their callers counted, by callee.
 using CallsFromSites = absl::flat_hash_map<FunctionId, uint64_t>;
 
-// Adds to `calls_from_sites`. The thread must have contexts.
-CallTree threadTree(const Profile& profile, FunctionIndex& index, const RecordedThread& thread,
-                    ContextTimes times, CallsFromSites& calls_from_sites);
+// Gives `thread` its tree, and adds to `calls_from_sites`. The recorded thread must have contexts.
+void addTree(const Profile& profile, const RecordedThread& recorded, ContextTimes times,
+             ThreadProfile& thread, CallsFromSites& calls_from_sites);
 
 }  // namespace pathprof

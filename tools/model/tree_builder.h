@@ -13,7 +13,9 @@ namespace pathprof {
 
 // The kind of one frame that stands for two. It is inlined only if both were.
 constexpr FrameKind joinKinds(FrameKind a, FrameKind b) {
-  return a == FrameKind::kSmallInlined || b == FrameKind::kCalled ? b : a;
+  if (b == FrameKind::kSmallInlined) return a;
+  const bool has_no_frame = a == FrameKind::kSmallInlined || a == FrameKind::kApportioned;
+  return has_no_frame || b == FrameKind::kCalled ? b : a;
 }
 
 // Sums each subtree's wall and CPU time, and links the children. Parents must come first.

@@ -111,17 +111,17 @@ BlockTimes::BlockTimes(const Profile& profile, Clock clock)
       clock_(clock),
       costs_(profile),
       frames_(profile.functions.size()),
-      first_(profile.tree.nodes.size()),
+      first_(profile.measuredTree().nodes.size()),
       end_(first_.size()),
       contexts_(first_.size()),
       sites_(frames_.size()),
       timed_(frames_.size()) {
   uint32_t place = 0;
   walk(
-      profile.tree,
+      profile.measuredTree(),
       [&](NodeId id, uint32_t) {
         first_[id] = place++;
-        if (id != 0) frames_[profile.tree.nodes[id].function].push_back(id);
+        if (id != 0) frames_[profile.measuredTree().nodes[id].function].push_back(id);
         return true;
       },
       [&](NodeId id) { end_[id] = place; });
@@ -148,9 +148,9 @@ double BlockTimes::mostOwnNs(FunctionId id) const {
 }
 
 double BlockTimes::mostNs(FunctionId id) const {
-  double ns = profile_.functions[id].total.ns(clock_);
+  double ns = profile_.measured(id).total.ns(clock_);
   for (const CodeCosts::Payer& payer : costs_.payersOf(id)) {
-    if (payer.function != id) ns += profile_.functions[payer.function].self.ns(clock_);
+    if (payer.function != id) ns += profile_.measured(payer.function).self.ns(clock_);
   }
   return ns;
 }
@@ -162,16 +162,16 @@ const BlockTimes::Sites& BlockTimes::sitesOf(FunctionId id) {
 
 BlockTimes::Context BlockTimes::contextOf(NodeId id) {
   const auto is_inlined = [&](NodeId each) {
-    const Node& node = profile_.tree.nodes[each];
+    const Node& node = profile_.measuredTree().nodes[each];
     return node.parent != 0 &&
            (node.kind == FrameKind::kInlined || node.kind == FrameKind::kSmallInlined);
   };
   std::vector<NodeId> unknown = {id};
   while (contexts_[unknown.back()].function == kNone && is_inlined(unknown.back())) {
-    unknown.push_back(profile_.tree.nodes[unknown.back()].parent);
+    unknown.push_back(profile_.measuredTree().nodes[unknown.back()].parent);
   }
   for (; !unknown.empty(); unknown.pop_back()) {
-    const Node& node = profile_.tree.nodes[unknown.back()];
+    const Node& node = profile_.measuredTree().nodes[unknown.back()];
     Context& context = contexts_[unknown.back()];
     if (context.function != kNone) continue;
     context = {node.function, 0};
@@ -184,7 +184,7 @@ BlockTimes::Context BlockTimes::contextOf(NodeId id) {
 }
 
 BlockTimes::CallTimes BlockTimes::callsOf(FunctionId id) {
-  const std::vector<Node>& nodes = profile_.tree.nodes;
+  const std::vector<Node>& nodes = profile_.measuredTree().nodes;
   std::vector<NodeId> frames = frames_[id];
   std::erase_if(frames, [&](NodeId frame) { return contextOf(frame).copy != 0; });
 
@@ -237,7 +237,7 @@ const BlockTimes::Timed& BlockTimes::timed(FunctionId id, int depth) {
     }
     entries += variant.entries;
   }
-  if (profile_.tree.empty()) return result;
+  if (profile_.measuredTree().empty()) return result;
 
   const Sites& sites = sitesOf(id);
   absl::flat_hash_set<const Sites::Site*> framed;

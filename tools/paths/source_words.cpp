@@ -65,14 +65,19 @@ SourceLine lineOf(const Unit& unit, const proto::Span& span) {
 SourceWords::SourceWords(const Profile& profile, SourceOptions options)
     : profile_(profile),
       options_(std::move(options)),
-      file_names_(shortestDistinctNames(profile.files)) {}
+      file_names_(shortestDistinctNames(profile.files)) {
+  for (FileId file = 0; options_.full_paths && file < file_names_.size(); ++file) {
+    file_names_[file] = toUtf8(presentPath(profile.files[file], options_.map));
+  }
+}
 
 std::string SourceWords::place(SourceLine at) const {
   return at.known() ? absl::StrCat(file_names_[at.file], ":", at.line) : "";
 }
 
 std::string SourceWords::place(SourceLine at, FileId home) const {
-  return at.known() && at.file == home ? absl::StrCat("line ", at.line) : place(at);
+  const bool is_home = at.known() && at.file == home && !options_.full_paths;
+  return is_home ? absl::StrCat("line ", at.line) : place(at);
 }
 
 std::string SourceWords::lines(std::vector<SourceLine> lines, FileId home) const {

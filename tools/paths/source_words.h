@@ -15,7 +15,8 @@ class Span;
 
 struct SourceOptions {
   std::vector<SourceMapping> map = {};
-  bool quoted = true;  // Otherwise it is as if no file could be found.
+  bool quoted = true;       // Otherwise it is as if no file could be found.
+  bool full_paths = false;  // Each place is a whole "path:line", as editors take it.
 };
 
 class SourceWords {

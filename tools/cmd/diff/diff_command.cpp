@@ -15,11 +15,15 @@
 #include "tools/cli/diagnostics.h"
 #include "tools/cli/flags.h"
 #include "tools/cli/output_file.h"
+#include "tools/cli/pager.h"
+#include "tools/cli/progress.h"
+#include "tools/cli/shape_flags.h"
 #include "tools/compare/diff_report.h"
 #include "tools/load/load.h"
 #include "tools/report/html/diff_page.h"
 #include "tools/report/json/diff_json.h"
 #include "tools/report/text/diff_text.h"
+#include "tools/shape/system_frames.h"
 
 namespace pathprof {
 namespace {
@@ -45,6 +49,9 @@ struct Request {
   bool strict = false;
   bool raw_times = false;
   bool json = false;
+  bool full_names = false;
+  bool no_pager = false;
+  ShapeRequest shaping;
   std::optional<std::string> html;
   size_t top = 10;
   CompareOptions compare;
@@ -75,7 +82,7 @@ void addGateFlags(CLI::App& app, Request& request) {
   app.add_option_function<std::string>(
          "--fail-on", [&](const std::string& name) { request.gate.on = figures.at(name); },
          "What must not grow: counts (calls and instructions; the default), time or cpu")
-      ->check(CLI::IsMember(figures).description(""))
+      ->check(CLI::IsMember(figures))
       ->type_name("WHAT")
       ->needs(above)
       ->group(group);
@@ -104,16 +111,20 @@ void addFlags(CLI::App& app, Request& request) {
   app.add_flag("--sums", request.compare.sums,
                "Compare sums, not means, where the sides have different numbers of runs");
   addRawTimesFlag(app, request.raw_times);
-  addSystemFlag(app, request.compare.paths.decisions.show_system);
+  app.add_flag("--full-names", request.full_names,
+               "Give whole C++ signatures, and cut no line to fit");
+  app.add_flag("--no-pager", request.no_pager, "Do not put long output through $PAGER");
   addSourceMapFlag(app, request.compare.paths.source.map);
   app.add_flag("--strict", request.strict, "Fail on anything unknown or damaged");
+  addShapeFlags(app, request.shaping, "The default is fold, but for --json and the gate");
   addGateFlags(app, request);
   app.footer(kFooter);
 }
 
-absl::StatusOr<BuildPair> loadSides(const Request& request) {
+absl::StatusOr<BuildPair> loadSides(const Request& request, Progress& progress) {
   if (!request.new_path) return loadLastTwoBuilds({.path = request.old_path}, request.strict);
-  const ReadOptions options{.strict = request.strict, .run = std::nullopt};
+  const ReadOptions options{
+      .strict = request.strict, .run = std::nullopt, .progress = progress.ofReading()};
   absl::StatusOr<Recording> older = loadRecording({{.path = request.old_path}}, options);
   if (!older.ok()) return older.status();
   absl::StatusOr<Recording> newer = loadRecording({{.path = *request.new_path}}, options);
@@ -133,9 +144,47 @@ bool mixesFormats(const BuildPair& sides) {
   return has_first && has_later;
 }
 
-Profile profileOf(Recording recording, const std::string& side, bool raw_times) {
-  for (const Notice& notice : recording.notices) warn(kCommand, side + ": " + notice.text);
-  return buildProfile(std::move(recording), {nullptr, raw_times});
+using Warnings = std::vector<std::string>;
+
+struct Sides {
+  Profile before;
+  Profile after;
+};
+
+absl::StatusOr<Sides> buildSides(const Request& request, Progress& progress, Warnings& warnings) {
+  absl::StatusOr<BuildPair> builds = loadSides(request, progress);
+  if (!builds.ok()) return builds.status();
+  progress.say("comparing");
+  const bool mixed = mixesFormats(*builds);
+  const auto profile_of = [&](Recording& recording, const std::string& side) {
+    for (const Notice& notice : recording.notices) warnings.push_back(side + ": " + notice.text);
+    return buildProfile(std::move(recording), {.raw_times = request.raw_times || mixed});
+  };
+  Sides sides{profile_of(builds->older, "old"), profile_of(builds->newer, "new")};
+  if (mixed) {
+    warnings.emplace_back(
+        "a profile of format 1.0 does not say what its probes cost, so both sides have raw times. "
+        "The two releases' probes differ, which can show as a change in short functions");
+  }
+  if (sides.before.summary.modes != sides.after.summary.modes) {
+    warnings.emplace_back(
+        "the two were built in different modes, whose overheads and counts differ");
+  }
+  return sides;
+}
+
+absl::StatusOr<Comparison> compareShaped(const Request& request, const Shape& shape, Sides& sides,
+                                         Warnings& warnings) {
+  const absl::Status status = shapeProfiles({{&sides.before, &sides.after}}, shape, warnings);
+  if (!status.ok()) return status;
+  return compareProfiles(sides.before, sides.after, request.compare);
+}
+
+bool hasSystemFunctions(const Profile& profile) {
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    if (isSystem(profile, id)) return true;
+  }
+  return false;
 }
 
 absl::Status writePage(const Request& request, const DiffReport& report) {
@@ -148,38 +197,60 @@ absl::Status writePage(const Request& request, const DiffReport& report) {
   });
 }
 
-// Returns how many figures failed the gate.
-absl::StatusOr<size_t> diff(const Request& request) {
-  absl::StatusOr<BuildPair> sides = loadSides(request);
-  if (!sides.ok()) return sides.status();
-  const bool mixed = mixesFormats(*sides);
-  const Profile before = profileOf(std::move(sides->older), "old", request.raw_times || mixed);
-  const Profile after = profileOf(std::move(sides->newer), "new", request.raw_times || mixed);
-  if (mixed) {
-    warn(kCommand,
-         "a profile of format 1.0 does not say what its probes cost, so both sides have raw times. "
-         "The two releases' probes differ, which can show as a change in short functions");
+absl::Status judge(const Request& request, DiffReport& report, Warnings& warnings) {
+  const Comparison& judged = report.judged != nullptr ? *report.judged : report.comparison;
+  absl::StatusOr<std::vector<Regression>> regressions = findRegressions(judged, request.gate);
+  if (!regressions.ok()) return regressions.status();
+  report.gate = request.gate;
+  report.regressions = *std::move(regressions);
+  report.unchecked = findUncheckedGrowth(judged, request.gate);
+  if (!report.unchecked.empty()) {
+    const bool of_cpu = report.unchecked[0].figure == &Figures::cpu_ns;
+    warnings.push_back(
+        absl::StrCat("warning: ", of_cpu ? "CPU" : "wall",
+                     " time grew far beyond its noise, and the gate did not check it; "
+                     "--fail-on=",
+                     of_cpu ? "cpu" : "time", " does"));
   }
-  if (before.summary.modes != after.summary.modes) {
-    warn(kCommand, "the two were built in different modes, whose overheads and counts differ");
-  }
+  return absl::OkStatus();
+}
 
-  const Comparison comparison = compareProfiles(before, after, request.compare);
-  DiffReport report{before, after, comparison};
+// Sets `failures` to how many figures failed the gate.
+absl::Status diff(const Request& request, std::ostream& out, size_t& failures, Warnings& warnings) {
+  Progress progress(kCommand);
+  absl::StatusOr<Sides> sides = buildSides(request, progress, warnings);
+  if (!sides.ok()) return sides.status();
+
+  const Shape shape = request.json ? request.shaping.forPrograms() : request.shaping.forPeople();
+  std::optional<Sides> unfolded;
+  if (request.gated && shape.fold_system && !request.shaping.fold &&
+      (hasSystemFunctions(sides->before) || hasSystemFunctions(sides->after))) {
+    unfolded = *sides;
+  }
+  const absl::StatusOr<Comparison> comparison = compareShaped(request, shape, *sides, warnings);
+  if (!comparison.ok()) return comparison.status();
+  DiffReport report{sides->before, sides->after, *comparison};
+
+  Warnings repeated;
+  const absl::StatusOr<Comparison> judged =
+      unfolded ? compareShaped(request, request.shaping.forPrograms(), *unfolded, repeated)
+               : Comparison();
+  if (!judged.ok()) return judged.status();
+  if (unfolded) report.judged = &*judged;
   if (request.gated) {
-    absl::StatusOr<std::vector<Regression>> regressions = findRegressions(comparison, request.gate);
-    if (!regressions.ok()) return regressions.status();
-    report.gate = request.gate;
-    report.regressions = *std::move(regressions);
+    if (absl::Status status = judge(request, report, warnings); !status.ok()) return status;
   }
-  if (request.html) {
-    if (absl::Status status = writePage(request, report); !status.ok()) return status;
-  } else if (request.json) {
-    printDiffJson(report, std::cout);
+  failures = report.regressions.size();
+
+  if (request.html) return writePage(request, report);
+  if (request.json) {
+    printDiffJson(report, out);
   } else {
-    printDiffText(report, request.top, standardOutputTerminal(), std::cout);
+    Terminal terminal = standardOutputTerminal();
+    if (request.full_names) terminal.columns = 0;
+    printDiffText(report, request.top, terminal, out, request.full_names);
   }
-  return report.regressions.size();
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -196,11 +267,17 @@ int runDiff(int argc, char** argv) {
       request.html.value_or(""), {{request.old_path}, {request.new_path.value_or("")}});
   if (!problem.empty()) return usageError(kCommand, problem);
 
-  const absl::StatusOr<size_t> failures = diff(request);
-  const int status = finish(kCommand, failures.status());
-  if (status != 0 || *failures == 0) return status;
-  warn(kCommand, absl::StrCat(counted(*failures, "figure"), " grew by more than ",
-                              request.gate.percent, "%"));
+  request.compare.paths.decisions.show_system = request.shaping.showsSystem();
+  size_t failures = 0;
+  Warnings warnings;
+  const absl::Status outcome = writePaged(
+      !request.no_pager, [&](std::ostream& out) { return diff(request, out, failures, warnings); });
+  std::cout.flush();
+  for (const std::string& warning : warnings) warn(kCommand, warning);
+  const int status = finish(kCommand, outcome);
+  if (status != 0 || failures == 0) return status;
+  warn(kCommand,
+       absl::StrCat(counted(failures, "figure"), " grew by more than ", request.gate.percent, "%"));
   return kGateFailed;
 }
 

@@ -11,6 +11,8 @@
 #include "tools/cli/diagnostics.h"
 #include "tools/cli/flags.h"
 #include "tools/cli/output_file.h"
+#include "tools/cli/progress.h"
+#include "tools/cli/shape_flags.h"
 #include "tools/export/formats.h"
 #include "tools/export/response_file.h"
 #include "tools/load/load.h"
@@ -28,6 +30,7 @@ struct Request {
   std::vector<Input> inputs;
   ReadOptions read;
   ProfileOptions profile;
+  ShapeRequest shaping;
   ExportOptions options;
   std::string flags_file;
 };
@@ -44,7 +47,7 @@ void addFormatFlag(CLI::App& app, Request& request) {
   };
   app.add_option_function<std::string>("--format", choose, "One of the formats below")
       ->type_name("FORMAT")
-      ->check(CLI::IsMember(names).description(""))
+      ->check(CLI::IsMember(names))
       ->required();
   app.footer(listing);
 }
@@ -120,6 +123,7 @@ void addFlags(CLI::App& app, Request& request) {
       "--cpu", [&request] { request.options.clock = Clock::kCpu; },
       "Give CPU time and not wall time, in a format that holds one of them");
   addRawTimesFlag(app, request.profile.raw_times);
+  addShapeFlags(app, request.shaping, "The default is show");
   addPgoFlags(app, request);
   addDotFlags(app, request.options);
   addReadFlags(app, request.read);
@@ -138,6 +142,13 @@ std::string misuse(const Request& request) {
       (!request.options.function.empty() || request.options.top != ExportOptions().top)) {
     return "--function and --top need --format=dot.";
   }
+  const ShapeRequest& shaping = request.shaping;
+  const bool is_shaped =
+      !shaping.flagOfStacks().empty() || shaping.shape.group_by || shaping.fold == true;
+  if (is_shaped &&
+      (request.format->needs == Format::Needs::kGraphs || !request.options.function.empty())) {
+    return "This export has counts and no stacks, so it cannot be shaped.";
+  }
   for (const std::string& path : {output, request.flags_file}) {
     if (std::string problem = overwriteProblem(path, request.inputs); !problem.empty())
       return problem;
@@ -152,13 +163,27 @@ absl::Status writeBytes(const std::string& path, const std::string& bytes) {
   });
 }
 
-absl::Status run(const Request& request) {
-  absl::StatusOr<Recording> recording = loadRecording(request.inputs, request.read);
+// `notices` are worth printing even if it fails.
+absl::StatusOr<Exported> convert(const Request& request, Strings& notices) {
+  Progress progress(kCommand);
+  ReadOptions options = request.read;
+  options.progress = progress.ofReading();
+  absl::StatusOr<Recording> recording = loadRecording(request.inputs, options);
   if (!recording.ok()) return recording.status();
-  printNotices(kCommand, recording->notices);
+  for (const Notice& notice : recording->notices) notices.push_back(notice.text);
 
-  const absl::StatusOr<Exported> exported = exportProfile(
-      *request.format, buildProfile(*std::move(recording), request.profile), request.options);
+  progress.say("converting");
+  Profile profile = buildProfile(*std::move(recording), request.profile);
+  const absl::Status shaped = shapeProfiles({{&profile}}, request.shaping.forPrograms(), notices);
+  if (!shaped.ok()) return shaped;
+  std::ranges::copy(describeShape(profile), std::back_inserter(notices));
+  return exportProfile(*request.format, profile, request.options);
+}
+
+absl::Status run(const Request& request) {
+  Strings notices;
+  const absl::StatusOr<Exported> exported = convert(request, notices);
+  for (const std::string& notice : notices) warn(kCommand, notice);
   if (!exported.ok()) return exported.status();
   absl::Status status = writeBytes(request.options.output, exported->bytes);
   if (status.ok() && !request.flags_file.empty()) {

@@ -6,16 +6,16 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <iostream>
+#include <ostream>
 
 #include <CLI/CLI.hpp>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 
 #include "tools/base/text.h"
 #include "tools/cli/diagnostics.h"
 #include "tools/cli/flags.h"
 #include "tools/cli/output_file.h"
+#include "tools/cli/progress.h"
 #include "tools/load/weighted_input.h"
 #include "tools/merge/merge.h"
 #include "tools/merge/merge_inputs.h"
@@ -84,9 +84,12 @@ void addFlags(CLI::App& app, Request& request) {
   app.footer(kFooter);
 }
 
-void showProgress(size_t done, size_t inputs) {
-  if (done * 100 / inputs == (done - 1) * 100 / inputs) return;
-  std::cerr << absl::StrFormat("\r%s: read %d of %d", kCommand, done, inputs) << std::flush;
+absl::StatusOr<Merged> mergeWithProgress(const std::vector<Source>& sources, MergeOptions options) {
+  Progress progress(kCommand);
+  options.progress = [&](size_t done, size_t inputs) {
+    progress.say(absl::StrCat("read ", withCommas(done), " of ", counted(inputs, "file")));
+  };
+  return mergeProfiles(sources, options);
 }
 
 // When a profile is merged in place, its live files stay beside it, and would count twice if they
@@ -108,7 +111,7 @@ uintmax_t sizeOf(const std::string& path) {
   return std::filesystem::file_size(path, ignored);
 }
 
-absl::Status merge(Request request, std::vector<Input> named) {
+absl::Status merge(const Request& request, std::vector<Input> named) {
   for (const std::string& list : request.lists) {
     const absl::StatusOr<std::vector<Input>> listed = readInputList(list);
     if (!listed.ok()) return listed.status();
@@ -120,10 +123,7 @@ absl::Status merge(Request request, std::vector<Input> named) {
   const bool in_place = leaveLiveStateOfOutput(request.output, sources);
   const uintmax_t old_size = sizeOf(request.output);
 
-  const bool watched = isatty(STDERR_FILENO) != 0;
-  if (watched) request.options.progress = showProgress;
-  const absl::StatusOr<Merged> merged = mergeProfiles(sources, request.options);
-  if (watched) std::cerr << "\r\033[K";
+  const absl::StatusOr<Merged> merged = mergeWithProgress(sources, request.options);
   if (!merged.ok()) return merged.status();
   printNotices(kCommand, merged->notices);
 
@@ -134,7 +134,7 @@ absl::Status merge(Request request, std::vector<Input> named) {
                               ": a program wrote to it during the merge, so it was left as it is. "
                               "Merge it again");
   });
-  if (status.ok() && watched) {
+  if (status.ok() && isatty(STDERR_FILENO) != 0) {
     warn(kCommand, absl::StrCat("merged ", counted(merged->runs, "run"), " from ",
                                 counted(sources.size(), "file"), " into ",
                                 counted(merged->bytes.size(), "byte")));
@@ -164,7 +164,7 @@ int runMerge(int argc, char** argv) {
   if (request.output == "-" && isatty(STDOUT_FILENO) != 0) {
     return usageError(kCommand, "a profile is binary: redirect standard output, or name a file");
   }
-  return finish(kCommand, merge(std::move(request), std::move(named)));
+  return finish(kCommand, merge(request, std::move(named)));
 }
 
 }  // namespace pathprof

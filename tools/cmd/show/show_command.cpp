@@ -14,6 +14,9 @@
 
 #include "tools/cli/diagnostics.h"
 #include "tools/cli/output_file.h"
+#include "tools/cli/pager.h"
+#include "tools/cli/progress.h"
+#include "tools/cmd/show/choose_code.h"
 #include "tools/cmd/show/show_request.h"
 #include "tools/report/html/report.h"
 #include "tools/report/json/profile_json.h"
@@ -37,38 +40,32 @@ absl::Status showListing(const ShowRequest& request, std::ostream& out, Warnings
   return notices.status();
 }
 
-absl::StatusOr<Profile> loadProfile(const ShowRequest& request, Warnings& warnings) {
-  absl::StatusOr<Recording> recording = loadRecording(request.inputs, request.read);
-  if (!recording.ok()) return recording.status();
-  addNotices(recording->notices, warnings);
-  if (!request.thread) return buildProfile(*std::move(recording), {nullptr, request.raw_times});
-
-  const RE2 regex(*request.thread);
-  const auto keep = [&](std::string_view name, uint32_t tid) {
-    return RE2::PartialMatch(name, regex) || (tid != 0 && *request.thread == std::to_string(tid));
-  };
-  Profile profile = buildProfile(*std::move(recording), {keep, request.raw_times});
-  if (profile.threads.empty()) {
-    return absl::NotFoundError(
-        absl::StrCat("no thread matches --thread=", *request.thread, "; --threads lists them"));
-  }
-  return profile;
+// After --annotate, people name the source that they want to see.
+absl::Status withAdvice(const ShowRequest& request, const absl::Status& failure) {
+  const auto source = std::ranges::find_if(request.inputs, [](const Input& input) {
+    return RE2::PartialMatch(input.path,
+                             R"((?i)\.(c|h|cc|hh|[ch]pp|[ch]xx|[ch]\+\+|inc|inl|[it]cc|ipp)$)");
+  });
+  if (source == request.inputs.end()) return failure;
+  return {failure.code(), absl::StrCat(source->path,
+                                       " is no profile. To see its source with the figures, "
+                                       "use: pathprof-show --annotate --file=",
+                                       source->path, " [PROFILE]")};
 }
 
-absl::StatusOr<std::vector<bool>> matchFunctions(const Profile& profile,
-                                                 const std::string& pattern) {
-  const RE2 regex(pattern);
-  std::vector<bool> matches;
-  for (const Function& function : profile.functions) {
-    const std::string name = function.name();
-    // A short pattern, meant for the program's functions, could match [pathprof] by chance.
-    const bool eligible = !function.isOverhead() || pattern.find("pathprof") != std::string::npos;
-    matches.push_back(eligible && (RE2::PartialMatch(name, regex) || name == pattern ||
-                                   function.symbol == pattern));
-  }
-  if (std::ranges::count(matches, true) > 0) return matches;
-  return absl::NotFoundError(
-      absl::StrCat("no function matches --function=", pattern, "; --flat lists them"));
+absl::StatusOr<Profile> loadProfile(const ShowRequest& request, Progress& progress,
+                                    Warnings& warnings) {
+  ReadOptions options = request.read;
+  options.progress = progress.ofReading();
+  absl::StatusOr<Recording> recording = loadRecording(request.inputs, options);
+  if (!recording.ok()) return withAdvice(request, recording.status());
+  addNotices(recording->notices, warnings);
+  progress.say("working out the figures");
+  Profile profile = buildProfile(*std::move(recording), {.raw_times = request.raw_times});
+  const Shape shape = request.json ? request.shaping.forPrograms() : request.shaping.forPeople();
+  if (absl::Status status = shapeProfiles({{&profile}}, shape, warnings); !status.ok())
+    return status;
+  return profile;
 }
 
 // A view that the profile has nothing for is refused, with how to get what it needs.
@@ -81,7 +78,6 @@ absl::Status checkViews(const ShowRequest& request, const Summary& summary) {
       {view.tree && !summary.has_times, "--tree", times},
       {view.bottom_up && !summary.has_times, "--bottom-up", times},
       {view.callgraph && !summary.has_times, "--callgraph", times},
-      {request.thread && !summary.has_times, "--thread", times},
       {view.paths && !summary.has_paths, "--paths",
        "paths. Compile with PATHPROF_MODE=all or paths"},
       {view.loops && !summary.has_graphs, "--loops", edges},
@@ -99,10 +95,12 @@ absl::Status checkViews(const ShowRequest& request, const Summary& summary) {
 
 absl::Status show(const ShowRequest& request, std::ostream& out, Warnings& warnings) {
   if (request.runs || request.packets) return showListing(request, out, warnings);
-  const absl::StatusOr<Profile> profile = loadProfile(request, warnings);
+  Progress progress(kShowCommand, /*is_wanted=*/!request.watch);
+  const absl::StatusOr<Profile> profile = loadProfile(request, progress, warnings);
   if (!profile.ok()) return profile.status();
   if (absl::Status status = checkViews(request, profile->summary); !status.ok()) return status;
 
+  progress.say("writing the report");
   if (request.html) {
     return writeOutput(*request.html, [&](std::ostream& page) {
       page << htmlReport(*profile,
@@ -112,11 +110,8 @@ absl::Status show(const ShowRequest& request, std::ostream& out, Warnings& warni
   }
 
   ViewOptions view = request.view;
-  if (request.function) {
-    absl::StatusOr<std::vector<bool>> matches = matchFunctions(*profile, *request.function);
-    if (!matches.ok()) return matches.status();
-    view.matches = *std::move(matches);
-  }
+  if (absl::Status status = chooseCode(*profile, request, view, warnings); !status.ok())
+    return status;
   if (request.json) {
     printJson(*profile, view, out);
     return absl::OkStatus();
@@ -145,7 +140,8 @@ Terminal terminalFor(const ShowRequest& request) {
 
 absl::Status showOnce(const ShowRequest& request) {
   Warnings warnings;
-  absl::Status status = show(request, std::cout, warnings);
+  absl::Status status = writePaged(!request.no_pager && !request.watch,
+                                   [&](std::ostream& out) { return show(request, out, warnings); });
   std::cout.flush();
   for (const std::string& warning : warnings) warn(kShowCommand, warning);
   return status;

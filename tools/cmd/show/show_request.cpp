@@ -6,19 +6,14 @@
 
 #include <CLI/CLI.hpp>
 #include <absl/strings/numbers.h>
-#include <re2/re2.h>
 
 #include "tools/cli/diagnostics.h"
 #include "tools/cli/flags.h"
 #include "tools/cli/output_file.h"
+#include "tools/shape/patterns.h"
 
 namespace pathprof {
 namespace {
-
-std::string checkRegex(const std::string& pattern) {
-  const RE2 regex(pattern, RE2::Quiet);
-  return regex.ok() ? "" : "not a regular expression: " + regex.error();
-}
 
 CLI::Validator numberIn(double least, double most, const std::string& expected) {
   return {[=](const std::string& text) {
@@ -44,7 +39,7 @@ std::vector<CLI::Option*> addViews(CLI::App& app, ViewOptions& view) {
       app.add_flag("--flat", view.flat, "Every function that ran, with its calls and times"),
       app.add_flag("--tree", view.tree, "The call tree, from the top down"),
       app.add_flag("--bottom-up", view.bottom_up,
-                   "Each function's self time, divided among its callers"),
+                   "Each function's self time, divided among the lines that called it"),
       app.add_flag("--callgraph", view.callgraph, "Each function with its callers and callees"),
       app.add_flag("--threads", view.threads, "Each thread's times; with --tree, a tree for each"),
       app.add_flag("--paths", view.paths, "The hottest paths, as the decisions that they take"),
@@ -52,7 +47,7 @@ std::vector<CLI::Option*> addViews(CLI::App& app, ViewOptions& view) {
       app.add_flag("--branches", view.branches,
                    "The decisions made most, and those that go together"),
       app.add_flag("--edges", view.edges, "Block and edge counts"),
-      app.add_flag("--lines", view.lines, "Source lines, by the time that they were on the stack"),
+      app.add_flag("--lines", view.lines, "Source lines, by the time that they cost"),
       app.add_flag("--annotate", view.annotate,
                    "The source, with counts, times and branch shares")};
 }
@@ -66,21 +61,23 @@ void addSort(CLI::App& app, ViewOptions& view) {
       {"calls", {SortKey::kCalls, Clock::kWall}}};
   app.add_option_function<std::string>(
          "--sort",
-         [&view](const std::string& key) { std::tie(view.sort, view.clock) = orders.at(key); },
-         "wall (the default), cpu, self, total, self-cpu, total-cpu or calls.\n"
+         [&view](const std::string& key) {
+           std::tie(view.sort, view.clock) = orders.at(key);
+           view.has_order = true;
+         },
+         "wall, cpu, self, total, self-cpu, total-cpu or calls.\n"
          "With a cpu key, times and percentages leave out waiting")
       ->type_name("KEY")
-      ->check(CLI::IsMember(orders).description(""));
+      ->check(CLI::IsMember(orders));
 }
 
 void addFilters(CLI::App& app, ShowRequest& request) {
   ViewOptions& view = request.view;
   app.option_defaults()->group("Choosing and ordering");
   addOptional(app, "--function", "REGEX", request.function, "Only functions whose name has a match")
-      ->check(checkRegex);
-  addOptional(app, "--thread", "REGEX", request.thread,
-              "Only threads whose name has a match, or that have this id")
-      ->check(checkRegex);
+      ->check(patternProblem);
+  addOptional(app, "--file", "PATH", request.file,
+              "With --annotate, --lines or --flat: only the source files whose paths end so");
   addOptional(app, "--top", "N", view.top, "Show at most N rows; 0 shows all")
       ->check(numberIn(0, 1e18, "a count"));
   addOptional(app, "--min-percent", "P", view.min_percent,
@@ -88,9 +85,10 @@ void addFilters(CLI::App& app, ShowRequest& request) {
       ->check(numberIn(0, 100, "0 to 100"));
   addSort(app, view);
   addRawTimesFlag(app, request.raw_times);
-  addSystemFlag(app, view.show_system);
   app.add_flag("--full-names", view.full_names,
-               "On a terminal, do not shorten C++ names or cut lines");
+               "Give whole C++ signatures, and cut no line to fit");
+  app.add_flag("--full-paths", view.full_paths,
+               "Give each place as a whole path:line, for editors");
   addSourceMapFlag(app, view.source_map);
 }
 
@@ -101,7 +99,7 @@ void addOutputs(CLI::App& app, ShowRequest& request, const std::vector<CLI::Opti
   CLI::Option* html =
       addOptional(app, "--html", "FILE", request.html, "Write a self-contained page to FILE")
           ->excludes(json);
-  html->excludes(app.get_option("--function"), app.get_option("--top"));
+  html->excludes(app.get_option("--function"), app.get_option("--file"), app.get_option("--top"));
   app.add_flag("--no-source", request.no_source, "Leave the source text out of the page")
       ->needs(html);
   CLI::Option* runs =
@@ -111,6 +109,7 @@ void addOutputs(CLI::App& app, ShowRequest& request, const std::vector<CLI::Opti
           ->excludes(html, runs);
   for (CLI::Option* view : views) view->excludes(html, runs, packets);
 
+  app.add_flag("--no-pager", request.no_pager, "Do not put long output through $PAGER");
   CLI::Option* watch = app.add_flag("--watch", request.watch,
                                     "Refresh as top does, for a program run with PATHPROF_LIVE=1")
                            ->excludes(html);
@@ -132,6 +131,7 @@ std::optional<int> parseShowArguments(int argc, char** argv, ShowRequest& reques
   app.add_option("FILE", files, "Profiles, which are summed; - is standard input (default.profpb)");
   const std::vector<CLI::Option*> views = addViews(app, request.view);
   addFilters(app, request);
+  addShapeFlags(app, request.shaping, "The default is fold, but for --json");
   addOutputs(app, request, views);
   addReadFlags(app, request.read);
   app.option_defaults()->group("Options");
@@ -145,6 +145,10 @@ std::optional<int> parseShowArguments(int argc, char** argv, ShowRequest& reques
   }
   const std::string problem = overwriteProblem(request.html.value_or(""), request.inputs);
   if (!problem.empty()) return usageError(kShowCommand, problem);
+  if (request.file && !request.view.annotate && !request.view.lines && !request.view.flat) {
+    return usageError(kShowCommand, "--file needs --annotate, --lines or --flat");
+  }
+  request.view.show_system = request.shaping.showsSystem();
   if (request.view.top == 0) request.view.top = kNoLimit;
   return std::nullopt;
 }

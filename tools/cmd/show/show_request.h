@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/cli/shape_flags.h"
 #include "tools/load/load.h"
 #include "tools/report/selection/view_options.h"
 
@@ -17,8 +18,10 @@ struct ShowRequest {
   std::vector<Input> inputs;
   ReadOptions read;
   ViewOptions view;
-  std::optional<std::string> function;  // Valid regular expressions.
-  std::optional<std::string> thread;
+  ShapeRequest shaping;
+  std::optional<std::string> function;  // A valid pattern.
+  std::optional<std::string> file;
+  bool no_pager = false;
   bool raw_times = false;
 
   bool json = false;

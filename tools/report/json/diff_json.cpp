@@ -37,6 +37,7 @@ Json toJson(const Change& change) {
           {"change", change.known() ? number(change.delta()) : nullptr},
           {"percent", number(change.percent())},
           {"error", number(std::round(change.error))},
+          {"noise", number(std::round(change.noise))},
           {"exact", change.exact}};
 }
 
@@ -62,10 +63,9 @@ Json toJson(const FunctionChange& function) {
   return object;
 }
 
-Json gateJson(const DiffReport& report) {
-  if (!report.gate) return nullptr;
+Json toJson(const std::vector<Regression>& all) {
   Json regressions = Json::array();
-  for (const Regression& regression : report.regressions) {
+  for (const Regression& regression : all) {
     const auto* named = std::ranges::find(kFigures, regression.figure,
                                           &std::pair<const char*, Change Figures::*>::second);
     Json entry = {
@@ -74,9 +74,17 @@ Json gateJson(const DiffReport& report) {
     entry.update(toJson(regression.change));
     regressions.push_back(std::move(entry));
   }
+  return regressions;
+}
+
+Json gateJson(const DiffReport& report) {
+  if (!report.gate) return nullptr;
+  constexpr const char* kChecked[] = {"counts", "time", "cpu"};
   return {{"fail_above", report.gate->percent},
+          {"fail_on", kChecked[static_cast<size_t>(report.gate->on)]},
           {"passed", report.regressions.empty()},
-          {"regressions", std::move(regressions)}};
+          {"regressions", toJson(report.regressions)},
+          {"unchecked_growth", toJson(report.unchecked)}};
 }
 
 std::string dump(const Json& json) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "proto/module.pb.h"
+#include "tools/base/first.h"
 #include "tools/paths/correlations.h"
 #include "tools/paths/loop_ways.h"
 #include "tools/paths/trip_pairs.h"
@@ -12,11 +13,6 @@ namespace pathprof {
 namespace {
 
 constexpr size_t kMostWays = 10;
-
-template <typename Item>
-std::span<const Item> firstOf(const std::vector<Item>& items, size_t limit) {
-  return std::span(items).first(std::min(items.size(), limit));
-}
 
 void writeOwnLines(JsonWriter& json, const Function& function, std::vector<SourceLine> lines) {
   if (!function.definition.known()) return;

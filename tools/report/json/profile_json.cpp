@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <ostream>
 
+#include "tools/base/first.h"
+#include "tools/model/bottom_up.h"
 #include "tools/model/call_graph.h"
 #include "tools/model/flow_graph.h"
 #include "tools/report/json/paths_json.h"
 #include "tools/report/selection/line_ranking.h"
+#include "tools/shape/shape.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
@@ -15,9 +18,10 @@ namespace {
 constexpr int kSchemaVersion = 1;
 
 // By the value of each enum.
-constexpr const char* kFunctionKinds[] = {"profiled", "library", "placeholder", "overhead"};
-constexpr const char* kFrameKinds[] = {"root",    "called",   "inlined", "small_inlined",
-                                       "library", "overflow", "overhead"};
+constexpr const char* kFunctionKinds[] = {"profiled", "library", "placeholder",
+                                          "overhead", "system",  "group"};
+constexpr const char* kFrameKinds[] = {"root",    "called",   "inlined",  "small_inlined",
+                                       "library", "overflow", "overhead", "apportioned"};
 constexpr const char* kEdgeKinds[] = {"jump", "case", "default", "unwind"};
 
 template <typename Enum>
@@ -37,11 +41,13 @@ class JsonReport {
       json_.object("summary", [&] { writeSummary(profile_.summary); });
       json_.array("notes", [&] {
         for (const Notice& notice : profile_.recording->notices) json_.value(notice.text);
-        for (const std::string& note : profile_.summary.notes) json_.value(note);
+        for (const Note& note : profile_.summary.notes) json_.value(note.whole());
       });
-      json_.objects("functions",
-                    limited(rankFunctions(profile_, options_, SortKey::kSelf, NeverRan::kKeep)),
-                    [&](FunctionId id) { writeFunction(id); });
+      json_.objects("shape", profile_.shape, [&](const ShapeStep& step) { writeStep(step); });
+      json_.objects(
+          "functions",
+          keepOnlyFirst(rankFunctions(profile_, options_, SortKey::kSelf, NeverRan::kKeep), top()),
+          [&](FunctionId id) { writeFunction(id); });
       json_.objects("threads", profile_.threads,
                     [&](const ThreadProfile& thread) { writeThread(thread); });
       if (options_.tree) writeTree("tree", profile_.tree);
@@ -49,21 +55,12 @@ class JsonReport {
       if (options_.callgraph) writeArcs();
       if (options_.loops) paths_.writeLoops();
       if (options_.branches) paths_.writeBranches();
-      if (options_.lines || options_.annotate) {
-        const LineTable table = lineTable(profile_);
-        decisions_ = decisionsByLine(paths_.model());
-        json_.objects("lines", limited(rankLines(table, options_, options_.top.value_or(kNoLimit))),
-                      [&](const LineFigures* line) { writeLine(*line); });
-      }
+      if (options_.lines || options_.annotate) writeLines();
     });
   }
 
  private:
-  template <typename Item>
-  std::vector<Item> limited(std::vector<Item> items) const {
-    items.resize(std::min(items.size(), options_.top.value_or(kNoLimit)));
-    return items;
-  }
+  size_t top() const { return options_.top.value_or(kNoLimit); }
 
   void writePlace(SourceLine at) { pathprof::writePlace(json_, profile_, at); }
 
@@ -87,6 +84,7 @@ class JsonReport {
     json_.values("commands", summary.commands);
     json_.values("hosts", summary.hosts);
     json_.values("modes", summary.modes);
+    json_.values("compilers", summary.compilers);
     json_.values("endings", summary.endings);
     json_.field("runs", summary.runs);
     json_.field("runs_left_out", profile_.recording->runs_left_out);
@@ -107,6 +105,14 @@ class JsonReport {
     json_.fieldOrNull("unfinished_paths", summary.has_graphs, summary.unfinished_paths);
   }
 
+  void writeStep(const ShapeStep& step) {
+    json_.field("flag", flagOf(step.kind));
+    json_.values("arguments", step.arguments);
+    json_.field("left_out", step.leavesOut());
+    json_.field("wall_ns", step.time.wall_ns);
+    json_.field("cpu_ns", step.time.cpu_ns);
+  }
+
   void writeFunction(FunctionId id) {
     const Function& function = profile_.functions[id];
     json_.field("id", id);
@@ -115,6 +121,7 @@ class JsonReport {
     json_.field("kind", nameIn(kFunctionKinds, function.kind));
     json_.field("static", function.local);
     writePlace(function.definition);
+    if (!function.library.empty()) json_.field("library", function.library);
     if (!function.skipped.empty()) json_.field("skipped", function.skipped);
     writeCalls(function.calls);
     writeTimes(function.self, function.timed, function.total, function.timed);
@@ -199,15 +206,18 @@ class JsonReport {
       writeTimes(node.self, node.kind != FrameKind::kSmallInlined, node.total, true);
       json_.fieldOrNull("longest_ns", node.longest.ns() > 0, node.longest.ns());
       json_.field("recursive", node.recursive);
+      if (node.through != kNone) json_.field("through", profile_.name(node.through));
     });
   }
 
   void writeBottomUp() {
     const double least_share =
         std::max(options_.min_percent.value_or(0) / 100, kLeastBottomUpShare);
-    writeTree("bottom_up",
-              bottomUp(profile_.tree,
-                       1 + wholeNumber(least_share * profile_.summary.wall_ns, UINT64_MAX - 1)));
+    BottomUpOptions inverting{1 +
+                              wholeNumber(least_share * profile_.summary.wall_ns, UINT64_MAX - 1)};
+    writeTree("bottom_up", bottomUp(profile_, profile_.tree, inverting));
+    inverting.by_site = true;
+    writeTree("bottom_up_by_site", bottomUp(profile_, profile_.tree, inverting));
   }
 
   void writeArcs() {
@@ -226,6 +236,16 @@ class JsonReport {
     });
   }
 
+  void writeLines() {
+    const LineOrder order = options_.sort == SortKey::kSelf    ? LineOrder::kOwnCode
+                            : options_.sort == SortKey::kCalls ? LineOrder::kCount
+                                                               : LineOrder::kTotal;
+    const LineTable table = lineTable(profile_);
+    decisions_ = decisionsByLine(paths_.model());
+    json_.objects("lines", keepOnlyFirst(rankLines(profile_, table, options_, order, top()), top()),
+                  [&](const LineFigures* line) { writeLine(*line); });
+  }
+
   void writeLine(const LineFigures& line) {
     const Summary& summary = profile_.summary;
     writePlace(line.at);
@@ -235,6 +255,7 @@ class JsonReport {
     json_.fieldOrNull("total_ns", summary.has_times, line.inclusive_wall_ns);
     json_.fieldOrNull("cpu_ns", summary.has_times, line.inclusive_cpu_ns);
     json_.fieldOrNull("in_calls_ns", summary.has_times, line.calls.wall_ns);
+    json_.fieldOrNull("charged_ns", summary.has_times, line.charged.wall_ns);
     json_.fieldOrNull("estimated_self_ns", summary.has_times && line.count.known(),
                       line.own_wall_ns);
     if (const auto made = decisions_.find(line.at); made != decisions_.end()) {

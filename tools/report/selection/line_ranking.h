@@ -8,9 +8,16 @@
 
 namespace pathprof {
 
-// The selected functions' lines, by inclusive time unless the options say otherwise, then by count.
-// Only the first `top` are in order.
-std::vector<const LineFigures*> rankLines(const LineTable& table, const ViewOptions& options,
-                                          size_t top);
+enum class LineOrder : uint8_t {
+  kSelf,     // What the line cost itself, with its calls into libraries.
+  kOwnCode,  // Without those.
+  kTotal,
+  kCount,
+};
+
+// The selected lines, in that order and then by count. Those of folded and hidden functions are
+// left out, unless their file was asked for. Only the first `top` are in order.
+std::vector<const LineFigures*> rankLines(const Profile& profile, const LineTable& table,
+                                          const ViewOptions& options, LineOrder order, size_t top);
 
 }  // namespace pathprof

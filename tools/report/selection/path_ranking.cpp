@@ -5,7 +5,9 @@
 namespace pathprof {
 
 PathOptions pathOptionsOf(const ViewOptions& options) {
-  return {{options.source_map}, {.show_system = options.show_system}, options.clock};
+  return {{.map = options.source_map, .full_paths = options.full_paths},
+          {.show_system = options.show_system},
+          options.clock};
 }
 
 std::vector<SourceLoop> rankLoops(PathModel& model, const ViewOptions& options) {

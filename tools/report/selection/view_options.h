@@ -35,14 +35,26 @@ struct ViewOptions {
 
   std::optional<SortKey> sort;  // Each view has its own default, as it has for `top`.
   Clock clock = Clock::kWall;
+  bool has_order = false;  // --sort was given, if only to choose the clock.
   std::optional<size_t> top;
   std::optional<double> min_percent;
   std::vector<bool> matches;  // By function, whether --function matches it. Empty without one.
+  std::vector<bool> files;    // Likewise by file, for --file.
   bool show_system = false;
   bool full_names = false;
+  bool full_paths = false;
   std::vector<SourceMapping> source_map;
   Terminal terminal;
 
+  bool isOverview() const {
+    return !(flat || tree || bottom_up || callgraph || threads || paths || loops || branches ||
+             edges || lines || annotate);
+  }
+
+  // The overview has work and waiting apart, unless it is asked for one ranking.
+  bool showsWork() const { return isOverview() && !has_order && !filtered(); }
+
+  bool selectsFile(FileId file) const { return files.empty() || (file != kNone && files[file]); }
   bool filtered() const { return !matches.empty(); }
   bool selects(FunctionId id) const { return !filtered() || (id != kNone && matches[id]); }
 };
@@ -54,6 +66,11 @@ enum class NeverRan : uint8_t { kLeaveOut, kKeep };
 std::vector<FunctionId> rankFunctions(const Profile& profile, const ViewOptions& options,
                                       SortKey default_key,
                                       NeverRan never_ran = NeverRan::kLeaveOut);
+
+// The same for views of code, which rank the functions that have some by the time that was measured
+// in them, however frames are joined.
+std::vector<FunctionId> rankCode(const Profile& profile, const ViewOptions& options,
+                                 NeverRan never_ran);
 
 // The instructions that the function's graphs ran, as the compiler saw them before optimising.
 double instructionsRun(const Function& function, const Profile& profile);

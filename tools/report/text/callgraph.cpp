@@ -23,7 +23,7 @@ void addArcs(Report& report, const CallGraph& graph, std::vector<uint32_t> arcs,
     if (callee.isOverhead()) continue;
     const bool has_total = !arc.recursive || arc.total.wall_ns > 0;
     std::string calls = report.count(arc.calls).text;
-    if (arc.calls.known() && callee.calls.known()) {
+    if (arc.calls.known() && callee.calls.known() && callee.kind != Function::Kind::kGroup) {
       const Count all{saturatingAdd(callee.calls.value, callee.resumptions),
                       callee.calls.certainty};
       absl::StrAppend(&calls, "/", report.count(all).text);
@@ -33,9 +33,9 @@ void addArcs(Report& report, const CallGraph& graph, std::vector<uint32_t> arcs,
                arc.calls.known() ? report.time(arc.self) : "", "", calls},
               {{other == &Arc::caller ? "  from " : "  to ", Style::kFaint},
                report.name(arc.*other),
-               report.tag(FrameKind::kCalled, arc.recursive),
+               {arc.recursive ? " [recursive]" : "", Style::kTag},
                "  ",
-               {report.place(arc.site), Style::kFaint}});
+               report.at(arc.site)});
   }
 }
 
@@ -53,6 +53,7 @@ void printCallGraph(Report& report) {
   report.heading("Call graph", "callers above and callees below, with the " + report.clockName() +
                                    " time of those calls");
   Table table({"total", "", "self", "probes", "calls", "function"}, 2);
+  table.dropIfNarrow({3, 2});
   for (size_t i = 0; i < shown; ++i) {
     const Function& function = profile.functions[ids[i]];
     if (i > 0) table.add({}, {});
@@ -61,7 +62,7 @@ void printCallGraph(Report& report) {
                {report.time(function.total).text, Style::kBold},
                function.timed ? report.time(function.self) : "-",
                report.probes(function.overhead_ns),
-               report.count(function.calls)},
+               report.calls(ids[i])},
               report.nameAndPlace(ids[i]));
     addArcs(report, graph, graph.callees[ids[i]], &Arc::callee, table);
   }

@@ -11,15 +11,19 @@
 #include <absl/strings/str_join.h>
 #include <absl/time/time.h>
 
+#include "tools/base/first.h"
 #include "tools/base/text.h"
 #include "tools/compare/path_describer.h"
 #include "tools/model/names.h"
 #include "tools/report/text/report.h"
+#include "tools/shape/shape.h"
 
 namespace pathprof {
 namespace {
 
 constexpr size_t kPathsShown = 4;
+constexpr size_t kUncheckedShown = 4;
+constexpr size_t kSideIndent = 5;
 constexpr double kLeastPathShift = 0.0005;  // Less would be printed as 0.0%.
 constexpr double kLeastTimeShare = 0.001;
 
@@ -51,22 +55,25 @@ const char* nameOf(Change Figures::* figure) {
 
 class DiffPrinter {
  public:
-  DiffPrinter(const DiffReport& report, size_t top, const Terminal& terminal, std::ostream& out)
-      : report_(report), top_(top), short_names_(terminal.interactive), printer_(out, terminal) {}
+  DiffPrinter(const DiffReport& report, size_t top, const Terminal& terminal, bool full_names,
+              std::ostream& out)
+      : report_(report), top_(top), full_names_(full_names), printer_(out, terminal, full_names) {}
 
   void print() {
-    printSide("old  ", report_.before.summary);
-    printSide("new  ", report_.after.summary);
+    printSide("old  ", report_.before);
+    printSide("new  ", report_.after);
     if (report_.comparison.per_run) {
       printer_.paragraph(
           "The runs differ in number, so figures are means for one run. --sums "
           "compares the sums.");
     }
     printWhole();
-    printRanking("Self time", &Figures::self_ns);
+    const bool time_moved = !changesIn(&Figures::self_ns).empty();
+    if (time_moved) printRanking("Self time", &Figures::self_ns);
     printRanking("Calls", &Figures::calls);
     printRanking("Instructions", &Figures::instructions);
     printPathMix();
+    if (!time_moved) printRanking("Self time", &Figures::self_ns);
     if (marked_) {
       printer_.gap();
       printer_.paragraph(
@@ -80,7 +87,8 @@ class DiffPrinter {
   }
 
  private:
-  void printSide(const char* label, const Summary& summary) {
+  void printSide(const char* label, const Profile& profile) {
+    const Summary& summary = profile.summary;
     const absl::Time start =
         absl::UnixEpoch() + absl::Seconds(summary.start_unix_ns / 1'000'000'000);
     printer_.line(
@@ -88,11 +96,19 @@ class DiffPrinter {
          absl::StrCat(counted(summary.runs, "run"), ", ",
                       absl::FormatTime("%Y-%m-%d %H:%M:%S UTC", start, absl::UTCTimeZone()), ": ",
                       absl::StrJoin(summary.commands, "; "))});
+    if (report_.before.summary.compilers != report_.after.summary.compilers) {
+      printer_.paragraph(absl::StrJoin(summary.compilers, " and "), Style::kFaint, kSideIndent);
+    }
+    for (const std::string& step : describeShape(profile)) {
+      printer_.paragraph(step, Style::kWarm, kSideIndent);
+    }
   }
 
   std::vector<Span> cells(const Change& change, Change Figures::* figure) {
     marked_ |= !change.exact;
-    const Style style = change.delta() > 0 ? Style::kHot : Style::kPlain;
+    const Style style = change.noise > 0 && change.isNoise() ? Style::kFaint
+                        : change.delta() > 0                 ? Style::kHot
+                                                             : Style::kPlain;
     const std::string sign = absl::StrCat(change.exact ? "" : "~", change.delta() < 0 ? "-" : "+");
     return {formatValue(*change.before, figure),
             formatValue(*change.after, figure),
@@ -100,9 +116,14 @@ class DiffPrinter {
             {formatGrowth(change), style}};
   }
 
-  Text describe(const FunctionChange& function) const {
-    Text text = {
-        {short_names_ ? shortName(function.symbol) : demangle(function.symbol), Style::kName}};
+  Text describe(const FunctionChange& function) { return describe(report_.comparison, function); }
+
+  Text describe(const Comparison& comparison, const FunctionChange& function) {
+    if (!names_.contains(&comparison)) names_.emplace(&comparison, namesOf(comparison));
+    const std::string_view name =
+        names_.at(&comparison).besidePlace(&function - comparison.functions.data());
+    Text text = {full_names_ ? Span(demangle(function.symbol), Style::kName)
+                             : Span(name, Style::kName)};
     if (!function.place.empty()) {
       text.emplace_back("  " + std::filesystem::path(function.place).filename().string(),
                         Style::kFaint);
@@ -114,10 +135,18 @@ class DiffPrinter {
 
   void printWhole() {
     Table table({"old", "new", "change", "%", "whole profile"});
-    for (const auto figure :
-         {&Figures::self_ns, &Figures::cpu_ns, &Figures::calls, &Figures::instructions}) {
-      const Change& change = report_.comparison.whole.*figure;
-      if (change.known()) table.add(cells(change, figure), {nameOf(figure)});
+    const Figures& whole = report_.comparison.whole;
+    std::array order{&Figures::self_ns, &Figures::cpu_ns, &Figures::calls, &Figures::instructions};
+    if (whole.self_ns.isNoise() && whole.cpu_ns.isNoise())
+      std::ranges::rotate(order, order.begin() + 2);
+    for (const auto figure : order) {
+      const Change& change = whole.*figure;
+      const bool is_noise = isTime(figure) && change.isNoise() && change.delta() != 0;
+      if (change.known()) {
+        table.add(
+            cells(change, figure),
+            {nameOf(figure), {is_noise ? ", within the noise between runs" : "", Style::kFaint}});
+      }
       if (figure != &Figures::cpu_ns || !report_.comparison.overhead_ns.known()) continue;
       std::vector<Span> probes = cells(report_.comparison.overhead_ns, figure);
       for (Span& cell : probes) cell.style = Style::kFaint;
@@ -148,17 +177,22 @@ class DiffPrinter {
                                 : absl::StrCat("the greatest ", top_, " of ", changed, " changes"));
   }
 
-  void printRanking(const char* title, Change Figures::* figure) {
+  std::vector<const FunctionChange*> changesIn(Change Figures::* figure) {
     const Change& whole = report_.comparison.whole.*figure;
-    if (!whole.known()) return;
+    if (!whole.known()) return {};
     const double floor =
         isTime(figure) ? kLeastTimeShare * std::max(*whole.before, *whole.after) : 0;
-    const std::vector<const FunctionChange*> ranked = rank([&](const FunctionChange& function) {
+    return rank([&](const FunctionChange& function) {
       const Change& change = function.figures.*figure;
       const double size = std::abs(change.delta());
-      return size > std::max(floor, change.error) ? size : 0;
+      return size > floor && !change.isNoise() ? size : 0;
     });
-    printHeading(title, ranked.size(), isTime(figure) ? "no change that can be told" : "no change");
+  }
+
+  void printRanking(const char* title, Change Figures::* figure) {
+    if (!(report_.comparison.whole.*figure).known()) return;
+    const std::vector<const FunctionChange*> ranked = changesIn(figure);
+    printHeading(title, ranked.size(), isTime(figure) ? "no change beyond noise" : "no change");
     if (ranked.empty()) return;
     Table table({"old", "new", "change", "%", "function"});
     for (size_t i = 0; i < std::min(top_, ranked.size()); ++i) {
@@ -200,25 +234,48 @@ class DiffPrinter {
     table.print(printer_);
   }
 
-  void printVerdict(const Gate& gate) {
-    if (report_.regressions.empty()) {
-      printer_.heading("Passed", absl::StrCat("nothing grew by more than ", gate.percent, "%"));
-      return;
-    }
-    printer_.heading("Failed", absl::StrCat(counted(report_.regressions.size(), "figure"),
-                                            " grew by more than ", gate.percent, "%"));
+  void printGrowth(std::span<const Regression> all) {
     Table table({"old", "new", "change", "%", "what"});
-    for (const Regression& regression : report_.regressions) {
-      Text text = regression.function ? describe(*regression.function) : Text{"the whole profile"};
-      text.insert(text.begin(), absl::StrCat(nameOf(regression.figure), " of "));
-      table.add(cells(regression.change, regression.figure), std::move(text));
+    for (const Regression& growth : all) {
+      const Comparison& judged = report_.judged != nullptr ? *report_.judged : report_.comparison;
+      table.add(
+          cells(growth.change, growth.figure),
+          Text{absl::StrCat(nameOf(growth.figure), " of ")} +
+              (growth.function ? describe(judged, *growth.function) : Text{"the whole profile"}));
     }
     table.print(printer_);
   }
 
+  std::string describeChecked(const Gate& gate) const {
+    if (gate.on != Gate::On::kCounts) return gate.on == Gate::On::kCpu ? "CPU time" : "wall time";
+    const bool has_instructions = report_.comparison.whole.instructions.known();
+    return has_instructions ? "count of calls or instructions" : "count of calls";
+  }
+
+  void printVerdict(const Gate& gate) {
+    const std::string limit = absl::StrCat(" grew by more than ", gate.percent, "%");
+    if (report_.regressions.empty()) {
+      printer_.heading("Passed", "no " + describeChecked(gate) + limit);
+    } else {
+      printer_.heading("Failed", counted(report_.regressions.size(), "figure") + limit);
+      printGrowth(report_.regressions);
+    }
+    printer_.paragraph(
+        absl::StrCat("Checked: the whole profile, and each function in both that grew by ",
+                     gate.min_share, "% of it or more. ",
+                     gate.on == Gate::On::kCounts
+                         ? "Times were not checked; --fail-on=cpu or time does that."
+                         : "Counts were not checked."),
+        Style::kFaint);
+    if (report_.unchecked.empty()) return;
+    printer_.heading("Warning", "time that was not checked grew far beyond its noise");
+    printGrowth(firstOf(report_.unchecked, kUncheckedShown));
+  }
+
   const DiffReport& report_;
   size_t top_;
-  bool short_names_;
+  bool full_names_;
+  std::map<const Comparison*, ShownNames> names_;
   Printer printer_;
   bool marked_ = false;
 };
@@ -226,8 +283,8 @@ class DiffPrinter {
 }  // namespace
 
 void printDiffText(const DiffReport& report, size_t top, const Terminal& terminal,
-                   std::ostream& out) {
-  DiffPrinter(report, top, terminal, out).print();
+                   std::ostream& out, bool full_names) {
+  DiffPrinter(report, top, terminal, full_names, out).print();
 }
 
 }  // namespace pathprof

@@ -11,6 +11,6 @@ namespace pathprof {
 
 // The greatest `top` changes of each kind.
 void printDiffText(const DiffReport& report, size_t top, const Terminal& terminal,
-                   std::ostream& out);
+                   std::ostream& out, bool full_names = false);
 
 }  // namespace pathprof

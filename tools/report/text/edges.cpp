@@ -80,8 +80,8 @@ void printEdges(Report& report) {
   const Profile& profile = report.profile();
   ViewOptions options = report.options();
   if (options.filtered()) options.matches = withHosts(profile, options);
-  std::vector<FunctionId> ids = rankFunctions(
-      profile, options, SortKey::kSelf, options.filtered() ? NeverRan::kKeep : NeverRan::kLeaveOut);
+  std::vector<FunctionId> ids =
+      rankCode(profile, options, options.filtered() ? NeverRan::kKeep : NeverRan::kLeaveOut);
   std::erase_if(ids, [&](FunctionId id) { return profile.functions[id].variants.empty(); });
   const size_t shown = std::min(ids.size(), options.top.value_or(kNoLimit));
   report.heading("Blocks and edges", "block 0 is the entry");

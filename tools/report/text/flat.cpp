@@ -21,16 +21,18 @@ Span pathsRun(const Function& function) {
   return paths > 0 ? withCommas(paths) : "";
 }
 
-std::vector<Span> timedCells(Report& report, const Function& function, Detail detail) {
+std::vector<Span> timedCells(Report& report, FunctionId id, Detail detail) {
+  const Function& function = report.profile().functions[id];
   const auto full = [&](const Span& cell) { return detail == Detail::kFull ? cell : ""; };
   const Span absent("-", Style::kFaint);
   if (!function.timed)
-    return {absent, "", absent, "", "", "", "", absent, absent, report.count(function.calls)};
+    return {absent, "", absent, "", "", "", "", absent, absent, report.calls(id)};
   const auto percent = [&](uint64_t ns) {
     const Span cell = report.percent(ns);
     return function.isOverhead() ? Span(cell.text, Style::kFaint) : cell;
   };
-  const bool has_mean = function.calls.exact() && function.calls.value > 0;
+  const bool is_group = function.kind == Function::Kind::kGroup;
+  const bool has_mean = function.calls.exact() && function.calls.value > 0 && !is_group;
   const uint64_t self = report.ns(function.self);
   const uint64_t total = report.ns(function.total);
   return {percent(self),
@@ -42,7 +44,7 @@ std::vector<Span> timedCells(Report& report, const Function& function, Detail de
           report.waiting(function.self),
           percent(total),
           report.time(function.total),
-          report.count(function.calls),
+          report.calls(id),
           full(has_mean ? (function.total.estimated() ? "~" : "") +
                               formatDuration(1.0 * total / function.calls.value)
                         : ""),
@@ -51,10 +53,11 @@ std::vector<Span> timedCells(Report& report, const Function& function, Detail de
 
 void printTimed(Report& report, const std::vector<FunctionId>& ids, Detail detail) {
   Table table({"self", "<", "", "", "", "probes", "waiting", "total", "", "calls", "mean",
-               "longest", "function"},
+               "longest", report.rowNoun()},
               2);
+  table.dropIfNarrow({1, 4, 5, 11, 10, 8, 6});
   for (const FunctionId id : ids) {
-    table.add(timedCells(report, report.profile().functions[id], detail), report.nameAndPlace(id));
+    table.add(timedCells(report, id, detail), report.nameAndPlace(id));
   }
   table.print(report);
 }
@@ -62,15 +65,17 @@ void printTimed(Report& report, const std::vector<FunctionId>& ids, Detail detai
 void printCounted(Report& report, const std::vector<FunctionId>& ids) {
   const Profile& profile = report.profile();
   double all = 0;
-  for (const Function& function : profile.functions) all += instructionsRun(function, profile);
-  Table table({"", "instructions", "calls", "paths", "function"}, 2);
+  for (const Function& function : profile.functions) {
+    if (!function.isStandIn()) all += instructionsRun(function, profile);
+  }
+  Table table({"", "instructions", "calls", "paths", report.rowNoun()}, 2);
   for (const FunctionId id : ids) {
     const Function& function = profile.functions[id];
     const double instructions = instructionsRun(function, profile);
-    const bool has_graph = !function.variants.empty();
+    const bool has_graph = !function.variants.empty() || function.isStandIn();
     table.add({has_graph ? formatPercent(fraction(instructions, all)) : "-",
-               has_graph ? withCommas(wholeNumber(instructions)) : "-",
-               report.count(function.calls), pathsRun(function)},
+               has_graph ? withCommas(wholeNumber(instructions)) : "-", report.calls(id),
+               pathsRun(function)},
               report.nameAndPlace(id));
   }
   table.print(report);
@@ -110,10 +115,8 @@ size_t printFunctions(Report& report, size_t limit, Detail detail) {
     });
   }
   ids.resize(std::min(ids.size(), limit));
-  report.heading(
-      "Functions",
-      describeOrder(report) +
-          (ids.size() < all ? absl::StrCat(", ", ids.size(), " of ", withCommas(all)) : ""));
+  report.heading(report.isGrouped() ? "Functions by " + report.rowNoun() : "Functions",
+                 describeOrder(report) + ofAll(ids.size(), all));
   const size_t left_out = all - ids.size();
   if (overhead) ids.push_back(*overhead);
   if (ids.empty()) report.line({"  No profiled function ran."});
@@ -143,7 +146,7 @@ void printTopFunctions(Report& report, size_t limit) {
 
 void printFlat(Report& report) {
   report.more(printFunctions(report, report.options().top.value_or(kNoLimit), Detail::kFull),
-              "function");
+              report.isGrouped() ? "group" : "function");
   printSkipped(report);
 }
 

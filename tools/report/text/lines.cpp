@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "tools/base/first.h"
 #include "tools/base/text.h"
 #include "tools/report/selection/line_ranking.h"
 #include "tools/report/text/views.h"
@@ -24,6 +25,34 @@ Span inclusiveTime(Report& report, const LineFigures& line) {
   time.wall_ns = line.inclusive_wall_ns;
   time.cpu_ns = line.inclusive_cpu_ns;
   return report.time(time);
+}
+
+Span selfTime(Report& report, const LineFigures& line) {
+  const uint64_t ns = line.selfNs(report.options().clock);
+  return ns > 0 && report.ns(line.charged) >= 0.99 * ns
+             ? report.time({saturatingAdd(line.charged.wall_ns, line.own_wall_ns),
+                            saturatingAdd(line.charged.cpu_ns, line.own_cpu_ns), 0,
+                            line.charged.variance})
+             : report.estimate(ns);
+}
+
+Span libraryTime(Report& report, const LineFigures& line) {
+  return report.ns(line.charged) > 0 ? report.time(line.charged) : "";
+}
+
+Span sourceOf(Report& report, const LineFigures& line) {
+  constexpr size_t kLongestExcerpt = 100;
+  const std::string excerpt = report.paths().source.excerpt(line.at);
+  return excerpt.empty() ? report.name(line.function) : cutTo(excerpt, kLongestExcerpt);
+}
+
+// Without block counts, a function's self time cannot be put down to its lines.
+LineOrder orderOfLines(const Report& report) {
+  const Summary& summary = report.profile().summary;
+  const SortKey key =
+      report.options().sort.value_or(summary.has_graphs ? SortKey::kSelf : SortKey::kTotal);
+  if (!summary.has_times || key == SortKey::kCalls) return LineOrder::kCount;
+  return key == SortKey::kSelf ? LineOrder::kSelf : LineOrder::kTotal;
 }
 
 std::string expandTabs(const std::string& line) {
@@ -130,36 +159,56 @@ class Annotator {
 
 void printLines(Report& report) {
   const ViewOptions& options = report.options();
+  const Summary& summary = report.profile().summary;
+  const LineOrder order = orderOfLines(report);
   const size_t top = options.top.value_or(kDefaultLines);
   const LineTable all = lineTable(report.profile());
-  std::vector<const LineFigures*> lines = rankLines(all, options, top);
+  std::vector<const LineFigures*> lines = rankLines(report.profile(), all, options, order, top);
   std::erase_if(lines, [](const LineFigures* line) { return !line->ran(); });
-  const size_t shown = std::min(lines.size(), top);
-  const bool timed = report.profile().summary.has_times;
 
-  std::string order = "by the " + report.clockName() + " time during which they were on the stack";
-  if (options.sort == SortKey::kSelf)
-    order = "by the estimated " + report.clockName() + " time in their own code";
-  report.heading("Lines", timed && options.sort != SortKey::kCalls ? order : "by count");
-  Table table({"total", "", "in calls", "own code", "count", "<line", "source or function"}, 2);
-  for (size_t i = 0; i < shown; ++i) {
-    const LineFigures& line = *lines[i];
-    const std::string excerpt = report.paths().source.excerpt(line.at);
-    table.add({timed ? report.percent(line.inclusiveNs(options.clock)) : "",
-               inclusiveTime(report, line), line.calls.wall_ns > 0 ? report.time(line.calls) : "",
-               report.estimate(line.ownNs(options.clock)),
-               line.count.known() ? report.count(line.count) : "", report.place(line.at)},
-              {excerpt.empty() ? report.name(line.function) : excerpt});
+  const std::string time = "by the " + report.clockName() + " time ";
+  report.heading("Lines", order == LineOrder::kCount ? "by count"
+                          : order == LineOrder::kSelf
+                              ? time + "in their own code and library calls"
+                              : time + "during which they were on the stack");
+  Table table(
+      {"self", "", "libraries", "waiting", "total", "", "count", "<line", "source or function"}, 2);
+  table.dropIfNarrow({5, 3, 2, 6});
+  for (const LineFigures* line : firstOf(lines, top)) {
+    const auto timed = [&](const Span& cell) { return summary.has_times ? cell : ""; };
+    table.add(
+        {timed(report.percent(line->selfNs(options.clock))), selfTime(report, *line),
+         libraryTime(report, *line), report.waiting(line->charged),
+         timed(report.percent(line->inclusiveNs(options.clock))), inclusiveTime(report, *line),
+         line->count.known() ? report.count(line->count) : "", report.at(line->at, Style::kPlain)},
+        {sourceOf(report, *line)});
   }
   table.print(report);
-  report.more(lines.size() - shown, "line");
+  report.more(lines.size() - std::min(lines.size(), top), "line");
+}
+
+void printTopLines(Report& report, size_t limit) {
+  const LineTable all = lineTable(report.profile(), LineDetail::kTimesOnly);
+  std::vector<const LineFigures*> lines = keepOnlyFirst(
+      rankLines(report.profile(), all, report.options(), LineOrder::kSelf, limit), limit);
+  const Clock clock = report.options().clock;
+  std::erase_if(lines, [&](const LineFigures* line) { return line->selfNs(clock) == 0; });
+  if (lines.empty()) return;
+  report.heading("Hottest lines", "CPU time in their own code and library calls");
+  Table table({"CPU", "", "<line", "source or function"}, 2);
+  for (const LineFigures* line : lines) {
+    table.add({report.percent(line->selfNs(clock)), selfTime(report, *line),
+               report.at(line->at, Style::kPlain)},
+              {sourceOf(report, *line)});
+  }
+  table.print(report);
 }
 
 void printAnnotatedSource(Report& report) {
   const Profile& profile = report.profile();
   const ViewOptions& options = report.options();
   const bool whole_files = !options.filtered() && !options.top;
-  std::vector<FunctionId> ids = rankFunctions(profile, options, SortKey::kSelf, NeverRan::kKeep);
+  std::vector<FunctionId> ids = rankCode(profile, options, NeverRan::kKeep);
   std::erase_if(ids, [&](FunctionId id) { return !profile.functions[id].definition.known(); });
   ids.resize(std::min(ids.size(), options.top.value_or(kNoLimit)));
   std::vector<bool> chosen(profile.functions.size());
@@ -174,24 +223,19 @@ void printAnnotatedSource(Report& report) {
   const LineTable table = lineTable(profile);
   const DecisionsByLine decisions = decisionsByLine(report.paths());
   std::vector<bool> done(profile.files.size());
-  size_t system_headers = 0;
+  const bool any_file = options.files.empty();
   for (const FileId file : files) {
-    if (done[file]) continue;
+    if (done[file] || !options.selectsFile(file)) continue;
     done[file] = true;
     const Ranges ranges = whole_files ? Ranges{{1, UINT32_MAX}} : rangesOf(table[file], chosen);
-    if (ranges.empty() || (whole_files && std::ranges::none_of(table[file], &LineFigures::ran)))
-      continue;
-    if (whole_files && profile.files[file].is_system && !options.show_system) {
-      ++system_headers;
+    const bool ran = std::ranges::any_of(table[file], &LineFigures::ran);
+    if (ranges.empty() || (whole_files && any_file && !ran)) continue;
+    if (whole_files && any_file && profile.files[file].is_system && !options.show_system) {
+      report.noteFolding();
     } else {
       Annotator(report, file, table[file], decisions).print(ranges);
     }
   }
-  if (system_headers == 0) return;
-  report.gap();
-  report.line(
-      {{"Left out: " + counted(system_headers, "system header") + " (--system=show has them)",
-        Style::kFaint}});
 }
 
 }  // namespace pathprof

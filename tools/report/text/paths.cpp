@@ -6,6 +6,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "tools/base/first.h"
 #include "tools/base/text.h"
 #include "tools/paths/source_paths.h"
 #include "tools/paths/usual_ways.h"
@@ -16,6 +17,7 @@ namespace {
 
 constexpr size_t kDefaultPaths = 20;
 constexpr size_t kOverviewDecisions = 3;
+constexpr size_t kMostInlinedNamed = 3;
 constexpr size_t kCutsOfEachFunction = 3;
 
 // The overview leaves out a path with less than this share of the hottest one's time.
@@ -119,9 +121,13 @@ class FunctionPrinter {
     const std::string lines = model_.source.lines(route.lines, home_);
     if (!course.empty() && !lines.empty()) course += ": ";
     Text text{"      ", course + lines};
-    for (const FunctionId id : route.inlined) {
+    for (const FunctionId id : firstOf(route.inlined, kMostInlinedNamed)) {
       text.emplace_back(id == route.inlined.front() ? "  through " : ", ", Style::kFaint);
       text.push_back(report_.name(id));
+    }
+    if (route.inlined.size() > kMostInlinedNamed) {
+      text.emplace_back(absl::StrCat(" and ", route.inlined.size() - kMostInlinedNamed, " more"),
+                        Style::kFaint);
     }
     if (!course.empty() || !lines.empty() || !route.inlined.empty()) report_.line(text);
   }

@@ -7,48 +7,58 @@
 #include <absl/strings/str_split.h>
 
 #include "tools/base/text.h"
+#include "tools/report/text/shorten.h"
 
 namespace pathprof {
 namespace {
 
-bool startsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
+// Past this, a name is shortened even in a pipe.
+constexpr size_t kLongestName = 100;
 
-size_t widthOf(const std::string& text) { return std::ranges::count_if(text, startsCharacter); }
+// What a table's text needs: a class, a method and a place.
+constexpr size_t kRoomForText = 48;
 
-size_t widthOf(const Text& text) {
+size_t lineWidth(const Text& text) {
   size_t width = 0;
   for (const Span& span : text) width += widthOf(span.text);
   return width;
 }
 
-// Drops outer scopes from the line's name, which say the least, until the line fits. The
-// innermost scope matters more than what follows the name.
-void dropScopes(Text& text, size_t columns) {
-  const auto name = std::ranges::find(text, Style::kName, &Span::style);
-  while (name != text.end() && widthOf(text) > columns) {
-    const size_t scope_end = name->text.find("::");
-    if (scope_end >= name->text.find('(')) return;
-    const bool innermost = name->text.find("::", scope_end + 2) == std::string::npos;
-    if (innermost && widthOf(Text(text.begin(), name + 1)) < columns) return;
-    name->text.replace(0, scope_end + 2, "…");
+// Has `shorten` make room in the spans of that style, the widest first, down to `least` each.
+template <typename Shorten>
+void squeeze(Text& text, size_t columns, Style style, size_t least, Shorten shorten) {
+  std::vector<Span*> spans;
+  for (Span& span : text) {
+    if (span.style == style) spans.push_back(&span);
+  }
+  std::ranges::sort(spans, std::greater(),
+                    [](Span* span) { return std::pair(widthOf(span->text), span); });
+  for (Span* span : spans) {
+    const size_t surplus = lineWidth(text) - std::min(lineWidth(text), columns);
+    const size_t width = widthOf(span->text);
+    if (surplus == 0 || width <= least) return;
+    span->text = shorten(span->text, std::max(least, width - std::min(width, surplus)));
   }
 }
 
-// A condition's outcome follows it, and must not be what is cut.
-void shortenCode(Text& text, size_t columns) {
-  constexpr size_t kLeastKept = 24;
-  const auto code = std::ranges::find(text, Style::kCode, &Span::style);
-  if (code == text.end() || widthOf(text) <= columns) return;
-  const size_t width = widthOf(code->text);
-  const size_t kept = std::max(kLeastKept, width - std::min(width, widthOf(text) - columns + 1));
-  if (kept + 1 >= width) return;
-  const size_t head = firstCharacters(code->text, kept - kept / 3).size();
-  code->text.replace(head, firstCharacters(code->text, width - kept / 3).size() - head, "…");
+// A condition's outcome follows it, and a name's place follows that. Neither must be what is cut.
+void fit(Text& text, size_t columns) {
+  constexpr size_t kClassAndMethod = 32;
+  constexpr size_t kLeastCode = 25;
+  constexpr size_t kLeastName = 16;
+  squeeze(text, columns, Style::kName, kClassAndMethod, dropScopes);
+  squeeze(text, columns, Style::kCode, kLeastCode,
+          [](std::string_view code, size_t width) { return cutMiddle(code, width, 1.0 / 3); });
+  squeeze(text, columns, Style::kTag, 0, [](std::string_view, size_t) { return ""; });
+  squeeze(text, columns, Style::kName, 0, dropScopes);
+  squeeze(text, columns, Style::kName, kLeastName,
+          [](std::string_view name, size_t width) { return cutMiddle(name, width, 0.25); });
 }
 
 std::string_view escapeFor(Style style) {
-  constexpr std::string_view kEscapes[] = {
-      "", "\033[1m", "\033[2m", "\033[36m", "\033[1;31m", "\033[33m", "\033[34m", "\033[32m", ""};
+  constexpr std::string_view kEscapes[] = {"",           "\033[1m",  "\033[2m",  "\033[36m",
+                                           "\033[1;31m", "\033[33m", "\033[34m", "\033[32m",
+                                           "",           "\033[2m"};
   return kEscapes[static_cast<size_t>(style)];
 }
 
@@ -56,15 +66,21 @@ std::string_view escapeFor(Style style) {
 
 Span::Span(std::string_view bytes, Style style) : text(printable(bytes)), style(style) {}
 
+Text operator+(Text text, const Text& more) {
+  text.insert(text.end(), more.begin(), more.end());
+  return text;
+}
+
 void Printer::line(Text text) {
   while (!text.empty() && text.back().text.find_first_not_of(' ') == std::string::npos) {
     text.pop_back();
   }
-  if (terminal_.columns > 0) {
-    dropScopes(text, terminal_.columns);
-    shortenCode(text, terminal_.columns);
+  for (Span& span : text) {
+    if (span.style != Style::kName || whole_names_ || span.text.size() <= kLongestName) continue;
+    span.text = cutMiddle(dropScopes(span.text, kLongestName), kLongestName, 0.25);
   }
-  const size_t width = widthOf(text);
+  if (terminal_.columns > 0) fit(text, terminal_.columns);
+  const size_t width = lineWidth(text);
   const bool cut = terminal_.columns > 0 && width > terminal_.columns;
   size_t room = cut ? terminal_.columns - 1 : width;
 
@@ -72,12 +88,15 @@ void Printer::line(Text text) {
   const size_t begin = result.size();
   for (const Span& span : text) {
     const std::string_view shown = cut ? firstCharacters(span.text, room) : span.text;
-    if (cut) room -= widthOf(std::string(shown));
+    if (cut) room -= widthOf(shown);
+    const bool is_linked = terminal_.hyperlinks && !span.link.empty() && !shown.empty();
+    if (is_linked) result.append("\033]8;;").append(span.link).append("\033\\");
     if (terminal_.colour && !escapeFor(span.style).empty() && !shown.empty()) {
       result.append(escapeFor(span.style)).append(shown).append("\033[0m");
     } else {
       result += shown;
     }
+    if (is_linked) result += "\033]8;;\033\\";
   }
   if (cut) result += "…";
   while (result.size() > begin && result.back() == ' ') result.pop_back();
@@ -142,6 +161,13 @@ void Table::print(Printer& printer) const {
   for (size_t i = 0; i < widths.size(); ++i) {
     if (widths[i] > 0) widths[i] = std::max(widths[i], widthOf(headings_.cells[i].text));
     has_headings |= !headings_.cells[i].text.empty();
+  }
+  size_t room = 0;
+  for (const Row& row : rows_) room = std::clamp(lineWidth(row.text), room, kRoomForText);
+  for (const size_t column : optional_) {
+    size_t needed = indent_ + room;
+    for (const size_t width : widths) needed += width > 0 ? width + 2 : 0;
+    if (printer.columns() > 0 && needed > printer.columns()) widths[column] = 0;
   }
   if (has_headings && !rows_.empty()) printer.line(layOut(headings_, widths));
   for (const Row& row : rows_) printer.line(layOut(row, widths));

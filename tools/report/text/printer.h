@@ -6,13 +6,25 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "tools/base/terminal.h"
 
 namespace pathprof {
 
-enum class Style : uint8_t { kPlain, kBold, kFaint, kName, kHot, kWarm, kWaiting, kBranch, kCode };
+enum class Style : uint8_t {
+  kPlain,
+  kBold,
+  kFaint,
+  kName,
+  kHot,
+  kWarm,
+  kWaiting,
+  kBranch,
+  kCode,
+  kTag,  // Faint, and the first thing to go from a line that is too long.
+};
 
 struct Span {
   Span(std::string_view bytes, Style style = Style::kPlain);
@@ -21,16 +33,22 @@ struct Span {
 
   std::string text;
   Style style;
+  std::string link;  // A URL, for a terminal that has hyperlinks. It must be printable ASCII.
 };
 
 using Text = std::vector<Span>;
 
+Text operator+(Text text, const Text& more);
+
 class Printer {
  public:
-  Printer(std::ostream& out, const Terminal& terminal) : out_(out), terminal_(terminal) {}
+  Printer(std::ostream& out, const Terminal& terminal, bool whole_names = false)
+      : out_(out), terminal_(terminal), whole_names_(whole_names) {}
 
-  // On a terminal, a line that does not fit loses its name's outer scopes, then the middle of its
-  // code, and then its end.
+  size_t columns() const { return terminal_.columns; }
+
+  // A very long name is shortened anywhere. On a terminal, a line that does not fit loses the
+  // middle of its names and of its code, and only then its end.
   void line(Text text);
 
   // Breaks the text between words to fit.
@@ -44,6 +62,7 @@ class Printer {
  private:
   std::ostream& out_;
   Terminal terminal_;
+  bool whole_names_;
   bool started_ = false;
   bool gap_wanted_ = false;
 };
@@ -53,6 +72,9 @@ class Table {
  public:
   // A heading that starts with '<' is aligned to the left. The last heading is the free text's.
   explicit Table(std::vector<std::string> headings, size_t indent = 0);
+
+  // These columns go, in this order, until the terminal has room for the text.
+  void dropIfNarrow(std::vector<size_t> columns) { optional_ = std::move(columns); }
 
   void add(std::vector<Span> cells, Text text);
   void print(Printer& printer) const;
@@ -67,6 +89,7 @@ class Table {
 
   size_t indent_;
   std::vector<bool> to_left_;
+  std::vector<size_t> optional_;
   Row headings_;
   std::vector<Row> rows_;
 };

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
 #include "tools/base/text.h"
-#include "tools/model/names.h"
+#include "tools/report/text/shorten.h"
 
 namespace pathprof {
 namespace {
@@ -18,30 +20,44 @@ Style heat(double share) {
   return share >= 0.05 ? Style::kWarm : Style::kPlain;
 }
 
+ViewOptions withItsClock(ViewOptions options) {
+  if (options.showsWork()) options.clock = Clock::kCpu;
+  return options;
+}
+
+std::string urlOf(const std::string& path, uint32_t line) {
+  if (!path.starts_with('/')) return "";
+  std::string url = "file://";
+  for (const unsigned char byte : path) {
+    const bool is_plain = absl::ascii_isalnum(byte) || absl::StrContains("/-._~", byte);
+    url += is_plain ? std::string(1, byte) : absl::StrFormat("%%%02X", byte);
+  }
+  return absl::StrCat(url, "#", line);
+}
+
 }  // namespace
 
-std::string formatDuration(double ns) {
-  if (ns < 999.5) return absl::StrFormat("%.0f ns", ns);
-  double value = ns / 1000;
-  const char* unit = "µs";
-  for (const char* larger : {"ms", "s"}) {
-    if (value < 999.5) break;
-    value /= 1000;
-    unit = larger;
-  }
-  const int decimals = (value < 9.995 ? 1 : 0) + (value < 99.95 ? 1 : 0);
-  return absl::StrFormat("%.*f %s", decimals, value, unit);
+std::string ofAll(size_t shown, size_t all) {
+  return shown < all ? absl::StrCat(", ", shown, " of ", withCommas(all)) : "";
 }
 
 Report::Report(const Profile& profile, const ViewOptions& options, std::ostream& out)
-    : Printer(out, options.terminal),
+    : Printer(out, options.terminal, options.full_names),
       profile_(profile),
-      options_(options),
-      paths_(profile, pathOptionsOf(options)) {}
+      options_(withItsClock(options)),
+      paths_(profile, pathOptionsOf(options_)) {}
 
 double Report::share(double ns) const {
   return fraction(
       ns, options_.clock == Clock::kWall ? profile_.summary.wall_ns : profile_.summary.cpu_ns);
+}
+
+bool Report::isGrouped() const {
+  return !profile_.shape.empty() && profile_.shape.back().kind == ShapeStep::Kind::kGroup;
+}
+
+std::string Report::rowNoun() const {
+  return isGrouped() ? profile_.shape.back().arguments[0] : "function";
 }
 
 Span Report::time(const Time& time) {
@@ -107,6 +123,12 @@ Span Report::count(Count count) {
   return {"-", Style::kFaint};
 }
 
+Span Report::calls(FunctionId id) {
+  const Function& function = profile_.functions[id];
+  return count(function.calls.undecided() && function.total.wall_ns > 0 ? kUnknownCount
+                                                                        : function.calls);
+}
+
 Span Report::probes(uint64_t ns) {
   used_probes_ |= ns > 0;
   return {estimate(ns).text, Style::kFaint};
@@ -117,33 +139,62 @@ Span Report::correctionMark(const Function& function) {
   return function.muchCorrected() ? "*" : "";
 }
 
-Span Report::name(FunctionId id) const {
+ShownNames& Report::names() { return names_ ? *names_ : names_.emplace(profile_); }
+
+Span Report::name(FunctionId id) {
   if (id == kNone) return {profile_.name(id), Style::kFaint};
   const Function& function = profile_.functions[id];
   if (function.isOverhead()) return {function.symbol, Style::kFaint};
-  const bool shorten = options_.terminal.interactive && !options_.full_names;
-  return {shorten ? shortName(function.symbol) : function.name(), Style::kName};
+  has_folded_ |= function.kind == Function::Kind::kSystem;
+  return {options_.full_names ? function.name() : names().of(id), Style::kName};
 }
 
-Span Report::tag(FrameKind kind, bool recursive) const {
+Span Report::narrowName(FunctionId id) {
+  constexpr size_t kWidest = 40;
+  const std::string whole = name(id).text;
+  return options_.full_names ? whole : cutMiddle(dropScopes(whole, kWidest), kWidest, 0.25);
+}
+
+Span Report::at(SourceLine line, Style style) const {
+  Span span(place(line), style);
+  if (line.known() && options_.terminal.hyperlinks) {
+    span.link = urlOf(presentPath(profile_.files[line.file], options_.source_map), line.line);
+  }
+  return span;
+}
+
+Span Report::tag(FunctionId id, FrameKind kind, bool recursive) const {
+  const Function& function = profile_.functions[id];
   std::string text;
-  if (kind == FrameKind::kInlined || kind == FrameKind::kSmallInlined) text = " [inlined]";
-  if (kind == FrameKind::kLibrary) text = " [library]";
-  return {recursive ? text + " [recursive]" : text, Style::kFaint};
+  if (function.isStandIn()) {
+    if (function.kind == Function::Kind::kSystem && function.members.empty()) text = " [system]";
+  } else if (kind == FrameKind::kLibrary) {
+    text = " [library]";
+  } else if (kind == FrameKind::kInlined || kind == FrameKind::kSmallInlined ||
+             kind == FrameKind::kApportioned) {
+    text = " [inlined]";
+  }
+  return {recursive ? text + " [recursive]" : text, Style::kTag};
 }
 
-Text Report::nameAndPlace(FunctionId id) const {
+Text Report::nameAndPlace(FunctionId id) {
   const Function& function = profile_.functions[id];
   if (function.isOverhead()) {
-    return {name(id), "  ", {"the probes' cost, taken out of self times", Style::kFaint}};
+    return {name(id), "  ", {"the probes' cost, taken out of self times", Style::kTag}};
   }
+  const bool has_uncounted = !function.calls.exact() && !profile_.is_partial;
   FrameKind kind = FrameKind::kCalled;
-  if (!function.calls.exact() && function.skipped.empty()) kind = FrameKind::kSmallInlined;
+  if ((has_uncounted || !function.calls.known()) && function.skipped.empty()) {
+    kind = FrameKind::kSmallInlined;
+  }
   if (function.kind == Function::Kind::kLibrary) kind = FrameKind::kLibrary;
   if (function.kind == Function::Kind::kPlaceholder) kind = FrameKind::kOverflow;
-  Span tags = tag(kind, function.recursive);
-  if (kind == FrameKind::kSmallInlined && function.calls.value > 0) tags.text.insert(2, "partly ");
-  return {name(id), tags, "  ", {place(function.definition), Style::kFaint}};
+  Span tags = tag(id, kind, function.recursive);
+  if (tags.text.starts_with(" [inlined") && function.calls.value > 0)
+    tags.text.insert(2, "partly ");
+  Span named = name(id);
+  if (!options_.full_names) named = {names().besidePlace(id), Style::kName};
+  return {named, tags, "  ", at(function.definition)};
 }
 
 void Report::more(size_t hidden, std::string_view noun) {

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "tools/base/text.h"
+#include "tools/model/shown_names.h"
 #include "tools/report/selection/path_ranking.h"
 #include "tools/report/text/printer.h"
 
 namespace pathprof {
 
-// Three significant digits: "412 ms", "1.20 s".
-std::string formatDuration(double ns);
+// ", 10 of 420", or nothing if all are shown.
+std::string ofAll(size_t shown, size_t all);
 
 class Report : public Printer {
  public:
@@ -27,6 +28,9 @@ class Report : public Printer {
   double share(double ns) const;
   std::string clockName() const { return options_.clock == Clock::kWall ? "wall" : "CPU"; }
 
+  bool isGrouped() const;
+  std::string rowNoun() const;  // "function" or, if they are grouped, "file" or the like.
+
   Span time(const Time& time);
   Span estimate(double ns);
   Span error(const Time& time) const;
@@ -34,12 +38,22 @@ class Report : public Printer {
   Span percent(double ns) const;
   Span bar(double ns, size_t width) const;  // Empty unless on a terminal.
   Span count(Count count);
+  Span calls(FunctionId id);
   Span probes(uint64_t ns);                       // Empty if nothing was taken out.
   Span correctionMark(const Function& function);  // Empty unless it is much corrected.
 
-  Span name(FunctionId id) const;
-  Span tag(FrameKind kind, bool recursive) const;
-  Text nameAndPlace(FunctionId id) const;
+  Span name(FunctionId id);
+  Span narrowName(FunctionId id);  // For a column that others follow.
+  Span tag(const Node& frame) const { return tag(frame.function, frame.kind, frame.recursive); }
+  Span tag(FunctionId id, FrameKind kind, bool recursive) const;
+  Text nameAndPlace(FunctionId id);
+
+  // A place that links to its file. It is empty if it is not known.
+  Span at(SourceLine line, Style style = Style::kFaint) const;
+
+  // Whether something that was printed had system headers folded into it.
+  bool hasFolded() const { return has_folded_; }
+  void noteFolding() { has_folded_ = true; }
 
   // Words of the path model's, whose marks the legend then explains.
   Span marked(const std::string& words, Style style = Style::kPlain);
@@ -56,9 +70,13 @@ class Report : public Printer {
   std::vector<std::string> warnings;
 
  private:
+  ShownNames& names();
+
   const Profile& profile_;
-  const ViewOptions& options_;
+  const ViewOptions options_;
   PathModel paths_;
+  std::optional<ShownNames> names_;
+  bool has_folded_ = false;
   bool used_estimate_ = false;
   bool used_rough_ = false;
   bool used_lower_bound_ = false;

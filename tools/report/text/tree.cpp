@@ -1,10 +1,11 @@
-// The call tree: --tree, --bottom-up, and the heaviest stack in the overview.
+// The call tree: --tree and --bottom-up.
 #include <algorithm>
 #include <utility>
 
 #include <absl/strings/str_cat.h>
 
 #include "tools/base/text.h"
+#include "tools/model/bottom_up.h"
 #include "tools/report/text/views.h"
 
 namespace pathprof {
@@ -15,66 +16,79 @@ constexpr double kDefaultMinPercent = 0.5;
 // Past this depth, rows state their depth and are indented no further.
 constexpr size_t kDeepestIndent = 32;
 
-Text describeFrame(const Report& report, const Node& node, const std::string& guide) {
-  return {{guide, Style::kFaint},
-          report.name(node.function),
-          report.tag(node.kind, node.recursive),
-          "  ",
-          {node.site.known() ? "from " + report.place(node.site) : "", Style::kFaint}};
-}
+enum class Direction : uint8_t { kTopDown, kBottomUp };
+
+// What frames are ranked and left out by. Only bottom-up do calls add up as times do.
+class Weigher {
+ public:
+  Weigher(const Report& report, Direction direction)
+      : report_(report),
+        by_calls_(direction == Direction::kBottomUp && report.options().sort == SortKey::kCalls) {}
+
+  bool byCalls() const { return by_calls_; }
+  uint64_t operator()(const Node& node) const {
+    return by_calls_ ? node.calls.value : report_.ns(node.total);
+  }
+
+  // What --min-percent leaves out, of a whole with that weight.
+  uint64_t least(uint64_t whole) const {
+    const ViewOptions& options = report_.options();
+    return wholeNumber(options.min_percent.value_or(options.top ? 0 : kDefaultMinPercent) / 100 *
+                       whole);
+  }
+
+ private:
+  const Report& report_;
+  bool by_calls_;
+};
 
 // An overhead node is no row, but a column of its parent's.
-std::vector<NodeId> rankedChildren(const Report& report, const CallTree& tree, NodeId id) {
+std::vector<NodeId> rankedChildren(const Weigher& weigh, const CallTree& tree, NodeId id) {
   std::vector<NodeId> children = tree.nodes[id].children;
   std::erase_if(children,
                 [&](NodeId child) { return tree.nodes[child].kind == FrameKind::kOverhead; });
-  std::ranges::sort(children, std::greater(), [&](NodeId child) {
-    return std::pair(report.ns(tree.nodes[child].total), ~child);
-  });
+  std::ranges::sort(children, std::greater(),
+                    [&](NodeId child) { return std::pair(weigh(tree.nodes[child]), ~child); });
   return children;
 }
 
-uint64_t percentThreshold(const Report& report, const Time& whole) {
-  const ViewOptions& options = report.options();
-  const double percent = options.min_percent.value_or(options.top ? 0 : kDefaultMinPercent);
-  return wholeNumber(percent / 100 * report.ns(whole));
-}
-
-// The least time that a frame needs to be shown.
-uint64_t threshold(const Report& report, const CallTree& tree) {
-  const uint64_t least = percentThreshold(report, tree.nodes[0].total);
-  const size_t top = report.options().top.value_or(kNoLimit);
-  if (top >= tree.nodes.size() - 1) return least;
-  std::vector<uint64_t> totals;
+// The least weight that a frame needs to be among the `top`.
+uint64_t leastOfTop(const Weigher& weigh, const CallTree& tree, size_t top) {
+  if (top >= tree.nodes.size() - 1) return 0;
+  std::vector<uint64_t> weights;
   walk(tree, [&](NodeId id, uint32_t /*depth*/) {
     if (tree.nodes[id].kind == FrameKind::kOverhead) return false;
-    if (id != 0) totals.push_back(report.ns(tree.nodes[id].total));
+    if (id != 0) weights.push_back(weigh(tree.nodes[id]));
     return true;
   });
-  if (top >= totals.size()) return least;
-  std::ranges::nth_element(totals, totals.begin() + top - 1, std::greater());
-  return std::max(least, totals[top - 1]);
+  if (top >= weights.size()) return 0;
+  std::ranges::nth_element(weights, weights.begin() + top - 1, std::greater());
+  return weights[top - 1];
 }
 
 class TreePrinter {
  public:
-  TreePrinter(Report& report, const CallTree& tree, bool bottom_up)
+  TreePrinter(Report& report, const CallTree& tree, Direction direction, uint64_t least)
       : report_(report),
         tree_(tree),
-        bottom_up_(bottom_up),
-        least_(threshold(report, tree)),
-        table_({bottom_up ? "time" : "total", "", "", "self", "probes", "waiting", "calls",
+        bottom_up_(direction == Direction::kBottomUp),
+        weigh_(report, direction),
+        least_(std::max(least, leastOfTop(weigh_, tree, report.options().top.value_or(kNoLimit)))),
+        table_({bottom_up_ ? "time" : "total", "", "", "self", "probes", "waiting", "calls",
                 "longest", "function"},
-               2) {}
+               2) {
+    table_.dropIfNarrow({2, 4, 7, 5, 3});
+  }
 
-  void print() {
+  // Returns whether it left out any frames.
+  bool print() {
     pushLevel(0);
     for (size_t rows = report_.options().top.value_or(kNoLimit); !levels_.empty();) {
       Level& level = levels_.back();
       if (level.next == level.children.size()) {
         levels_.pop_back();
       } else if (const NodeId id = level.children[level.next];
-                 rows > 0 && report_.ns(tree_.nodes[id].total) >= least_) {
+                 rows > 0 && weigh_(tree_.nodes[id]) >= least_) {
         --rows;
         ++level.next;
         addFrame(tree_.nodes[id]);
@@ -90,8 +104,7 @@ class TreePrinter {
                  {report_.name(kNone)});
     }
     table_.print(report_);
-    if (hid_frames_)
-      report_.line({{"  Small frames are left out (--top=0 shows all)", Style::kFaint}});
+    return hid_frames_;
   }
 
  private:
@@ -105,22 +118,36 @@ class TreePrinter {
 
   void pushLevel(NodeId id) {
     Level& level = levels_.emplace_back();
-    Time rest;
-    for (const NodeId child : rankedChildren(report_, tree_, id)) {
-      const Node& node = tree_.nodes[child];
-      if (bottom_up_ && id == 0 && !report_.options().selects(node.function)) continue;
-      level.children.push_back(child);
-      if (report_.ns(node.total) >= least_) {
+    level.children = rankedChildren(weigh_, tree_, id);
+    Node rest;
+    for (const NodeId child : level.children) {
+      if (weigh_(tree_.nodes[child]) >= least_) {
         ++level.rows;
       } else {
-        rest += node.total;
+        add(rest, child);
       }
     }
     if (level.rows < level.children.size() && deservesRow(rest)) ++level.rows;
   }
 
-  bool deservesRow(const Time& rest) const {
-    return report_.ns(rest) >= least_ && !report_.options().top;
+  void add(Node& sum, NodeId id) const {
+    sum.total += tree_.nodes[id].total;
+    addTo(sum.calls.value, tree_.nodes[id].calls.value);
+  }
+
+  bool deservesRow(const Node& rest) const {
+    return weigh_(rest) >= least_ && !report_.options().top;
+  }
+
+  // Top-down a site is in the frame above, and bottom-up in the frame itself.
+  Text describe(const Node& node) {
+    Text text{{guide(), Style::kFaint}, report_.name(node.function), report_.tag(node), "  "};
+    if (node.site.known()) {
+      text = text + Text{{bottom_up_ ? "at " : "from ", Style::kFaint}, report_.at(node.site)};
+    }
+    if (node.through == kNone) return text;
+    report_.noteFolding();
+    return text + Text{{"  through " + report_.name(node.through).text, Style::kTag}};
   }
 
   std::string guide() const {
@@ -140,7 +167,7 @@ class TreePrinter {
          report_.probes(overheadOf(tree_, node).wall_ns), report_.waiting(node.total),
          report_.count(node.calls),
          node.longest.ns() > 0 && node.calls.value > 1 ? formatDuration(node.longest.ns()) : ""},
-        describeFrame(report_, node, guide()));
+        describe(node));
   }
 
   // Only a tree that is upside down or focused has [pathprof] at its root.
@@ -158,100 +185,110 @@ class TreePrinter {
   // One row for all the frames of a level that are too small, if together they are not.
   void addRest(Level& level) {
     const size_t count = level.children.size() - level.next;
-    Time rest;
-    while (level.next < level.children.size())
-      rest += tree_.nodes[level.children[level.next++]].total;
+    Node rest;
+    while (level.next < level.children.size()) add(rest, level.children[level.next++]);
     hid_frames_ = true;
     if (!deservesRow(rest)) return;
-    table_.add({report_.percent(report_.ns(rest)), report_.time(rest)},
+    table_.add({report_.percent(report_.ns(rest.total)), report_.time(rest.total), "", "", "", "",
+                weigh_.byCalls() ? report_.count(rest.calls) : ""},
                {{guide() + counted(count, "smaller frame"), Style::kFaint}});
   }
 
   Report& report_;
   const CallTree& tree_;
   bool bottom_up_;
+  Weigher weigh_;
   uint64_t least_;
   Table table_;
   std::vector<Level> levels_;
   bool hid_frames_ = false;
 };
 
-// Calls `print` with the merged tree or, under --threads, with each thread's.
-template <typename Print>
-void forEachTree(Report& report, const std::string& title, const std::string& remark, Print print) {
-  if (!report.options().threads) {
+// Calls `print` with the merged tree or, under --threads, with that of each row of threads.
+void forEachTree(Report& report, const std::string& title, const std::string& remark,
+                 bool (*print)(Report&, const CallTree&), const std::string& left_out) {
+  bool hid_frames = false;
+  if (report.options().threads) {
+    for (const LikeThreads& threads : threadRows(report)) {
+      if (threads.members[0]->tree.empty()) continue;
+      report.heading(absl::StrCat(title, " of ", threads.label()), remark);
+      hid_frames |= print(report, treeOf(threads));
+    }
+  } else {
     report.heading(title, remark);
-    print(report.profile().tree);
-    return;
+    hid_frames = print(report, report.profile().tree);
   }
-  for (const ThreadProfile& thread : report.profile().threads) {
-    if (thread.tree.empty()) continue;
-    report.heading(absl::StrCat(title, " of ", threadLabel(thread)), remark);
-    print(thread.tree);
+  if (hid_frames)
+    report.line({{"  " + left_out + " are left out (--top=0 shows all)", Style::kFaint}});
+}
+
+bool printTopDown(Report& report, const CallTree& whole) {
+  const ViewOptions& options = report.options();
+  const CallTree focused = options.filtered()
+                               ? focus(whole, [&](FunctionId id) { return options.selects(id); })
+                               : CallTree();
+  const CallTree& tree = options.filtered() ? focused : whole;
+  const uint64_t least = Weigher(report, Direction::kTopDown).least(report.ns(tree.nodes[0].total));
+  return TreePrinter(report, tree, Direction::kTopDown, least).print();
+}
+
+// Once the callers no longer vary, each row up to main would repeat the same figures. This keeps
+// two of them. Returns whether it cut any.
+bool cutUnvaryingCallers(CallTree& tree) {
+  constexpr int kMostUnvarying = 2;
+  std::vector<bool> varies(tree.nodes.size());
+  for (NodeId id = tree.nodes.size() - 1; id > 0; --id) {
+    const Node& parent = tree.nodes[tree.nodes[id].parent];
+    if (varies[id] || parent.children.size() > 1) varies[tree.nodes[id].parent] = true;
   }
+  bool has_cut = false;
+  std::vector<int> unvarying(tree.nodes.size());
+  for (NodeId id = 1; id < tree.nodes.size(); ++id) {
+    Node& node = tree.nodes[id];
+    unvarying[id] = varies[id] || node.parent == 0 ? 0 : unvarying[node.parent] + 1;
+    if (unvarying[id] != kMostUnvarying) continue;
+    has_cut |= !node.children.empty();
+    node.children.clear();
+  }
+  return has_cut;
+}
+
+// What is left out goes by the chosen functions' own time, however small that is.
+bool printInverted(Report& report, const CallTree& tree) {
+  const ViewOptions& options = report.options();
+  const Weigher weigh(report, Direction::kBottomUp);
+  Node chosen;
+  for (const Node& node : tree.nodes) {
+    if (!options.selects(node.function)) continue;
+    chosen.total += node.self;
+    addTo(chosen.calls.value, node.calls.value);
+  }
+  const uint64_t least = weigh.least(weigh(chosen));
+  BottomUpOptions inverting{.by_site = true,
+                            .keep = [&](FunctionId id) { return options.selects(id); }};
+  const uint64_t least_kept =
+      std::max({least, wholeNumber(kLeastBottomUpShare * weigh(chosen)), uint64_t{1}});
+  inverting.min_ns = weigh.byCalls() ? UINT64_MAX : least_kept;
+  inverting.min_calls = weigh.byCalls() ? least_kept : UINT64_MAX;
+  CallTree inverted = bottomUp(report.profile(), tree, inverting);
+  const bool has_cut = options.top != kNoLimit && cutUnvaryingCallers(inverted);
+  return TreePrinter(report, inverted, Direction::kBottomUp, least).print() || has_cut;
 }
 
 }  // namespace
 
 void printTree(Report& report) {
-  const ViewOptions& options = report.options();
   forEachTree(report, "Call tree", report.clockName() + " time, callers above their callees",
-              [&](const CallTree& tree) {
-                if (!options.filtered()) {
-                  TreePrinter(report, tree, /*bottom_up=*/false).print();
-                  return;
-                }
-                const CallTree focused =
-                    focus(tree, [&](FunctionId id) { return options.selects(id); });
-                TreePrinter(report, focused, /*bottom_up=*/false).print();
-              });
+              printTopDown, "Small frames");
 }
 
 void printBottomUp(Report& report) {
-  forEachTree(report, "Bottom-up tree",
-              "each function's self " + report.clockName() + " time, divided among its callers",
-              [&](const CallTree& tree) {
-                const Time& whole = tree.nodes[0].total;
-                const uint64_t least =
-                    std::max({percentThreshold(report, whole),
-                              wholeNumber(kLeastBottomUpShare * whole.wall_ns), uint64_t{1}});
-                const CallTree inverted = bottomUp(tree, least);
-                TreePrinter(report, inverted, /*bottom_up=*/true).print();
-              });
-}
-
-void printHeaviestStack(Report& report) {
-  constexpr size_t kOutermost = 2;
-  constexpr size_t kInnermost = 5;
-  constexpr double kLeastShare = 0.05;
-  const CallTree tree = joinSites(report.profile().tree);
-  std::vector<const Node*> stack;
-  for (NodeId id = 0;;) {
-    const std::vector<NodeId> callees = rankedChildren(report, tree, id);
-    if (callees.empty()) break;
-    id = callees.front();
-    if (report.share(report.ns(tree.nodes[id].total)) < kLeastShare) break;
-    stack.push_back(&tree.nodes[id]);
-  }
-  if (stack.size() < 2) return;
-
-  report.heading("Heaviest stack", "each frame's costliest callee");
-  Table table({"total", "", "calls", "function"}, 2);
-  const size_t skipped =
-      stack.size() > kOutermost + kInnermost + 1 ? stack.size() - kOutermost - kInnermost : 0;
-  for (size_t i = 0, row = 0; i < stack.size(); ++i, ++row) {
-    const std::string guide = row == 0 ? "" : std::string(2 * (row - 1), ' ') + "└ ";
-    if (i == kOutermost && skipped > 0) {
-      table.add({}, {{guide + counted(skipped, "more frame"), Style::kFaint}});
-      i += skipped - 1;
-      continue;
-    }
-    const Node& node = *stack[i];
-    table.add(
-        {report.percent(report.ns(node.total)), report.time(node.total), report.count(node.calls)},
-        describeFrame(report, node, guide));
-  }
-  table.print(report);
+  const bool by_calls = Weigher(report, Direction::kBottomUp).byCalls();
+  forEachTree(
+      report, "Bottom-up tree",
+      absl::StrCat("each function's ", by_calls ? "calls" : "self " + report.clockName() + " time",
+                   ", divided among the lines that called it"),
+      printInverted, "Small frames, and callers that never vary,");
 }
 
 }  // namespace pathprof

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
+#include "tools/report/selection/like_threads.h"
 #include "tools/report/text/report.h"
 
 namespace pathprof {
@@ -22,12 +24,17 @@ void printLines(Report& report);
 void printAnnotatedSource(Report& report);
 
 // The short forms that the overview is made of.
+void printWork(Report& report, size_t limit);
+void printLibraryWork(Report& report, size_t limit);
+void printWaiting(Report& report, size_t limit);
+void printBusyThreads(Report& report, size_t limit);
 void printTopFunctions(Report& report, size_t limit);
+void printTopLines(Report& report, size_t limit);
 void printHeaviestStack(Report& report);
 void printTopPaths(Report& report, size_t limit);
 
-// "main" or "worker (8 threads)".
-std::string threadLabel(const ThreadProfile& thread);
+// The rows of --threads: like threads together or, with --top=0, each thread.
+std::vector<LikeThreads> threadRows(const Report& report);
 
 // The summary, the views that the options ask for, and the notes.
 void printReport(Report& report);

@@ -17,6 +17,6 @@
 // CHECK-NEXT: raw: {{.*}}(.profraw). Read it with `llvm-profdata show`
 // CHECK-NEXT: indexed: {{.*}}(.profdata)
 // CHECK-NEXT: pgo: {{.*}}an executable
-// CHECK-NEXT: not_a_profile.c: this is not a pathprof profile
+// CHECK-NEXT: not_a_profile.c is no profile. {{.*}}pathprof-show --annotate --file={{.*}}not_a_profile.c
 
 int main(void) { return 0; }

@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include "tools/model/bottom_up.h"
 #include "tools/model/tree_builder.h"
 
 namespace pathprof {
@@ -32,7 +33,7 @@ TEST(CallTree, AFrameThatStandsForSeveralIsInlinedOnlyIfAllWere) {
     const CallTree tree = twoSites(first, second);
     const FrameKind expected = first == second ? kInlined : kCalled;
     EXPECT_EQ(joinSites(tree).nodes.at(1).kind, expected);
-    EXPECT_EQ(bottomUp(tree, 1).nodes.at(1).kind, expected);
+    EXPECT_EQ(bottomUp({}, tree, {}).nodes.at(1).kind, expected);
   }
 }
 

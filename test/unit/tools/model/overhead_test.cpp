@@ -50,7 +50,7 @@ uint64_t absurd() { return *rc::gen::element<uint64_t>(0, 0, 1, 1000, INT64_MAX,
 RC_GTEST_PROP(Overhead, KeepsEveryTotalAndEverySum, ()) {
   const Recording recording = anyRecording(modest);
   const Profile net = buildProfile(recording);
-  const Profile raw = buildProfile(recording, {nullptr, /*raw_times=*/true});
+  const Profile raw = buildProfile(recording, {.raw_times = true});
   RC_ASSERT(net.summary.wall_ns == raw.summary.wall_ns);
   RC_ASSERT(net.summary.cpu_ns == raw.summary.cpu_ns);
   uint64_t taken_ns = 0;

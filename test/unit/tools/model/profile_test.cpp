@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "test/unit/support/text_profile.h"
+#include "tools/model/bottom_up.h"
 #include "tools/model/call_graph.h"
 #include "tools/model/line_table.h"
 
@@ -202,7 +203,7 @@ TEST(Frames, ADeepStackIsCountedOnceInEveryShape) {
   const Profile profile = recursion(5000);
   EXPECT_EQ(only(profile, "f").total.wall_ns, 50'000);
   EXPECT_EQ(joinSites(profile.tree).nodes.size(), 5001);
-  const CallTree inverted = bottomUp(profile.tree, 49'980);
+  const CallTree inverted = bottomUp(profile, profile.tree, {.min_ns = 49'980});
   EXPECT_THAT(stacks(profile, inverted),
               ElementsAre("f 5000 10", "f;f 4999 10", "f;f;f 4998 49980"));
 
