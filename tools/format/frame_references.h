@@ -36,6 +36,8 @@ template <typename Renumber>
 void renumberFrames(proto::Trace& trace, const Renumber& renumber) {
   for (uint32_t& frame : *trace.mutable_event_frames()) frame = renumber(frame);
   for (auto& wait : *trace.mutable_waits()) renumberFrames(wait, renumber);
+  for (uint32_t& frame : *trace.mutable_open_frames()) frame = renumber(frame);
+  if (trace.has_open_wait()) renumberFrames(*trace.mutable_open_wait(), renumber);
   trace.set_last_frame(renumber(trace.last_frame()));
 }
 

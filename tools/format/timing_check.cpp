@@ -115,10 +115,14 @@ absl::Status checkTiming(proto::Trace& trace, const TimingScope& scope) {
   if (std::ranges::count(trace.kinds(), proto::Trace::LOCK_WAIT) != trace.waits_size()) {
     return absl::DataLossError("a trace's waits and their events differ in number");
   }
+  if (trace.open_frames_size() != trace.open_unix_ns_size()) {
+    return absl::DataLossError("a trace's open calls and their times differ in number");
+  }
   if (!dropUnknownEvents(trace, scope.unknowns)) {
     return absl::DataLossError("an event's time is out of range");
   }
   for (proto::LockWaits::Wait& wait : *trace.mutable_waits()) checkWait(wait, scope.unknowns);
+  if (trace.has_open_wait()) checkWait(*trace.mutable_open_wait(), scope.unknowns);
   giveProcess(trace, scope.header);
   return finishCheck(trace, scope);
 }

@@ -78,6 +78,9 @@ TEST(RunDecoder, RefusesTimingsThatFitNoModuleOrFrame) {
       {event + "kinds: LOCK_WAIT event_frames: 0 gaps_ns: 0", "waits and their events differ"},
       {event + "kinds: END event_frames: 0 gaps_ns: 18446744073709551615 start_unix_ns: 1",
        "time is out of range"},
+      {"--- trace\nopen_frames: 0", "differ in number"},
+      {"--- trace\nopen_frames: 1 open_unix_ns: 0", "a frame is out of range"},
+      {"--- trace\nopen_wait { frame: 1 }", "a frame is out of range"},
       {"--- trace\nlast_frame: 1", "a frame is out of range"},
       {"--- lock_waits\nwaits { releaser_frame: 1 }", "a frame is out of range"},
   };
