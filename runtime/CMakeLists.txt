@@ -58,7 +58,7 @@ foreach(folder abi base encode arch system memory record output lifecycle stub e
 endforeach()
 
 pathprof_assembly(runtime __pathprof_runtime "" system memory record output lifecycle)
-pathprof_assembly(stub __start_pathprof_* __pathprof_v3_stub stub)
+pathprof_assembly(stub __start_pathprof_* __pathprof_v4_stub stub)
 add_custom_target(pathprof-assembly DEPENDS ${generated}/runtime.s ${generated}/stub.s)
 
 add_subdirectory(shared)

@@ -69,12 +69,14 @@ bool isNearly(StringRef name, StringRef known) {
 // A variable whose name is nearly that of a setting would otherwise be ignored in silence. It may
 // as well be the build's own, so this is no diagnostic of clang's, which -Werror would make fatal.
 void warnOfMisspellings() {
-  const StringRef names[] = {
-      mode_setting.variable,    preinline_setting.variable,  fibers_setting.variable,
-      include_setting.variable, exclude_setting.variable,    cuts_setting.variable,
-      detail_setting.variable,  detail_for_setting.variable, "PATHPROF_FILE",
-      "PATHPROF_LIVE",          "PATHPROF_SECCOMP",          "PATHPROF_SIGNALS",
-      "PATHPROF_TREE_KB"};
+  const StringRef names[] = {mode_setting.variable,    preinline_setting.variable,
+                             fibers_setting.variable,  include_setting.variable,
+                             exclude_setting.variable, cuts_setting.variable,
+                             detail_setting.variable,  detail_for_setting.variable,
+                             "PATHPROF_FILE",          "PATHPROF_LIVE",
+                             "PATHPROF_SECCOMP",       "PATHPROF_SIGNALS",
+                             "PATHPROF_TREE_KB",       "PATHPROF_CLOCK",
+                             "PATHPROF_TRACE",         "PATHPROF_TRACE_KB"};
   for (char** entry = environ; *entry != nullptr; entry++) {
     const StringRef name = StringRef(*entry).split('=').first;
     if (!name.starts_with_insensitive("PATHPROF") || is_contained(names, name)) continue;

@@ -66,6 +66,10 @@ class Unit {
     return traits_[*indexOf(function)].was_preinlined;
   }
 
+  // The functions in whose graphs a copy of one keeps its frame.
+  void addHost(uint32_t index, uint32_t host) { hosts_.insert({index, host}); }
+  bool hasHost(uint32_t index, uint32_t host) const { return hosts_.contains({index, host}); }
+
   // A coroutine gets a frame each time it is resumed, so its frames cannot count its calls, and it
   // counts those apart.
   void addCoroutine(uint32_t index) { coroutines_.insert(index); }
@@ -112,6 +116,7 @@ class Unit {
   std::vector<Traits> traits_;
   std::vector<proto::Call*> tagged_calls_;
   llvm::DenseSet<uint32_t> coroutines_;
+  llvm::DenseSet<std::pair<uint32_t, uint32_t>> hosts_;
   llvm::DenseMap<const llvm::DISubprogram*, uint32_t> subprograms_;
   llvm::DenseMap<const llvm::DIFile*, uint32_t> files_;
   llvm::StringMap<uint32_t> files_by_path_;

@@ -5,13 +5,13 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/xxhash.h>
 
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/plain_counts.h"
 #include "pass/lower/quiet_cycles.h"
 #include "pass/target/library_calls.h"
+#include "pass/target/lock_calls.h"
 
 namespace pathprof {
 
@@ -189,13 +189,19 @@ class Planner {
 
   void addExternalCall(Instruction& call, StringRef callee, bool is_library) {
     callee = GlobalValue::dropLLVMManglingEscape(callee);
-    const CallForm form = formOf(call, /*wants_inline=*/is_library);
-    const bool holds_library = form == CallForm::kInline;
-    abi::SlotShape& shape =
-        addCall(proto::Slot::EXTERNAL, call,
-                holds_library ? sizeof(abi::LibrarySite) : sizeof(abi::Site), form);
+    // Only the inline form can hand the runtime a lock.
+    const bool uses_lock = lockCallOf(call).has_value();
+    const CallForm form = uses_lock && !unit_.settings().fibers
+                              ? CallForm::kInline
+                              : formOf(call, /*wants_inline=*/is_library);
+    const auto [site_form, size] =
+        uses_lock ? std::pair(abi::SiteForm::kLockSite, sizeof(abi::LockSite))
+        : form == CallForm::kInline
+            ? std::pair(abi::SiteForm::kLibrarySite, sizeof(abi::LibrarySite))
+            : std::pair(abi::SiteForm::kSite, sizeof(abi::Site));
+    abi::SlotShape& shape = addCall(proto::Slot::EXTERNAL, call, size, form);
     shape.symbol = symbolHash(callee);
-    shape.holds_library = holds_library;
+    shape.form = site_form;
     body_->mutable_slots()->rbegin()->set_callee(callee.str());
   }
 
@@ -307,7 +313,7 @@ uint32_t FramePlan::frameAround(const DILocation* location) const {
   return inlined_frames.lookup(copy);
 }
 
-uint32_t symbolHash(StringRef name) { return static_cast<uint32_t>(xxh3_64bits(name)) | 1; }
+uint32_t symbolHash(StringRef name) { return abi::symbolHash(name.data(), name.size()); }
 
 FramePlan planFrames(Unit& unit, Function& function, ArrayRef<CallInst*> tail_calls,
                      bool has_unknown_callers, FunctionAnalysisManager& analyses) {

@@ -6,6 +6,7 @@
 #include "pass/ir/markers.h"
 #include "pass/lower/last_calls.h"
 #include "pass/lower/tail_jumps.h"
+#include "pass/target/lock_calls.h"
 #include "pass/target/machine.h"
 
 namespace pathprof {
@@ -135,13 +136,13 @@ class Timers {
     markBusy(builder, 0, /*is_inside=*/true);
   }
 
-  // Whether the abi::Frame at `offset` in the node lacks the stamp of the current tick.
+  // Whether the stamp at `offset` in the node, such as a frame's, is not that of the current tick.
   Value* isStale(MachineBuilder& builder, int64_t offset) const {
     Type* half = builder.getInt32Ty();
     Value* word = tick_word_ != nullptr ? tick_word_ : tickWord(builder, thread(builder));
     Value* tick = builder.load(half, word, 0, /*is_volatile=*/true);
-    return builder.CreateICmpNE(builder.load(half, node_, offset + offsetof(abi::Frame, stamp)),
-                                tick);
+    static_assert(offsetof(abi::Frame, stamp) == 0);
+    return builder.CreateICmpNE(builder.load(half, node_, offset), tick);
   }
 
   // Calls the stub if the frame is clocked, or a tick has passed since it was stamped. The stub
@@ -184,20 +185,34 @@ class Timers {
     return event.form == CallForm::kShort ? LibraryTest::kInStub : LibraryTest::kInline;
   }
 
-  // Goes on in the block for a LibrarySite whose frame has the current stamp. Otherwise `call_stub`
-  // runs. Returns the frame's offset in the node.
+  // Goes on in the block for a LibrarySite that has the current tick at `stamp`. Otherwise
+  // `call_stub` runs. Returns the frame's offset in the node.
   template <typename CallStub>
-  int64_t beginLibraryFastPath(MachineBuilder& builder, const Event& event,
+  int64_t beginLibraryFastPath(MachineBuilder& builder, const Event& event, size_t stamp,
                                CallStub call_stub) const {
-    const int64_t frame = plan_.shapes[event.slot].offset + offsetof(abi::LibrarySite, library);
-    builder.beginRarely(isStale(builder, frame));
+    const int64_t site = plan_.shapes[event.slot].offset;
+    builder.beginRarely(isStale(builder, site + stamp));
     call_stub(siteAt(builder, event.slot));
     builder.otherwise();
-    return frame;
+    return site + offsetof(abi::LibrarySite, library);
+  }
+
+  bool usesLock(const Event& event) const {
+    return plan_.shapes[event.slot].form == abi::SiteForm::kLockSite;
+  }
+
+  static void enterLock(MachineBuilder& builder, const Event& event, Value* site) {
+    const LockCall call = *lockCallOf(*event.instruction);
+    Value* lock = call.is_indirect ? builder.loadPointer(call.operand, 0) : call.operand;
+    builder.callStub(PATHPROF_STUB("enter_lock"),
+                     {site, lock, builder.getInt64(static_cast<uint32_t>(call.use))});
   }
 
   void enterLibraryInline(MachineBuilder& builder, const Event& event) const {
-    const int64_t frame = beginLibraryFastPath(builder, event, [&](Value* site) {
+    const size_t stamp =
+        usesLock(event) ? offsetof(abi::LockSite, gate) : offsetof(abi::LibrarySite, library);
+    const int64_t frame = beginLibraryFastPath(builder, event, stamp, [&](Value* site) {
+      if (usesLock(event)) return enterLock(builder, event, site);
       builder.enterLibrary(site, nullptr, LibraryTest::kInStub);
     });
     builder.add(builder.at(node_, frame + offsetof(abi::Frame, calls)), builder.getInt64(1),
@@ -208,7 +223,8 @@ class Timers {
 
   void leaveLibraryInline(MachineBuilder& builder, const Event& event) const {
     const int64_t frame = beginLibraryFastPath(
-        builder, event, [&](Value* site) { builder.leaveLibrary(site, LibraryTest::kInStub); });
+        builder, event, offsetof(abi::LibrarySite, library),
+        [&](Value* site) { builder.leaveLibrary(site, LibraryTest::kInStub); });
     builder.store(builder.getInt8(0), node_, frame + offsetof(abi::Frame, busy));
   }
 
@@ -249,6 +265,7 @@ class Timers {
     }
     const bool moves_cursor = isRealCall(*event.instruction);
     if (kind == abi::SlotKind::kExternal && event.form != CallForm::kInline) {
+      if (usesLock(event)) return setCursor(builder, event), enterLock(builder, event, site), site;
       builder.enterLibrary(site, moves_cursor ? cursor(builder) : nullptr, libraryTestFor(event));
       return site;
     }

@@ -61,7 +61,7 @@ std::pair<uint64_t, uint64_t> largestNode(const proto::Description& description)
                               }));
   }
   return {frames * sizeof(abi::Frame),
-          sizeof(abi::Node) + slots * (sizeof(abi::LibrarySite) + sizeof(uintptr_t))};
+          sizeof(abi::Node) + slots * (sizeof(abi::LockSite) + sizeof(uintptr_t))};
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ bool definesMain(const Module& module) {
   return main != nullptr && !main->isDeclaration() && !main->hasLocalLinkage();
 }
 
-UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
+UnitGlobals::UnitGlobals(Unit& unit, StringRef directory) : unit_(unit), module_(unit.module()) {
   for (const Function& function : module_) {
     if (!function.hasLocalLinkage() || function.hasAddressTaken()) {
       reachable_by_pointer_.insert(&function);
@@ -89,7 +89,7 @@ UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
   Type* word = builder.getInt64Ty();
   Type* pointer = builder.getPtrTy();
   auto* type = StructType::get(word, word, word, pointer, pointer, word, word, word, word, pointer,
-                               pointer, pointer);
+                               pointer, pointer, pointer, word);
   variable_ = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage, nullptr,
                                  "__pathprof_unit");
   const auto inside = [&](GlobalVariable* base, uint64_t offset) {
@@ -105,7 +105,10 @@ UnitGlobals::UnitGlobals(Unit& unit) : unit_(unit), module_(unit.module()) {
       builder.getInt64(unit.keyedEntries()), builder.getInt64(definesMain(module_)),
       inside(addZeros(before + counters * sizeof(uint64_t), "spare_counters"), before),
       inside(addZeros(frames + node, "spare_node"), frames),
-      addText(sharedRuntimePath(), "shared_runtime")));
+      addText(sharedRuntimePath(), "shared_runtime"),
+      unit.settings().hasTimers() ? addText(directory, "directory")
+                                  : Constant::getNullValue(pointer),
+      builder.getInt64(directory.size())));
   // Link-time optimisation cannot see the runtime write to it, and would take its fields for
   // constants.
   variable_->setExternallyInitialized(true);

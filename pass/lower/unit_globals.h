@@ -14,7 +14,7 @@ namespace pathprof {
 class UnitGlobals {
  public:
   // The description must be complete.
-  explicit UnitGlobals(Unit& unit);
+  UnitGlobals(Unit& unit, llvm::StringRef directory);
 
   llvm::GlobalVariable* unit() const { return variable_; }
   uint64_t bodyId(uint32_t body) const;

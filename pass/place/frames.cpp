@@ -57,7 +57,9 @@ class FrameRepair {
       if (found.entries.empty()) restoreEntries(copy, found);
     }
     for (auto& [copy, found] : copies_) {
-      if (unit_.mayKeepFrame(found.function)) restoreLeaves(copy, found);
+      if (!unit_.mayKeepFrame(found.function)) continue;
+      restoreLeaves(copy, found);
+      if (const auto host = unit_.indexOf(function_)) unit_.addHost(found.function, *host);
     }
   }
 

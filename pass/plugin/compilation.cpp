@@ -7,6 +7,7 @@
 #include "pass/ir/tail_calls.h"
 #include "pass/lower/call_slots.h"
 #include "pass/lower/controls.h"
+#include "pass/lower/directory.h"
 #include "pass/lower/hooks.h"
 #include "pass/lower/probe_prices.h"
 #include "pass/optimize/joined_counts.h"
@@ -54,7 +55,9 @@ bool Compilation::hasCodeOrData() const {
   return any_of(module(), is_code) || any_of(module().globals(), is_shared_data);
 }
 
-const UnitGlobals& Compilation::globals() { return globals_ ? *globals_ : globals_.emplace(unit_); }
+const UnitGlobals& Compilation::globals() {
+  return globals_ ? *globals_ : globals_.emplace(unit_, directory_);
+}
 
 void Compilation::readDecisions() {
   unit_.description().set_has_decisions(true);
@@ -121,6 +124,11 @@ void Compilation::joinCounts() {
   for (Function& function : module()) {
     if (!function.isDeclaration()) pathprof::joinCounts(sums, function);
   }
+}
+
+void Compilation::makeDirectory() {
+  if (!plans_) planFrames();  // This step was run alone.
+  if (unit_.settings().hasTimers()) directory_ = pathprof::makeDirectory(unit_, *plans_);
 }
 
 void Compilation::takeFingerprint() {

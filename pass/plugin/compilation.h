@@ -48,6 +48,7 @@ class Compilation {
   void planFrames();
   void findCallSlots();
   void joinCounts();
+  void makeDirectory();
   void takeFingerprint();
   void priceProbes();
   void lowerMarkers();
@@ -70,6 +71,7 @@ class Compilation {
   PgoPipeline pgo_;
   std::vector<GraphBefore> front_end_graphs_;
   std::optional<FramePlans> plans_;
+  std::string directory_;
   std::optional<UnitGlobals> globals_;
 };
 

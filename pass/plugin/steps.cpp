@@ -30,6 +30,7 @@ constexpr Step kSteps[] = {
     {kLast, "plan-frames", &Compilation::planFrames, &Compilation::always},
     {kLast, "find-call-slots", &Compilation::findCallSlots, &Compilation::always},
     {kLast, "join-counts", &Compilation::joinCounts, &Compilation::always},
+    {kLast, "directory", &Compilation::makeDirectory, &Compilation::always},
     {kLast, "fingerprint", &Compilation::takeFingerprint, &Compilation::always},
     {kLast, "price-probes", &Compilation::priceProbes, &Compilation::always},
     {kLast, "lower-markers", &Compilation::lowerMarkers, &Compilation::hasCodeOrData},

@@ -29,7 +29,7 @@
 //             call;  if (site.library) leave_library(&site);
 //
 // Those three have fast paths in the stub (arch/trampolines.h), to keep each site's code short.
-// A busy site has the commonest of those inline: see IndirectSite and LibrarySite.
+// A busy site has the commonest of those inline: see IndirectSite, LibrarySite and LockSite.
 //
 // A function with counters alone does this:
 //
@@ -46,12 +46,12 @@
 #include <stdint.h>
 
 // Any change to this file is a new version.
-#define PATHPROF_ABI_VERSION 3
+#define PATHPROF_ABI_VERSION 4
 
 // Every unit has the stub, in a COMDAT group. A symbol in there would break `ld -r` followed by
 // `objcopy --localize-hidden`: once local, it leads into a copy that the linker discards. So each
 // entry is a section of its own, and is called by the symbol that the last link defines for that.
-#define PATHPROF_STUB(name) "__start_pathprof_v3_" name
+#define PATHPROF_STUB(name) "__start_pathprof_v4_" name
 
 namespace pathprof::abi {
 
@@ -111,6 +111,21 @@ struct LibrarySite {
   LibraryFrame library;
   uintptr_t signpost;  // The frame's words can be odd.
 };
+
+// The site of a call that takes or releases a lock. It is entered like a LibrarySite, but by
+//
+//   if (site.gate != tick) enter_lock(&site, the lock, the LockUse);
+//
+// The runtime keeps the gate equal to the frame's stamp, unless it wants to see every such call.
+struct LockSite {
+  Site site;
+  LibraryFrame library;
+  uint32_t gate;
+  uintptr_t signpost;
+};
+
+// The first three are as LockWaits.Wait.Kind.
+enum class LockUse : uint32_t { kMutex, kRead, kWrite, kRelease };
 
 struct ThreadHead {
   Site* cursor;  // The site of the call being made.
@@ -198,6 +213,8 @@ struct Unit {
   uint64_t* spare_counters;  // As long as a thread's, with a zero CountersHead.
   Node* spare_node;          // Large enough for any body. Its `thread` is set once either is used.
   const char* shared_runtime;  // Where libpathprof-rt.so was when the unit was compiled.
+  const uint8_t* directory;    // See directory.h. Null without timers.
+  uint64_t directory_size;
 };
 
 // What lies between a thread's keyed entries and its plain counters.
@@ -214,6 +231,17 @@ inline constexpr int64_t offsetOf(KeyedTable table) {
 // As Slot.Kind.
 enum class SlotKind : uint8_t { kOwn, kInlined, kCall, kExternal, kIndirect };
 
+enum class SiteForm : uint8_t { kSite, kLibrarySite, kLockSite };
+
+// As SlotShape::symbol. It is never 0.
+inline uint32_t symbolHash(const char* name, size_t size) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < size; i++) {
+    hash = (hash ^ hash >> 29 ^ static_cast<unsigned char>(name[i])) * kKeySpread;
+  }
+  return static_cast<uint32_t>(hash >> 32) | 1;
+}
+
 // A frame or a call within one body. The frames come first, and the calls in the order of offsets.
 struct SlotShape {
   uint32_t offset;  // Of a call's Site, from the node.
@@ -221,7 +249,7 @@ struct SlotShape {
   SlotKind kind;
   union {
     uint8_t table_bits;  // Of an indirect call.
-    bool holds_library;  // Of an external call: its site is a LibrarySite.
+    SiteForm form;       // Of an external call.
   };
   union {
     uint32_t symbol;  // Of an external call: a hash of the callee's name.
@@ -303,19 +331,22 @@ inline uintptr_t neutralAnswer(Hook hook, uintptr_t first) {
 
 // What the stub calls. Those that return memory return null on failure. All but `start` and `hook`
 // keep errno and the vector registers, and can be called from a signal handler.
+//
+// `stack` is a fixed distance from the function's stack pointer, and tells its open calls apart.
 struct Runtime {
   uint64_t version;  // Stays first in every version.
   bool (*attach)(Unit* unit, bool can_be_unloaded);
   void (*start)(Unit* unit, bool destructors_run);  // Where calling libc is safe.
   uintptr_t (*find_counters)(Unit* unit, uint64_t name_hash, uintptr_t self);
   void (*count_keyed)(KeyedEntry* entry, uint64_t key, KeyedTable table, uint64_t name_hash);
-  Node* (*enter)(Unit* unit, const Body* body, uintptr_t self);
-  void (*enter_frame)(Frame* frame);
-  void (*leave_frame)(Frame* frame);
+  Node* (*enter)(Unit* unit, const Body* body, uintptr_t self, uintptr_t stack);
+  void (*enter_frame)(Frame* frame, uintptr_t stack);
+  void (*leave_frame)(Frame* frame, uintptr_t stack);
   void (*enter_library)(Site* site);                     // It counts the call too,
-  Site* (*enter_target)(Site* site, uintptr_t address);  // and so does this.
+  Site* (*enter_target)(Site* site, uintptr_t address);  // and so do these two.
+  void (*enter_lock)(LockSite* site, const void* lock, LockUse use);
   void (*leave_library)(Site* site);
-  void (*land)(Frame* frame);  // Control came to `frame` by an exception or from setjmp.
+  void (*land)(Frame* frame, uintptr_t stack);  // Control came by an exception or from setjmp.
   uintptr_t (*hook)(Hook hook, Callee* callee, uintptr_t first, uintptr_t second, uintptr_t third,
                     uintptr_t fourth);
 };
@@ -328,6 +359,6 @@ static_assert(offsetof(ThreadHead, cursor) == 0 && offsetof(Site, callee) == 0 &
               "the walk from the thread pointer must stay on it");
 static_assert(sizeof(Frame) == 24 && sizeof(Node) == 40 && sizeof(SlotShape) == 12);
 static_assert(sizeof(KeyedEntry) == 32 && sizeof(KeyedTable) == 8 && sizeof(Body) == 40);
-static_assert(sizeof(Unit) == 96);
+static_assert(sizeof(Unit) == 112 && offsetof(LockSite, library) == offsetof(LibrarySite, library));
 
 }  // namespace pathprof::abi

@@ -22,6 +22,11 @@ inline constexpr uint64_t kChunkUnit = 4096;
 // A clock that takes longer than this to read is dear, and fewer calls are then clocked.
 inline constexpr uint64_t kDearClockNs = 200;
 
+struct Glob;
+struct ChosenFrame;
+struct Journal;
+struct Lock;
+struct Ring;
 struct Process;
 struct Thread;
 
@@ -83,6 +88,25 @@ struct Module {
   CounterBlock* blocks;
 };
 
+// A function that is called from another file, or a unit, and the file that holds it.
+struct Resident {
+  uint64_t key;  // The function's abi::symbolHash, or the unit's id.
+  Resident* children[2];
+  Resident* next;
+  Bytes name;
+  uint64_t is_wanted;  // The writer's: a context of this run calls it.
+};
+
+// The executable or a shared library.
+struct LoadedFile {
+  uint64_t key;  // A hash of its path.
+  LoadedFile* children[2];
+  LoadedFile* next;
+  Bytes name;  // Empty for the executable.
+  Resident *units, *functions;
+  uint64_t has_listed_imports;
+};
+
 // The figures that are summed for each context. Each has the name of its field in the schema, and
 // one that is added here is stored and written with no other change. Only the runtime adds to
 // them, and atomically, so the writer clears them. Few contexts ever have the rare ones.
@@ -140,6 +164,13 @@ enum class RecordKind : uint8_t {
   kDissolved,  // It was made for a library's function, which then proved to have timers.
 };
 
+// The values of Record::clocked, which is 0 for a frame that does not read the clock.
+enum Clocking : uint8_t {
+  kOnTrial = 1,  // Until it proves short.
+  kPinned,       // However short, because its time may explain a slow call of a chosen frame.
+  kChosen,       // By PATHPROF_CLOCK.
+};
+
 struct ThreadProfile;
 
 }  // namespace pathprof::rt
@@ -194,6 +225,7 @@ struct ThreadProfile {
   abi::Node* root;
   uint64_t tree_bytes;
   uint64_t yardstick_ns, yardstick_instructions;
+  Journal* journal;  // See journal.h. Null unless a setting needs it.
 };
 
 enum class ThreadState : uint32_t { kStarting, kRunning, kEnded };
@@ -220,6 +252,7 @@ struct Thread {
   uint64_t started_ns, readings;  // When timing began, and how often it has read the clock since.
   abi::Record* position;          // Where the last reading of the clock left it.
   abi::Record* waiter;            // The library call in which it most likely waits.
+  Journal* journal;               // Its profile's.
 };
 
 // What the reader is told about, as bits of Process::troubles.
@@ -237,6 +270,7 @@ enum Trouble : unsigned {
   kNoSignals,
   kCutByFilter,
   kLaunched,
+  kJournalFull,
   kTroubleCount
 };
 
@@ -262,6 +296,15 @@ struct Process {
   uint64_t profile_count;
   Code* codes;
   uint32_t generation;  // 1 in the process that began counting, and 1 more after each fork.
+  uint64_t start_ns;    // The clock's reading at `start_unix_ns`.
+
+  LoadedFile *files, *files_by_path;
+  Resident *placed_units, *placed_functions;
+
+  Glob* globs;
+  ChosenFrame* chosen_frames;
+  uint64_t some_lack_timers;
+  Lock *locks, *locks_by_address;
 };
 
 }  // namespace pathprof::rt

@@ -60,6 +60,9 @@ void push(T*& list, T* item) {
   } while (!replace(list, item->next, item));
 }
 
+// From its top bit down: which child leads to `key` at each level of a trie.
+inline uint64_t wayTo(uint64_t key) { return (key ^ key >> 32) * abi::kKeySpread; }
+
 // Finds the item with `key` in a hash trie, whose items have `key` and `children[2]`. If there is
 // none it adds `make()`, which may fail by returning null. Each level is chosen by the next bit of
 // the key's hash, so the trie is balanced and needs no resizing.
@@ -67,7 +70,7 @@ template <typename T, typename Make>
 T* findOrAdd(T*& root, uint64_t key, Make make) {
   T* made = nullptr;
   T** place = &root;
-  for (uint64_t bits = (key ^ key >> 32) * abi::kKeySpread;; bits <<= 1) {
+  for (uint64_t bits = wayTo(key);; bits <<= 1) {
     T* item = load(*place);
     if (item == nullptr) {
       if (made == nullptr) made = make();

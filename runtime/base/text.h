@@ -25,6 +25,14 @@ inline bool equal(const char* a, const char* b) {
   return rest != nullptr && *rest == '\0';
 }
 
+// What follows the last slash.
+inline const char* baseName(const char* path) {
+  for (const char* at = path; *at != '\0'; at++) {
+    if (*at == '/') path = at + 1;
+  }
+  return path;
+}
+
 // A string of bounded length, which remembers if something did not fit.
 template <size_t kCapacity>
 class Text {
@@ -61,6 +69,7 @@ class Text {
   size_t size() const { return size_; }
   bool cut() const { return cut_; }
   void markCut() { cut_ = true; }
+  void shortenTo(size_t size) { size_ = size < size_ ? size : size_; }
   void clear() { size_ = 0, cut_ = false; }
 
  private:

@@ -29,7 +29,9 @@ class Buffer {
   void fail() { failed_ = true; }
 
  private:
-  // The two kinds of buffer, which fill it in their own ways.
+  // The kinds of buffer, which fill it in their own ways.
+  template <typename, typename>
+  friend class List;
   template <typename>
   friend class Wire;
   template <typename>
@@ -53,6 +55,21 @@ class Buffer {
   size_t size_ = 0;
   size_t capacity_ = 0;
   bool failed_ = false;
+};
+
+template <typename T, typename Pages>
+class List : private Buffer<Pages> {
+ public:
+  // Returns false when memory runs out.
+  bool add(const T& item) {
+    if (!this->reserve(sizeof(T))) return false;
+    (*this)[count()] = item;
+    this->size_ += sizeof(T);
+    return true;
+  }
+
+  size_t count() const { return this->size_ / sizeof(T); }
+  T& operator[](size_t index) { return reinterpret_cast<T*>(this->data_)[index]; }
 };
 
 }  // namespace pathprof::rt

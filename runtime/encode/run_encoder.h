@@ -11,6 +11,8 @@
 #include "runtime/abi/state.h"
 #include "runtime/base/lock_free.h"
 #include "runtime/base/text.h"
+#include "runtime/encode/file_encoder.h"
+#include "runtime/encode/journal_encoder.h"
 #include "runtime/encode/run.h"
 #include "runtime/encode/thread_encoder.h"
 #include "runtime/encode/trouble_text.h"
@@ -27,14 +29,21 @@ template <typename Memory, typename Pages, typename Output,
 class RunEncoder {
  public:
   RunEncoder(Memory& memory, Process& process, Run<Pages>& run, Output& output)
-      : memory_(memory), process_(process), run_(run), wire_(run.wire), output_(output) {}
+      : memory_(memory),
+        process_(process),
+        run_(run),
+        wire_(run.wire),
+        output_(output),
+        to_{memory, process, nullptr, run.wire, run.takings} {}
 
   void encode(Ending ending, uint64_t now_ns) {
-    modules_ = load(process_.modules);
-    each(modules_, [&](Module& module) { sum_of_ids_ += module.key; });
+    to_.modules = load(process_.modules);
+    to_.each(to_.modules, [&](Module& module) { sum_of_ids_ += module.key; });
     beginRun(now_ns);
-    each(modules_, [&](Module& module) { counts(module); });
-    Threads(memory_, process_, modules_, run_).encode([&] { return makeRoom(); });
+    to_.each(to_.modules, [&](Module& module) { counts(module); });
+    const auto make_room = [&] { return makeRoom(); };
+    Threads(to_, run_).encode(make_room);
+    if constexpr (Threads::kMinorVersion > 0) encodeJournals(to_, now_ns, make_room);
     if (!is_stopped_) endRun(ending);
   }
 
@@ -47,21 +56,16 @@ class RunEncoder {
   static constexpr uint32_t kMajorVersion = 1;
   static constexpr Packet::Field kRequired[] = {Packet::kModule, Packet::kCounts, Packet::kThread};
 
-  template <typename Fill>
-  void packet(Packet::Field type, Fill fill) {
-    wire_.nest(kPacket, [&] { wire_.nest(type, fill); });
-  }
-
   void beginRun(uint64_t now_ns) {
     const bool has_earlier_modules = output_.hasModules(sum_of_ids_);
     wire_.nest(kPacket, [&] { wire_.bytes(Packet::kMagic, "PATHPROF", 8); });
-    packet(Packet::kHeader, [&] {
+    to_.packet(Packet::kHeader, [&] {
       header(now_ns);
       if (has_earlier_modules) wire_.number(Header::kRequiredPackets, Packet::kEarlierModules);
     });
     if (has_earlier_modules) {
-      packet(Packet::kEarlierModules,
-             [&] { wire_.fixed(schema::EarlierModules::kSumOfIds, sum_of_ids_); });
+      to_.packet(Packet::kEarlierModules,
+                 [&] { wire_.fixed(schema::EarlierModules::kSumOfIds, sum_of_ids_); });
     } else {
       schemaAndModules();
     }
@@ -69,13 +73,15 @@ class RunEncoder {
   }
 
   void endRun(Ending ending) {
+    encodeFiles(to_);
+    encodeGlobs(to_);
     notes();
-    packet(Packet::kEnding, [&] {
+    to_.packet(Packet::kEnding, [&] {
       wire_.number(schema::Ending::kKind, static_cast<uint64_t>(ending.kind));
       wire_.number(schema::Ending::kCode, static_cast<int64_t>(ending.code));
     });
     const uint32_t crc = wire_.crc32();
-    packet(Packet::kTrailer, [&] { wire_.fixed(schema::Trailer::kCrc32, crc); });
+    to_.packet(Packet::kTrailer, [&] { wire_.fixed(schema::Trailer::kCrc32, crc); });
     run_.ending = ending;
     is_stopped_ = !output_.append(run_);
     is_stopped_ ? run_.takings.giveBack() : run_.takings.keep();
@@ -91,17 +97,8 @@ class RunEncoder {
     return !is_stopped_;
   }
 
-  template <typename T, typename Visit>
-  void each(T* list, Visit visit) {
-    for (T* item = memory_.at(list); item != nullptr; item = memory_.at(item->next)) visit(*item);
-  }
-
   const char* letters(Bytes value) {
     return memory_.at(static_cast<const char*>(value.data), value.size);
-  }
-
-  void bytes(unsigned field, Bytes value) {
-    if (const char* data = letters(value)) wire_.bytes(field, data, value.size);
   }
 
   void header(uint64_t now_ns) {
@@ -109,7 +106,7 @@ class RunEncoder {
     wire_.number(Header::kMinorVersion, Threads::kMinorVersion);
     wire_.bytes(Header::kWriterVersion, PATHPROF_VERSION, sizeof PATHPROF_VERSION - 1);
     for (const Packet::Field type : kRequired) wire_.number(Header::kRequiredPackets, type);
-    bytes(Header::kProgram, process_.program);
+    to_.bytes(Header::kProgram, process_.program);
     if (const char* arguments = letters(process_.arguments)) {
       for (uint64_t start = 0, at = 0; at < process_.arguments.size; at++) {
         if (arguments[at] != '\0') continue;
@@ -117,7 +114,7 @@ class RunEncoder {
         start = at + 1;
       }
     }
-    bytes(Header::kHost, process_.host);
+    to_.bytes(Header::kHost, process_.host);
     wire_.number(Header::kPid, process_.pid);
     wire_.fixed(Header::kBuildId, sum_of_ids_);
     wire_.fixed(Header::kProcessId, process_.id);
@@ -129,11 +126,11 @@ class RunEncoder {
   }
 
   void schemaAndModules() {
-    wire_.nest(kPacket, [&] { bytes(Packet::kSchema, process_.schema); });
-    each(modules_, [&](Module& module) {
-      packet(Packet::kModule, [&] {
+    wire_.nest(kPacket, [&] { to_.bytes(Packet::kSchema, process_.schema); });
+    to_.each(to_.modules, [&](Module& module) {
+      to_.packet(Packet::kModule, [&] {
         wire_.fixed(schema::Module::kId, module.key);
-        bytes(schema::Module::kDescription, module.description);
+        to_.bytes(schema::Module::kDescription, module.description);
       });
     });
   }
@@ -142,10 +139,9 @@ class RunEncoder {
   void counts(Module& module) {
     CounterBlock* blocks = load(module.blocks);
     countsPacket(module, [&] { plainCounts(blocks, module.plain_counters); });
-    each(blocks, [&](CounterBlock& block) {
-      countsPacket(module, [&] {
-        each(load(block.keyed), [&](KeyedRecord& record) { keyedCount(record); });
-      });
+    to_.each(blocks, [&](CounterBlock& block) {
+      countsPacket(
+          module, [&] { to_.each(block.keyed, [&](KeyedRecord& record) { keyedCount(record); }); });
     });
   }
 
@@ -154,7 +150,7 @@ class RunEncoder {
   void countsPacket(const Module& module, Fill fill) {
     if (!makeRoom()) return;
     const size_t start = wire_.size(), taken = run_.takings.count();
-    packet(Packet::kCounts, [&] {
+    to_.packet(Packet::kCounts, [&] {
       wire_.fixed(Counts::kModule, module.key);
       fill();
     });
@@ -189,7 +185,7 @@ class RunEncoder {
   // Returns false, and sets no sums, if no block has those counters.
   bool sumWindow(CounterBlock* blocks, uint64_t start, uint64_t width, uint64_t* sums) {
     bool any = false;
-    each(blocks, [&](CounterBlock& block) {
+    to_.each(blocks, [&](CounterBlock& block) {
       const uint64_t* counters = memory_.at(offsetBy(block.counters, start), width);
       uint64_t* written = memory_.at(offsetBy(block.written, start), width);
       if (counters == nullptr || written == nullptr) return;
@@ -223,7 +219,7 @@ class RunEncoder {
     for (unsigned trouble = 0; trouble < kTroubleCount; trouble++) {
       if ((load(process_.troubles) >> trouble & 1) == 0) continue;
       const char* text = describe(static_cast<Trouble>(trouble));
-      packet(Packet::kNote, [&] { wire_.bytes(schema::Note::kText, text, length(text)); });
+      to_.packet(Packet::kNote, [&] { wire_.bytes(schema::Note::kText, text, length(text)); });
     }
   }
 
@@ -232,7 +228,7 @@ class RunEncoder {
   Run<Pages>& run_;
   Wire<Pages>& wire_;
   Output& output_;
-  Module* modules_ = nullptr;
+  Encoding<Memory, Pages> to_;
   uint64_t sum_of_ids_ = 0;
   size_t figures_start_ = 0;
   bool is_stopped_ = false;

@@ -6,6 +6,7 @@
 #include "proto/constants.h"
 #include "runtime/abi/state.h"
 #include "runtime/base/lock_free.h"
+#include "runtime/encode/file_encoder.h"
 #include "runtime/encode/run.h"
 
 namespace pathprof::rt {
@@ -15,14 +16,13 @@ class ThreadEncoder {
  public:
   static constexpr uint32_t kMinorVersion = 1;
 
-  // `modules` are those that the run lists.
-  ThreadEncoder(Memory& memory, Process& process, Module* modules, Run<Pages>& run)
-      : memory_(memory), process_(process), modules_(modules), run_(run), wire_(run.wire) {}
+  ThreadEncoder(const Encoding<Memory, Pages>& to, Run<Pages>& run)
+      : to_(to), memory_(to.memory), run_(run), wire_(run.wire) {}
 
   // `make_room()` comes before each packet, and returns whether to go on.
   template <typename MakeRoom>
   void encode(MakeRoom make_room) {
-    for (ThreadProfile* profile = memory_.at(load(process_.profiles)); profile != nullptr;
+    for (ThreadProfile* profile = memory_.at(load(to_.process.profiles)); profile != nullptr;
          profile = memory_.at(profile->next)) {
       Record* rest = load(profile->records);
       do {
@@ -63,18 +63,6 @@ class ThreadEncoder {
     return news;
   }
 
-  // A library may have been loaded since the run's modules were written.
-  bool isInListedModule(const Record& record) {
-    const Code* code = memory_.at(record.code);
-    for (Module* module = load(process_.modules); code != nullptr && module != modules_;) {
-      const Module* usable = memory_.at(module);
-      if (usable == nullptr) break;
-      if (usable->key == code->module) return false;
-      module = usable->next;
-    }
-    return true;
-  }
-
   // Returns how many of the record and its ancestors were not yet wanted.
   size_t want(Record& record) {
     size_t marked = record.number != kWanted ? 1 : 0;
@@ -94,7 +82,7 @@ class ThreadEncoder {
     Record* rest = nullptr;
     size_t wanted = 0;
     for (Record* record = memory_.at(list); record != nullptr; record = memory_.at(record->next)) {
-      const bool is_chosen = rest == nullptr && hasNews(*record) && isInListedModule(*record);
+      const bool is_chosen = rest == nullptr && hasNews(*record) && to_.isListed(*record);
       if (!is_chosen && record->number != kWanted) continue;
       wanted += want(*record);
       visit(*record);
@@ -134,9 +122,7 @@ class ThreadEncoder {
   }
 
   void describe(const ThreadProfile& profile, uint64_t threads, uint64_t cpu_ns) {
-    size_t size = 0;
-    while (size < sizeof profile.name && profile.name[size] != '\0') size++;
-    wire_.bytes(schema::Thread::kName, profile.name, size);
+    to_.threadName(schema::Thread::kName, profile);
     wire_.number(schema::Thread::kTid, profile.tid);
     wire_.number(schema::Thread::kThreads, threads);
     wire_.number(schema::Thread::kMain, profile.main);
@@ -151,45 +137,12 @@ class ThreadEncoder {
     wire_.number(schema::Thread::kYardstickInstructions, instructions);
   }
 
-  static Context::Kind kindOf(const Record& record) {
-    switch (record.kind) {
-      case RecordKind::kLibraryTarget:
-        return Context::Kind::kLibraryTarget;
-      case RecordKind::kRoot:
-        return Context::Kind::kRoot;
-      case RecordKind::kOverflow:
-        return Context::Kind::kOverflow;
-      case RecordKind::kDissolved:
-        return Context::Kind::kProfiledTarget;
-      default:
-        return Context::Kind::kFrame;
-    }
-  }
-
-  void identify(const Record& record) {
-    const Context::Kind kind = kindOf(record);
-    const Code* code = kind == Context::Kind::kFrame ? memory_.at(record.code) : nullptr;
-    if (code != nullptr) {
-      wire_.fixed(Context::kModule, code->module);
-      wire_.number(Context::kBody, code->index);
-    }
-    const bool is_slot = record.kind == RecordKind::kInlined || record.kind == RecordKind::kLibrary;
-    wire_.number(is_slot ? Context::kSlot : Context::kSite, record.slot);
-    const RareFields* rare = memory_.at(load(record.rare));
-    if (rare != nullptr && kind == Context::Kind::kLibraryTarget) {
-      const Bytes name = rare->target;
-      const char* letters = memory_.at(static_cast<const char*>(name.data), name.size);
-      if (letters != nullptr) wire_.bytes(Context::kTarget, letters, name.size);
-    }
-    wire_.number(Context::kKind, static_cast<uint64_t>(kind));
-  }
-
   void context(Record& record) {
     if (const Record* parent = memory_.at(record.parent)) {
       wire_.number(Context::kParent, parent->number);
     }
-    identify(record);
-    wire_.number(Context::kRecursive, record.recursive);
+    to_.identify(record);
+    wantCallee(to_, record);
     wire_.number(Context::kLeaky, record.leaky);
     const abi::Frame* frame = memory_.at(record.frame);
     Takings<Pages>& takings = run_.takings;
@@ -203,9 +156,8 @@ class ThreadEncoder {
     wire_.number(Context::kLongestNs, takings.takeMaximum(record.longest_ns));
   }
 
+  const Encoding<Memory, Pages>& to_;
   Memory& memory_;
-  Process& process_;
-  Module* modules_;
   Run<Pages>& run_;
   Wire<Pages>& wire_;
 };

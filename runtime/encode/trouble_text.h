@@ -40,6 +40,10 @@ inline const char* describe(Trouble trouble) {
       return "a seccomp filter was in force from the start, and was taken to forbid nearly all. If "
              "it is a broad one, PATHPROF_SECCOMP=0 restores CPU times, and the profile on a "
              "signal such as SIGTERM";
+    case kJournalFull:
+      return "what a thread kept for PATHPROF_CLOCK passed PATHPROF_TREE_KB, so some calls are "
+             "only "
+             "in the histograms. Choose fewer functions, or raise that cap";
     default:
       return "a fiber moved between threads: counts of the functions that it had open are exact "
              "only in units built with PATHPROF_FIBERS=1";

@@ -20,7 +20,11 @@ class Wire : public Buffer<Pages> {
   }
 
   [[gnu::noinline]] void number(unsigned field, uint64_t value) {
-    if (value == 0) return;
+    if (value != 0) always(field, value);
+  }
+
+  // For an optional or repeated field, where 0 is not the same as nothing.
+  [[gnu::noinline]] void always(unsigned field, uint64_t value) {
     element(field << 3 | kVarint);
     element(value);
   }

@@ -30,9 +30,9 @@ uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
   return countersOf(*thread, *unit);
 }
 
-abi::Node* enterFunction(abi::Unit* unit, const abi::Body* body, uintptr_t self) {
+abi::Node* enterFunction(abi::Unit* unit, const abi::Body* body, uintptr_t self, uintptr_t stack) {
   Thread* thread = threadAtEntry();
-  return thread != nullptr ? enter(*thread, *unit, *body, self) : nullptr;
+  return thread != nullptr ? enter(*thread, *unit, *body, self, stack) : nullptr;
 }
 
 }  // namespace
@@ -48,6 +48,7 @@ extern "C" [[gnu::weak]] const abi::Runtime __pathprof_runtime = {
     .leave_frame = leaveFrame,
     .enter_library = enterLibrary,
     .enter_target = enterTarget,
+    .enter_lock = enterLock,
     .leave_library = leaveLibrary,
     .land = land,
     .hook = onHook,

@@ -17,7 +17,7 @@ void beginImage(uint32_t likely_pid) {
   process->pid = pid > 0 ? pid : likely_pid;
   process->sequence = 0;
   process->start_unix_ns = unixTime();
-  process->written_until_ns = now();
+  process->written_until_ns = process->start_ns = now();
   uint64_t random = 0;
   sys(SYS_getrandom, &random, sizeof random, 1);
   process->id = random ^ (process->start_unix_ns * abi::kKeySpread + process->pid);

@@ -12,6 +12,8 @@
 #include "runtime/memory/this_process.h"
 #include "runtime/output/family.h"
 #include "runtime/output/output.h"
+#include "runtime/record/choosing.h"
+#include "runtime/record/loaded_files.h"
 #include "runtime/record/threads.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/libc.h"
@@ -43,6 +45,7 @@ bool setUp() {
   markProcess();
   beginImage(launch.pid);
   describeProcess();
+  readGlobs(settings.clock);
   openLiveFile();
   startFamily();
   startThreads();
@@ -77,6 +80,7 @@ void startUnit(abi::Unit* unit, bool destructors_run) {
     registerForkHandlers();
     if (settings.seccomp == Choice::kOn) expectUnknownFilter();
   }
+  if (load(unit->counters_offset) != 0) placeUnit(*unit);
   // The executable's constructors run once libc has arranged for the destructors.
   if (unit->has_main != 0 && destructors_run) expectDestructors();
   const bool by_default = settings.signals == Choice::kUnset && unit->has_main != 0;

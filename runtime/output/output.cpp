@@ -9,6 +9,9 @@
 #include "runtime/memory/this_process.h"
 #include "runtime/output/discard.h"
 #include "runtime/output/family.h"
+#include "runtime/record/choosing.h"
+#include "runtime/record/journal.h"
+#include "runtime/record/locks.h"
 #include "runtime/record/threads.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/files.h"
@@ -161,6 +164,7 @@ bool writeWhatIsNew(Ending ending) {
   const WritersTurn turn;
   if (is_suspended) return true;
   settleThreads();
+  nameLocks();
   if (isRelativeLosingCounts()) report(kWriteLost);
   OwnMemory memory;
   OwnRun run;
@@ -168,6 +172,15 @@ bool writeWhatIsNew(Ending ending) {
   RunEncoder(memory, *process, run, appender).encode(ending, now());
   setLosingCounts(appender.hasFailed() && ending.kind != EndingKind::kDump && !hasLiveFile());
   return !appender.hasFailed();
+}
+
+// What is encoded counts as written, and here goes nowhere.
+void discardJournals() {
+  OwnMemory memory;
+  OwnRun run;
+  const Encoding<OwnMemory, MappedPages> to = {memory, *process, load(process->modules), run.wire,
+                                               run.takings};
+  encodeJournals(to, now(), [&] { return run.wire.shortenTo(0), true; });
 }
 
 }  // namespace
@@ -180,7 +193,8 @@ bool writeRun(Ending ending) {
 
 bool writeLastRun(Ending ending) {
   const bool written = writeRun(ending);
-  store(has_ended, true);
+  // Only now is it known that no library will bring a match.
+  if (!exchange(has_ended, true) && process->generation == 1) complainOfGlobs();
   return written;
 }
 
@@ -190,6 +204,7 @@ void discardRun() {
   // A program that dumps and then resets meant to keep those counts.
   if (is_behind) report(kWriteLost);
   discardFigures(*process, now());
+  if (wantsJournals()) onOwnStack([] { discardJournals(); });
   if (process->sequence != 0) return;
   for (ThreadProfile* profile = load(process->profiles); profile != nullptr;
        profile = profile->next) {

@@ -139,9 +139,10 @@ LibraryFrame* libraryFrameAt(Site& site) {
     const Call call = callAt(&site);
     LibraryFrame* made = nullptr;
     if (call.frame != nullptr && load(call.shape->symbol) != kCalleeHasTimers) {
-      made = newLibraryFrame(
-          *call.frame, RecordKind::kLibrary, call.slot,
-          call.shape->holds_library ? &reinterpret_cast<abi::LibrarySite&>(site).library : nullptr);
+      made = newLibraryFrame(*call.frame, RecordKind::kLibrary, call.slot,
+                             call.shape->form != abi::SiteForm::kSite
+                                 ? &reinterpret_cast<abi::LibrarySite&>(site).library
+                                 : nullptr);
     }
     replace(site.library, &placeholders.library, made);
   }

@@ -2,6 +2,7 @@
 
 #include "runtime/record/busy_frame.h"
 #include "runtime/record/clocking.h"
+#include "runtime/record/journal.h"
 #include "runtime/record/records.h"
 #include "runtime/record/this_thread.h"
 #include "runtime/system/settings.h"
@@ -34,6 +35,7 @@ struct Stretch {
   uint64_t end_ns;
   uint64_t ns;
   uint64_t stalled_ns = 0;  // The part that is known to be the frame's.
+  bool is_sample = false;
 };
 
 void takeYardstick(Thread& thread) {
@@ -48,6 +50,7 @@ void takeSample(Thread& thread, Stretch& stretch, uint64_t coarse_ns) {
   if (period == 0 || !hasTicks()) return;
   const uint64_t ticks = (advance(thread.coarse_ns, coarse_ns) + period / 2) / period;
   if (ticks == 0) return;
+  stretch.is_sample = true;
   const uint64_t spanned = (ticks - 1) * period;
   stretch.stalled_ns = spanned < stretch.ns ? spanned : stretch.ns;
   addFigure(stretch.frame, kStalledNs, stretch.stalled_ns);
@@ -63,7 +66,9 @@ uint64_t readWaiting(Thread& thread, uint64_t now_ns) {
   if (cpu_ns == kNoCpuTime) report(kNoCpuClock);
   const uint64_t cpu = cpu_ns != kNoCpuTime ? advance(thread.cpu_ns, cpu_ns) : wall;
   fetchAdd(thread.profile->cpu_ns, cpu);
-  return wall > cpu ? wall - cpu : 0;
+  const uint64_t waiting = wall > cpu ? wall - cpu : 0;
+  if (Journal* journal = load(thread.journal)) fetchAdd(journal->unnoted_off_cpu_ns, waiting);
+  return waiting;
 }
 
 // A thread that sleeps may do so in any short library call. To tell in which pool, its stretches
@@ -121,6 +126,11 @@ Stretch endStretch(Thread& thread, Record* frame, Reading reading) {
   return {*frame, *owner, reading.ns, ns};
 }
 
+void tellJournal(Thread& thread, const Stretch& stretch) {
+  noteStretch(thread, stretch.frame, stretch.owner, stretch.end_ns, stretch.is_sample,
+              stretch.stalled_ns);
+}
+
 bool noticeStoppedTick() {
   if (!dropTickWordIfDead()) return false;
   report(kTickStopped);
@@ -167,7 +177,7 @@ void startTiming(Thread& thread) {
   thread.started_ns = thread.cpu_read_ns = thread.settled_ns = now();
 }
 
-void charge(Thread& thread, Record& frame, Reading reading) {
+void charge(Thread& thread, Record& frame, Reading reading, bool begins_chosen_call) {
   thread.readings++;
   Stretch stretch = endStretch(thread, &frame, reading);
   if (reading.ticked) {
@@ -177,7 +187,12 @@ void charge(Thread& thread, Record& frame, Reading reading) {
     takeSample(thread, stretch, tick.coarse_ns);
   }
   addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
-  if (reading.ticked || isLong(thread, stretch)) chargeWaiting(thread, stretch);
+  const bool has_journal = thread.journal != nullptr;
+  if (reading.ticked || isLong(thread, stretch) ||
+      (has_journal && journalWantsCpuTime(thread, reading.ns, begins_chosen_call))) {
+    chargeWaiting(thread, stretch);
+  }
+  if (has_journal) tellJournal(thread, stretch);
   if (!reading.ticked) return;
 
   clockAgainIfLong(stretch.frame, reading.ns, stretch.stalled_ns);
@@ -201,6 +216,11 @@ void settle(Thread& thread) {
   addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
   chargeWaiting(thread, stretch);
   noteOpenCalls(stretch.frame, reading.ns, stretch.stalled_ns);
+  if (Journal* journal = load(thread.journal)) {
+    if (&thread == this_thread.thread) tellJournal(thread, stretch);
+    store(journal->found_in, &stretch.frame);
+    store(journal->found_ns, reading.ns);
+  }
 }
 
 void suspendFastPaths(Thread& thread) {

@@ -49,7 +49,7 @@ Reading readClock(const Thread& thread);
 
 // Hands out the calling thread's time up to `reading`, just before which it was in `frame`. The
 // caller then sets the thread's `position`.
-void charge(Thread& thread, abi::Record& frame, Reading reading);
+void charge(Thread& thread, abi::Record& frame, Reading reading, bool begins_chosen_call = false);
 
 // Hands out a thread's time up to now, wherever it is. Any thread may call it.
 void settle(Thread& thread);

@@ -1,5 +1,6 @@
 #include "runtime/record/clocking.h"
 
+#include "runtime/record/journal.h"
 #include "runtime/record/nodes.h"
 #include "runtime/record/records.h"
 
@@ -37,10 +38,15 @@ bool provedShort(Record& frame) {
   return is_short;
 }
 
+void noteChange(Record& frame, EventKind kind) {
+  if (Journal* journal = frame.profile->journal) noteEvent(*journal, kind, &frame);
+}
+
 void unclockIfShort(Record& frame) {
-  if (!provedShort(frame)) return;
+  if (!provedShort(frame) || frame.clocked != kOnTrial) return;
   frame.clocked = 0;
   frame.entered_ns = 0;
+  noteChange(frame, EventKind::kUnclocked);
   if (frame.rare != nullptr) frame.rare->calls_at_sample = frame.frame->calls;
 }
 
@@ -62,6 +68,7 @@ void noteCall(Record& frame, uint64_t ns) {
 bool isClockDear() { return process->clock_cost_ns > kDearClockNs; }
 
 void skipTrialIfDear(const Thread& thread, Record& frame) {
+  if (frame.clocked != kOnTrial) return;
   const uint64_t allowance = kAllowanceNs + (thread.settled_ns - thread.started_ns) / kAllowedShare;
   if (isClockDear() && thread.readings * process->clock_cost_ns > allowance) frame.clocked = 0;
 }
@@ -88,6 +95,12 @@ void endClockedCall(Record& frame, uint64_t now_ns) {
   unclockIfShort(frame);
 }
 
+void startClocking(Record& frame, Clocking how) {
+  frame.clocked = how;
+  frame.frame->stamp = kNoStamp;
+  if (frame.kind == RecordKind::kFunction) nodeOf(*frame.frame).key = 0;
+}
+
 // The samples of a frame and its descendants are at least a tick apart. So a frame that has made
 // few calls since the last of them may no longer be short.
 void clockAgainIfLong(Record& frame, uint64_t now_ns, uint64_t stalled_ns) {
@@ -97,11 +110,10 @@ void clockAgainIfLong(Record& frame, uint64_t now_ns, uint64_t stalled_ns) {
     const uint64_t calls = above->frame->calls;
     const uint64_t since = calls - exchange(rare->calls_at_sample, calls);
     if (stalled_ns == 0 && since * shortCallNs() * 4 > process->tick_ns) continue;
-    above->clocked = 1;
+    startClocking(*above, kOnTrial);
+    noteChange(*above, EventKind::kClocked);
     above->entered_ns = now_ns - (since == 0 ? process->tick_ns : 0) - stalled_ns;
     above->trial_calls++;
-    above->frame->stamp = kNoStamp;
-    if (above->kind == RecordKind::kFunction) nodeOf(*above->frame).key = 0;
   }
 }
 

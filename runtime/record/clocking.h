@@ -29,6 +29,9 @@ void skipTrialIfDear(const Thread& thread, abi::Record& frame);
 void beginClockedCall(abi::Record& frame, uint64_t now_ns);
 void endClockedCall(abi::Record& frame, uint64_t now_ns);
 
+// For a frame that may have been taking its fast paths.
+void startClocking(abi::Record& frame, Clocking how);
+
 // After a sample in `frame`, which it had stalled for `stalled_ns`.
 void clockAgainIfLong(abi::Record& frame, uint64_t now_ns, uint64_t stalled_ns);
 

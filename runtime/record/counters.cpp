@@ -3,6 +3,8 @@
 #include "runtime/base/lock_free.h"
 #include "runtime/memory/arena.h"
 #include "runtime/memory/this_process.h"
+#include "runtime/record/choosing.h"
+#include "runtime/record/loaded_files.h"
 #include "runtime/record/this_thread.h"
 #include "runtime/system/dynamic_symbols.h"
 #include "runtime/system/settings.h"
@@ -64,11 +66,6 @@ Address* addressRecord(uintptr_t address) {
   return findOrAdd(process->addresses, address, [] { return allocate<Address>(process->arena); });
 }
 
-CounterBlock* blockOf(uintptr_t counters) {
-  return static_cast<CounterBlock*>(
-      headOf(reinterpret_cast<uint64_t*>(counters - abi::kCountersTag)).owner);
-}
-
 // `target` is 0 in a table of paths.
 void recordCount(CounterBlock& block, uint64_t& count, uint32_t table, uint64_t key,
                  uintptr_t target, uint64_t name_hash) {
@@ -118,10 +115,16 @@ uint64_t* findCount(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table,
 
 }  // namespace
 
+CounterBlock* blockOf(uintptr_t counters) {
+  return static_cast<CounterBlock*>(
+      headOf(reinterpret_cast<uint64_t*>(counters - abi::kCountersTag)).owner);
+}
+
 bool registerUnit(abi::Unit* unit, bool can_be_unloaded) {
   Module* module = moduleOf(*unit, can_be_unloaded);
   if (module == nullptr) return false;
   adoptSpareCounts(*unit, *module);
+  chooseFrames(*unit);
   store(unit->tls_offset, reinterpret_cast<char*>(&this_thread.head) - threadPointer());
   store(unit->counters_offset,
         offsetof(abi::ThreadHead, counters) + (module->index - 1) * sizeof(uintptr_t));
@@ -158,6 +161,7 @@ Bytes nameOfAddress(uintptr_t address, uint64_t file) {
   Text<128> place;
   const char* letters = nameAddress(address, place);
   const Bytes name = keep(letters, length(letters));
+  placeTarget(address, name);
   if (known != nullptr) known->name = name, store(known->file, file);
   return name;
 }

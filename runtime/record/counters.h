@@ -14,6 +14,9 @@ bool registerUnit(abi::Unit* unit, bool can_be_unloaded);
 // The thread's counters for an attached unit, tagged, or 0.
 uintptr_t countersOf(Thread& thread, const abi::Unit& unit);
 
+// The block that those belong to. Null for a unit's spare counters.
+CounterBlock* blockOf(uintptr_t counters);
+
 // Notes what the function at `self` is, for the calls that reach it through a pointer.
 void learnAddress(uintptr_t self, uint64_t name_hash, bool has_timers);
 bool isKnownToHaveTimers(uintptr_t address);

@@ -5,6 +5,8 @@
 #include "runtime/record/charging.h"
 #include "runtime/record/clocking.h"
 #include "runtime/record/counters.h"
+#include "runtime/record/journal.h"
+#include "runtime/record/locks.h"
 #include "runtime/record/this_thread.h"
 #include "runtime/record/tree.h"
 
@@ -54,13 +56,15 @@ Thread* threadOf(Record* frame) {
   return thread;
 }
 
-// `early` is a reading from before the frame was looked for, if it may have had to be made.
-void beginCall(Thread& thread, Record& caller, Record& frame, const Reading* early = nullptr) {
+// `early` is a reading from before the frame was looked for, if it may have had to be made. A
+// library call has no `stack`.
+void beginCall(Thread& thread, Record& caller, Record& frame, const Reading* early,
+               uintptr_t stack = 0) {
   const bool is_new = frame.frame->calls == 0 && frame.entered_ns == 0;
   if (is_new) skipTrialIfDear(thread, frame);
   if (frame.clocked != 0 || hasTicked(thread)) {
     const Reading reading = early != nullptr && frame.clocked != 0 ? *early : readClock(thread);
-    charge(thread, caller, reading);
+    charge(thread, caller, reading, frame.clocked == kChosen);
     if (frame.clocked != 0) beginClockedCall(frame, reading.ns);
     if (is_new && early != nullptr && frame.clocked != 0) {
       const uint64_t setup_ns = now() - reading.ns;
@@ -68,14 +72,16 @@ void beginCall(Thread& thread, Record& caller, Record& frame, const Reading* ear
       frame.trial_ns -= setup_ns;
     }
     thread.position = &frame;
+    if (thread.journal != nullptr && frame.clocked != 0) noteEntry(thread, frame, stack);
   }
   stamp(thread, frame);
 }
 
-void endCall(Thread& thread, Record& frame) {
+void endCall(Thread& thread, Record& frame, uintptr_t stack = 0) {
   if (frame.clocked != 0 || hasTicked(thread)) {
     const Reading reading = readClock(thread);
     charge(thread, frame, reading);
+    if (thread.journal != nullptr && frame.clocked != 0) noteExit(thread, frame, stack);
     if (frame.clocked != 0) endClockedCall(frame, reading.ns);
     thread.position = frame.parent;
   }
@@ -134,7 +140,8 @@ void beginLibraryCall(LibraryFrame& library, Record* caller, const Reading* earl
 
 }  // namespace
 
-Node* enter(Thread& thread, const abi::Unit& unit, const abi::Body& body, uintptr_t self) {
+Node* enter(Thread& thread, const abi::Unit& unit, const abi::Body& body, uintptr_t self,
+            uintptr_t stack) {
   Node* node = thread.head->cursor->callee;
   const uint64_t upper_half = thread.tick >> 32 << 32;
   if (node->key - node->frame(0).stamp - upper_half == body.id && restampInNode(node->frame(0))) {
@@ -156,21 +163,22 @@ Node* enter(Thread& thread, const abi::Unit& unit, const abi::Body& body, uintpt
   if (displaces_callee && latest->frame->busy != 0) setLatestCallee(call, &nodeOf(*latest->frame));
   Record& frame = *node->frame(0).record;
   ensureListed(frame);
-  beginCall(thread, before, frame, early.get());
+  beginCall(thread, before, frame, early.get(), stack);
   return node;
 }
 
-void enterFrame(Frame* frame) {
+void enterFrame(Frame* frame, uintptr_t stack) {
   if (restampInNode(*frame)) return;
   const EarlyReading early(frame->record == nullptr);
   Record* record = recordOf(*frame);
-  if (Thread* thread = threadOf(record)) beginCall(*thread, *record->parent, *record, early.get());
+  if (Thread* thread = threadOf(record))
+    beginCall(*thread, *record->parent, *record, early.get(), stack);
 }
 
-void leaveFrame(Frame* frame) {
+void leaveFrame(Frame* frame, uintptr_t stack) {
   if (restampInNode(*frame)) return;
   Record* record = recordOf(*frame);
-  if (Thread* thread = threadOf(record)) endCall(*thread, *record);
+  if (Thread* thread = threadOf(record)) endCall(*thread, *record, stack);
 }
 
 void enterLibrary(Site* site) {
@@ -178,6 +186,30 @@ void enterLibrary(Site* site) {
   if (LibraryFrame* library = libraryFrameAt(*site)) {
     beginLibraryCall(*library, nullptr, early.get());
   }
+}
+
+void enterLock(abi::LockSite* site, const void* lock, abi::LockUse use) {
+  Thread* thread = this_thread.thread;
+  const abi::Frame& frame = site->library.frame;
+  if (thread == nullptr || thread->journal == nullptr) {
+    enterLibrary(&site->site);
+    if (thread != nullptr) site->gate = frame.stamp;
+    return;
+  }
+  const auto own_record = [&] {
+    return site->library.thread == thread->head && site->site.library != nullptr ? frame.record
+                                                                                 : nullptr;
+  };
+  const bool takes = use != abi::LockUse::kRelease;
+  if (Record* record = own_record();
+      record != nullptr && takes && isTaken(lock, use) && record->clocked == 0) {
+    startClocking(*record, kOnTrial);
+  }
+  enterLibrary(&site->site);
+  Record* record = own_record();
+  if (record == nullptr) return;
+  if (!takes) return noteRelease(*thread, *record, lock);
+  if (frame.stamp == kNoStamp && isTaken(lock, use)) beginLockWait(*thread, *record, lock, use);
 }
 
 void leaveLibrary(Site* site) {
@@ -205,10 +237,11 @@ Site* enterTarget(Site* site, uintptr_t address) {
   return target != &placeholders.target.target ? &target->site : &placeholders.site;
 }
 
-void land(Frame* frame) {
+void land(Frame* frame, uintptr_t stack) {
   Record* record = recordOf(*frame);
   Thread* thread = threadOf(record);
   if (thread == nullptr) return;
+  if (thread->journal != nullptr) noteLanding(*thread, stack);
   const Call call = callAtCursor(*thread);
   Record* from = call.frame != nullptr ? call.frame : record;
   if (const LibraryFrame* library = call.frame != nullptr ? call.library() : nullptr) {
@@ -219,7 +252,9 @@ void land(Frame* frame) {
   if (reads) charge(*thread, *from, reading), thread->position = record;
   for (; from->depth > record->depth; from = from->parent) {
     from->frame->busy = 0;
-    if (!reads || from->clocked == 0 || from->entered_ns == 0) continue;
+    if (!reads || from->clocked == 0) continue;
+    if (thread->journal != nullptr) noteUnwinding(*thread, *from, stack);
+    if (from->entered_ns == 0) continue;
     endClockedCall(*from, reading.ns);
     stamp(*thread, *from);
   }

@@ -12,12 +12,14 @@
 
 namespace pathprof::rt {
 
-abi::Node* enter(Thread& thread, const abi::Unit& unit, const abi::Body& body, uintptr_t self);
-void enterFrame(abi::Frame* frame);
-void leaveFrame(abi::Frame* frame);
+abi::Node* enter(Thread& thread, const abi::Unit& unit, const abi::Body& body, uintptr_t self,
+                 uintptr_t stack);
+void enterFrame(abi::Frame* frame, uintptr_t stack);
+void leaveFrame(abi::Frame* frame, uintptr_t stack);
 void enterLibrary(abi::Site* site);
 void leaveLibrary(abi::Site* site);
 abi::Site* enterTarget(abi::Site* site, uintptr_t address);
-void land(abi::Frame* frame);
+void enterLock(abi::LockSite* site, const void* lock, abi::LockUse use);
+void land(abi::Frame* frame, uintptr_t stack);
 
 }  // namespace pathprof::rt

@@ -1,5 +1,6 @@
 #include "runtime/record/nodes.h"
 
+#include "runtime/record/choosing.h"
 #include "runtime/record/records.h"
 #include "runtime/record/this_thread.h"
 #include "runtime/system/system.h"
@@ -39,11 +40,20 @@ void setUpSite(Site& site, const SlotShape& shape) {
     reinterpret_cast<abi::IndirectSite&>(site).latest = nullptr;
   } else if (shape.kind == SlotKind::kExternal) {
     site.library = load(shape.symbol) != kCalleeHasTimers ? &placeholders.library : nullptr;
-    if (!shape.holds_library) return;
+    if (shape.form == abi::SiteForm::kSite) return;
     abi::LibraryFrame& library = reinterpret_cast<abi::LibrarySite&>(site).library;
     clearBytes(&library, sizeof library);
     library.frame.stamp = kNoStamp;
+    if (shape.form == abi::SiteForm::kLockSite) {
+      reinterpret_cast<abi::LockSite&>(site).gate = kNoStamp;
+    }
   }
+}
+
+void setCode(Record& record, Code& code) {
+  record.code = &code;
+  if (process->chosen_frames != nullptr && chosenFrameOf(record) != nullptr)
+    record.clocked = kChosen;
 }
 
 // The nearest before `site`, with its tag.
@@ -117,7 +127,7 @@ Record* newNode(ThreadProfile& profile, Record* parent, Code& code) {
   }
   Record* record = newRecord(profile, node.frame(0), parent, RecordKind::kFunction);
   if (record == nullptr) return nullptr;
-  record->code = &code;
+  setCode(*record, code);
   record->epoch = record;
   return node.frame(0).record = record;
 }
@@ -126,7 +136,7 @@ Record* newBareNode(ThreadProfile& profile, Record* parent, RecordKind kind) {
   Record* record = newNode(profile, parent, bare.code);
   if (record == nullptr) return nullptr;
   record->kind = kind;
-  record->clocked = kind == RecordKind::kRoot;
+  record->clocked = kind == RecordKind::kRoot ? kOnTrial : 0;
   return record;
 }
 
@@ -138,7 +148,7 @@ Record* recordOfInlined(Frame& frame) {
   Record* record =
       parent != nullptr ? newRecord(*own.profile, frame, parent, RecordKind::kInlined) : nullptr;
   if (record == nullptr) return nullptr;
-  record->code = own.code;
+  setCode(*record, *own.code);
   record->slot = frame.index;
   if (replace(frame.record, nullptr, record)) ensureListed(*record);
   return frame.record;

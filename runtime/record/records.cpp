@@ -30,7 +30,7 @@ Record* newRecord(ThreadProfile& profile, abi::Frame& frame, Record* parent, Rec
   record->parent = parent;
   record->depth = parent != nullptr ? parent->depth + 1 : 0;
   record->kind = kind;
-  record->clocked = 1;
+  record->clocked = kOnTrial;
   return record;
 }
 

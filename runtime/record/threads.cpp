@@ -6,6 +6,8 @@
 #include "runtime/memory/arena.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/record/charging.h"
+#include "runtime/record/journal.h"
+#include "runtime/record/locks.h"
 #include "runtime/record/nodes.h"
 #include "runtime/record/signal_stack.h"
 #include "runtime/system/libc.h"
@@ -32,6 +34,7 @@ void endThread(void* /*value*/) {
   Thread& thread = *this_thread.thread;
   settle(thread);
   readName(thread);
+  if (thread.journal != nullptr) noteEvent(*thread.journal, EventKind::kEnd, nullptr);
   store(thread.state, ThreadState::kEnded);
 }
 
@@ -64,7 +67,7 @@ bool hasRoomForAnotherTree() {
   uint64_t bytes = 0;
   for (const ThreadProfile* each = load(process->profiles); each != nullptr; each = each->next) {
     if (each->thread->profile != each || load(each->thread->state) != ThreadState::kRunning) {
-      bytes += each->tree_bytes;
+      bytes += each->tree_bytes + (each->journal != nullptr ? each->journal->bytes : 0);
     }
   }
   return bytes < kCapsForEndedThreads * settings.tree_bytes;
@@ -116,6 +119,7 @@ void startThreads() {
   store(thread->tid, tid);
   readName(*thread);
   startTiming(*thread);
+  openJournal(*thread);
   store(thread->state, ThreadState::kRunning);
   offerSignalStack(*thread);
   if (has_end_key) keepingVectorRegisters([&] { libc.set_key(end_key, thread); });
@@ -147,6 +151,7 @@ void keepOnlyThisThread() {
   process->threads = self;
   process->profiles = self != nullptr ? self->profile : nullptr;
   process->generation++;
+  forgetParentsWaiters();
   if (self == nullptr) return;
   self->next = nullptr;
   self->shared_profile = nullptr;
@@ -154,7 +159,9 @@ void keepOnlyThisThread() {
   self->profile->main = 1;
   self->profile->tid = self->tid = process->pid;
   self->profile->records = nullptr;
+  self->profile->journal = nullptr;
   startTiming(*self);
+  openJournal(*self);
   suspendFastPaths(*self);
 }
 

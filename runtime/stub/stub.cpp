@@ -27,6 +27,9 @@ extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_star
 #define PATHPROF_EXPORT(name) \
   asm(PATHPROF_STUB(name)) __attribute__((used, section(".text." PATHPROF_STUB(name))))
 
+// In a function behind a trampoline: the `stack` of abi::Runtime.
+#define PATHPROF_STACK reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa())
+
 // For what only the trampolines call.
 #define PATHPROF_NAME(name) "__pathprof_" name
 #define PATHPROF_INNER(name) asm(PATHPROF_NAME(name)) __attribute__((used))
@@ -49,6 +52,7 @@ void leaveFrame(abi::Frame*) PATHPROF_INNER("do_leave_frame");
 void enterLibrary(abi::Site*) PATHPROF_INNER("do_enter_library");
 void leaveLibrary(abi::Site*) PATHPROF_INNER("do_leave_library");
 abi::Site* enterTarget(abi::Site*, uintptr_t) PATHPROF_INNER("do_enter_target");
+void enterLock(abi::LockSite*, const void*, abi::LockUse) PATHPROF_INNER("do_enter_lock");
 void land(abi::Frame*) PATHPROF_INNER("do_land");
 
 namespace {
@@ -264,17 +268,18 @@ void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uin
 
 abi::Node* enter(const abi::Body* body, uintptr_t self) {
   auto& unit = *reinterpret_cast<abi::Unit*>(reinterpret_cast<uintptr_t>(body) + body->unit);
-  if (abi::Node* node = isAttached(unit) ? runtime->enter(&unit, body, self) : nullptr) return node;
+  abi::Node* node = isAttached(unit) ? runtime->enter(&unit, body, self, PATHPROF_STACK) : nullptr;
+  if (node != nullptr) return node;
   if (body->spare_counter != abi::kNoCounter) increment(unit.spare_counters[body->spare_counter]);
   return spareNode(unit);
 }
 
 void enterFrame(abi::Frame* frame) {
-  if (runtime != nullptr) runtime->enter_frame(frame);
+  if (runtime != nullptr) runtime->enter_frame(frame, PATHPROF_STACK);
 }
 
 void leaveFrame(abi::Frame* frame) {
-  if (runtime != nullptr) runtime->leave_frame(frame);
+  if (runtime != nullptr) runtime->leave_frame(frame, PATHPROF_STACK);
 }
 
 // Only the runtime gives a site a library frame or targets, so a spare node's have none.
@@ -290,8 +295,12 @@ abi::Site* enterTarget(abi::Site* site, uintptr_t address) {
   return site->targets != nullptr ? runtime->enter_target(site, address) : site;
 }
 
+void enterLock(abi::LockSite* site, const void* lock, abi::LockUse use) {
+  if (site->site.library != nullptr) runtime->enter_lock(site, lock, use);
+}
+
 void land(abi::Frame* frame) {
-  if (runtime != nullptr) runtime->land(frame);
+  if (runtime != nullptr) runtime->land(frame, PATHPROF_STACK);
 }
 
 }  // namespace pathprof::rt
@@ -300,6 +309,7 @@ PATHPROF_TRAMPOLINE(PATHPROF_STUB("find_counters"), PATHPROF_NAME("do_find_count
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_NAME("do_enter"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_NAME("do_enter_frame"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_NAME("do_leave_frame"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_lock"), PATHPROF_NAME("do_enter_lock"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_NAME("do_land"), 128);
 
 // These have fast paths.

@@ -6,13 +6,6 @@
 namespace pathprof::rt {
 namespace {
 
-const char* baseName(const char* path) {
-  for (const char* at = path; *at != '\0'; at++) {
-    if (*at == '/') path = at + 1;
-  }
-  return *path == '\0' ? "program" : path;
-}
-
 // The lowest is the name that people know: `puts`, not `_IO_puts`, and `strchr`, not `index`.
 size_t rankOfAlias(const char* name, const Elf64_Sym& symbol) {
   const bool weak = ELF64_ST_BIND(symbol.st_info) == STB_WEAK;
@@ -69,9 +62,32 @@ uintptr_t findInVdso(const char* name) {
 uint64_t identifyFileAt(uintptr_t address) {
   const link_map* map = fileAt(address);
   if (map == nullptr) return 0;
-  uint64_t hash = map->l_addr;
+  uint64_t hash = ~map->l_addr;
   for (const char* at = map->l_name; *at != '\0'; at++) hash = (hash ^ *at) * 0x100000001b3;
   return hash;
+}
+
+const char* pathOfFileAt(uintptr_t address) {
+  const link_map* map = fileAt(address);
+  return map != nullptr ? map->l_name : "";
+}
+
+// The loader looks in the files in this order, but never in the kernel's.
+void eachImportOfFileAt(uintptr_t address, void (*visit)(const char* name, const char* path)) {
+  const link_map* own = fileAt(address);
+  if (own == nullptr) return;
+  const SymbolTable imports(*own);
+  const link_map* file = own;
+  while (file->l_prev != nullptr) file = file->l_prev;
+  for (; file != nullptr; file = file->l_next) {
+    if (file == own || after(file->l_name, "linux-vdso") != nullptr) continue;
+    const SymbolTable exports(*file);
+    imports.findImport([&](const char* name, const Elf64_Sym& symbol) {
+      const bool may_be_function = ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT;
+      if (may_be_function && exports.find(name) != nullptr) visit(name, file->l_name);
+      return false;
+    });
+  }
 }
 
 abi::Callee::Kind identifyCallee(const abi::Callee& callee) {
@@ -105,7 +121,7 @@ const char* nameAddress(uintptr_t address, Text<128>& place) {
   symbols.each(STT_FUNC, consider);
   // Of strlen or sin, only the function that chooses a version is exported. glibc's have no
   // effects.
-  const char* file = baseName(map.l_name);
+  const char* file = *map.l_name == '\0' ? "program" : baseName(map.l_name);
   if (best == nullptr && (equal(file, "libc.so.6") || equal(file, "libm.so.6"))) {
     symbols.each(STT_GNU_IFUNC, [&](const char* name, uintptr_t choose, const Elf64_Sym& symbol) {
       consider(name, reinterpret_cast<uintptr_t (*)()>(choose)(), symbol);

@@ -15,6 +15,8 @@ Settings settings;
 namespace {
 
 constexpr uint64_t kDefaultTreeKb = uint64_t{32} * 1024;
+constexpr uint64_t kDefaultTraceKb = uint64_t{4} * 1024;
+constexpr uint64_t kLargestTraceKb = uint64_t{1024} * 1024;
 
 // The profile's path with all but %p expanded, as a child of fork has another pid. A null stands
 // for each %p.
@@ -53,6 +55,14 @@ uint64_t readKilobytes(const char* name, uint64_t otherwise) {
     number = number * 10 + (*digit - '0');
   }
   return number;
+}
+
+uint64_t readTraceBytes() {
+  if (readChoice("PATHPROF_TRACE") != Choice::kOn) return 0;
+  const uint64_t kilobytes = readKilobytes("PATHPROF_TRACE_KB", kDefaultTraceKb);
+  if (kilobytes != 0 && kilobytes <= kLargestTraceKb) return kilobytes * 1024;
+  say("PATHPROF_TRACE_KB must be from 1 to 1048576; ignoring ", variable("PATHPROF_TRACE_KB"));
+  return kDefaultTraceKb * 1024;
 }
 
 // Expands the "VAR}" of a %q{VAR}, and returns what follows it.
@@ -134,6 +144,8 @@ void readSettings() {
   settings.live = readChoice("PATHPROF_LIVE") == Choice::kOn;
   settings.signals = readChoice("PATHPROF_SIGNALS");
   settings.tree_bytes = readKilobytes("PATHPROF_TREE_KB", kDefaultTreeKb) * 1024;
+  settings.trace_bytes = readTraceBytes();
+  settings.clock = variable("PATHPROF_CLOCK");
   const char* file = variable("PATHPROF_FILE");
   settings.has_file = file != nullptr;
   setPath(file, expand);

@@ -18,6 +18,9 @@ struct Settings {
   Choice seccomp;       // PATHPROF_SECCOMP
   Choice signals;       // PATHPROF_SIGNALS
   uint64_t tree_bytes;  // PATHPROF_TREE_KB: the cap on each thread's call tree.
+  uint64_t
+      trace_bytes;  // PATHPROF_TRACE_KB: the size of each thread's ring. 0 without PATHPROF_TRACE.
+  const char* clock;  // PATHPROF_CLOCK, or null. It is good only while the process starts.
 };
 
 extern Settings settings;

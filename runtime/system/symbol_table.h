@@ -63,16 +63,23 @@ class SymbolTable {
     }
   }
 
-  // The file's entry for another's symbol of that name, or null. No hash table need list those.
-  const Elf64_Sym* imported(const char* name) const {
+  // The file's first entry for another's symbol that passes `test(name, symbol)`, or null. No hash
+  // table need list those.
+  template <typename Test>
+  const Elf64_Sym* findImport(Test test) const {
     for (const auto& [address, size] : relocations_) {
       const auto* all = reinterpret_cast<const Elf64_Rela*>(address);
       for (size_t i = 0; i < size / sizeof *all; i++) {
         const Elf64_Sym& symbol = symbols_[ELF64_R_SYM(all[i].r_info)];
-        if (symbol.st_shndx == SHN_UNDEF && equal(names_ + symbol.st_name, name)) return &symbol;
+        if (symbol.st_shndx != SHN_UNDEF || symbol.st_name == 0) continue;
+        if (test(names_ + symbol.st_name, symbol)) return &symbol;
       }
     }
     return nullptr;
+  }
+
+  const Elf64_Sym* imported(const char* name) const {
+    return findImport([&](const char* each, const Elf64_Sym&) { return equal(each, name); });
   }
 
   bool imports(const char* name) const { return imported(name) != nullptr; }

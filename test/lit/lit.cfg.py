@@ -34,6 +34,7 @@ config.environment["CPATH"] = f"{build}/include"
 config.substitutions += [
     ("%case", f"%scratch && %python {here}/Inputs/case.py %plugin %s"),
     ("%expect", f"%python {here}/Inputs/expect.py"),
+    ("%packets", f"%python {here}/Inputs/packets.py %s"),
     ("%same_as_clang", f"%python {here}/Inputs/same_as_clang.py %plugin"),
     ("%opt", f"opt -load-pass-plugin={plugin} -S"),
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),

@@ -126,10 +126,9 @@ class ThreadEncoder {
  public:
   static constexpr uint32_t kMinorVersion = 0;
 
-  ThreadEncoder(Memory& memory, rt::Process& process, rt::Module* /*modules*/,
-                rt::Run<rt::HeapPages>& run)
-      : memory_(memory),
-        profiles_(reinterpret_cast<ThreadProfile*>(process.profiles)),
+  ThreadEncoder(const rt::Encoding<Memory, rt::HeapPages>& to, rt::Run<rt::HeapPages>& run)
+      : memory_(to.memory),
+        profiles_(reinterpret_cast<ThreadProfile*>(to.process.profiles)),
         wire_(run.wire) {}
 
   template <typename MakeRoom>

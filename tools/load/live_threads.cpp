@@ -7,6 +7,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "runtime/abi/journal.h"
+
 namespace pathprof {
 namespace {
 
@@ -63,6 +65,14 @@ class Settler {
     const uint64_t here_ns = std::min(waiting_ns, &frame == owner ? ns : stalled_ns);
     addRareFigure(frame, rt::kOffCpuNs, here_ns);
     addRareFigure(*owner, rt::kSharedOffCpuNs, waiting_ns - here_ns);
+
+    if (rt::Journal* journal = copy_.at(thread.journal)) {
+      // The encoder follows the process's pointers, and a frame has the one to its record.
+      const abi::Frame* flags = copy_.at(frame.frame);
+      journal->found_in = flags != nullptr ? flags->record : nullptr;
+      journal->found_ns = now_ns_;
+      journal->unnoted_off_cpu_ns += waiting_ns;
+    }
   }
 
  private:

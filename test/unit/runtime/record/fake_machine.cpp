@@ -5,7 +5,9 @@
 #include "runtime/memory/live_file.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/dynamic_symbols.h"
+#include "runtime/system/own_stack.h"
 #include "runtime/system/settings.h"
+#include "runtime/system/variable_names.h"
 
 namespace pathprof::fake {
 namespace {
@@ -102,6 +104,14 @@ uint64_t measureYardstick(uint64_t /*clock_cost_ns*/) { return 1000; }
 void addToLiveFile(Chunk& /*chunk*/, size_t /*filled*/) {}
 
 uint64_t identifyFileAt(uintptr_t /*address*/) { return 1; }
+
+const char* pathOfFileAt(uintptr_t /*address*/) { return ""; }
+
+void eachImportOfFileAt(uintptr_t /*address*/, void (* /*visit*/)(const char*, const char*)) {}
+
+uint64_t nameVariable(uintptr_t /*address*/, VariableName& /*name*/) { return 0; }
+
+void runOnOwnStack(void (*function)(void*), void* argument) { function(argument); }
 
 // A fake function's address is that of its name.
 const char* nameAddress(uintptr_t address, Text<128>& /*place*/) {

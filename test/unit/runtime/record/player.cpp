@@ -237,6 +237,9 @@ class Player {
   uint64_t tick() const { return *head_.tick; }
   bool isStale(const Frame& frame) const { return frame.stamp != static_cast<uint32_t>(tick()); }
 
+  // The place of a call that is made now.
+  uintptr_t stack() const { return (reinterpret_cast<uintptr_t>(stack_) << 8) - stack_->depth; }
+
   uintptr_t addressOf(uint32_t routine) const {
     return reinterpret_cast<uintptr_t>(program_.routines[routine].name.c_str());
   }
@@ -277,7 +280,7 @@ class Player {
     stack_->catchers += catches;
     const bool returned = callFunction(callee, /*restores_cursor=*/callee % 2 == 0);
     stack_->catchers -= catches;
-    if (!returned && catches) rt::land(&node->frame(body->shapes[slot].parent));
+    if (!returned && catches) rt::land(&node->frame(body->shapes[slot].parent), stack() + 1);
     return returned || catches;
   }
 
@@ -292,21 +295,21 @@ class Player {
     const Body& body = compiled_.body(routine);
     Node* node = head_.cursor->callee;
     if (node->key != body.head.id + tick()) {
-      node = rt::enter(*process_.thread, process_.unit, body.head, addressOf(routine));
+      node = rt::enter(*process_.thread, process_.unit, body.head, addressOf(routine), stack());
     }
     node->frame(0).calls++;
     if (!runRoutine(routine, node, &body, 0)) return false;
     if (restores_cursor && body.head.slots > body.head.frames) head_.cursor = node->site;
-    if (isStale(node->frame(0))) rt::leaveFrame(&node->frame(0));
+    if (isStale(node->frame(0))) rt::leaveFrame(&node->frame(0), stack());
     return true;
   }
 
   bool runInlined(Node& node, const Body& body, uint32_t index) {
     Frame& frame = node.frame(index);
-    if (isStale(frame)) rt::enterFrame(&frame);
+    if (isStale(frame)) rt::enterFrame(&frame, stack());
     frame.calls++;
     if (!runRoutine(body.copies[index].routine, &node, &body, index)) return false;
-    if (isStale(frame)) rt::leaveFrame(&frame);
+    if (isStale(frame)) rt::leaveFrame(&frame, stack());
     return true;
   }
 
