@@ -59,7 +59,7 @@ void exerciseViews(const Profile& profile, size_t choice) {
     options.matches.push_back(id % 2 == 0);
   }
   for (const bool overview : {true, false}) {
-    options.flat = options.threads = !overview;
+    options.flat = options.threads = options.latency = options.slowest = !overview;
     options.tree = options.bottom_up = options.callgraph = !overview && summary.has_times;
     options.paths = !overview && summary.has_paths;
     options.edges = options.loops = options.branches = !overview && summary.has_graphs;

@@ -27,6 +27,17 @@ class Formatter : public CLI::Formatter {
 
 }  // namespace
 
+CLI::Option* addDumpFlag(CLI::App& app, const std::string& name, std::optional<DumpRange>& dumps,
+                         const std::string& help) {
+  const auto parse = [name, &dumps](const std::string& text) {
+    dumps = parseDumpRange(text);
+    if (dumps) return;
+    throw CLI::ValidationError(
+        name, "expected a number from 1 or from -1, or a range such as 2..4, but got " + text);
+  };
+  return app.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
 void addReadFlags(CLI::App& app, ReadOptions& options) {
   const std::string group = "Choosing runs";
   CLI::Option* run =
@@ -38,6 +49,9 @@ void addReadFlags(CLI::App& app, ReadOptions& options) {
   app.add_flag("--all-runs", options.all_runs,
                "Use older builds too, not just each program's newest")
       ->excludes(run)
+      ->group(group);
+  addDumpFlag(app, "--dump", options.dumps,
+              "Use only this pathprof_dump() of each run, or a range such as 2..4; -1 is the last")
       ->group(group);
   app.add_flag("--strict", options.strict, "Fail on anything unknown or damaged")->group(group);
 }

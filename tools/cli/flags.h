@@ -2,19 +2,26 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace pathprof {
 
+struct DumpRange;
 struct ReadOptions;
 struct SourceMapping;
 
-// --run, --all-runs and --strict.
+// --run, --all-runs, --dump and --strict.
 void addReadFlags(CLI::App& app, ReadOptions& options);
+
+// A flag whose value is a dump, or a range of them.
+CLI::Option* addDumpFlag(CLI::App& app, const std::string& name, std::optional<DumpRange>& dumps,
+                         const std::string& help);
 
 // --raw-times.
 void addRawTimesFlag(CLI::App& app, bool& raw_times);

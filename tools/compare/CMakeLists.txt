@@ -1,1 +1,1 @@
-pathprof_tools_folder(tools-compare USES tools-paths)
+pathprof_tools_folder(tools-compare USES tools-latency)

@@ -9,6 +9,7 @@
 
 #include "proto/module.pb.h"
 #include "tools/compare/function_match.h"
+#include "tools/compare/latency_change.h"
 #include "tools/compare/path_match.h"
 
 namespace pathprof {
@@ -236,6 +237,7 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
     change.figures = pairUp(older.of(old_id), newer.of(new_id), comparison, runs);
     comparePaths(*comparison.paths, comparison, change);
   }
+  compareLatencies(before, after, comparison);
   std::ranges::sort(comparison.functions, {}, [](const FunctionChange& change) {
     return std::tie(change.symbol, change.place, change.before, change.after);
   });

@@ -59,6 +59,13 @@ struct Figures {
   Change total_ns;
   Change calls;
   Change instructions;  // Of LLVM's IR, run in the function's own source, wherever it was inlined.
+
+  // Of one call, for a function that PATHPROF_CLOCK chose. No scale applies to them.
+  Change p50_ns = {};
+  Change p90_ns = {};
+  Change p99_ns = {};
+  Change p999_ns = {};
+  Change max_ns = {};
 };
 
 struct FunctionChange {

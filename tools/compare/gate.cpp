@@ -52,10 +52,33 @@ void judge(const Comparison& comparison, const Gate& gate, Change Figures::* fig
   });
 }
 
+// Each function that was clocked is one that the user cares about, however little time it takes.
+absl::StatusOr<std::vector<Regression>> judgeLatencies(const Comparison& comparison,
+                                                       const Gate& gate) {
+  std::vector<Regression> regressions;
+  bool judged_any = false;
+  for (const FunctionChange& function : comparison.functions) {
+    const Change& change = function.figures.*gate.latency;
+    judged_any |= change.known();
+    if (change.known() && 100 * (change.delta() - change.error) > gate.percent * *change.before) {
+      regressions.push_back({&function, gate.latency, change});
+    }
+  }
+  if (!judged_any) {
+    return absl::FailedPreconditionError(
+        "a gate on latency needs a function that was clocked in both profiles. Run both programs "
+        "with PATHPROF_CLOCK=NAME");
+  }
+  std::ranges::stable_sort(regressions, {},
+                           [](const Regression& each) { return -each.change.delta(); });
+  return regressions;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<Regression>> findRegressions(const Comparison& comparison,
                                                         const Gate& gate) {
+  if (gate.on == Gate::On::kLatency) return judgeLatencies(comparison, gate);
   std::vector<Regression> regressions;
   if (gate.on == Gate::On::kCounts) {
     judge(comparison, gate, &Figures::calls, regressions);

@@ -10,10 +10,11 @@
 namespace pathprof {
 
 struct Gate {
-  enum class On { kCounts, kTime, kCpu };
+  enum class On { kCounts, kTime, kCpu, kLatency };
 
   double percent = 0;
   On on = On::kCounts;
+  Change Figures::* latency = &Figures::p99_ns;  // Which, for kLatency.
 
   // A function is judged only if it grew by this percentage of the whole older profile.
   double min_share = 1;

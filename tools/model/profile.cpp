@@ -69,6 +69,18 @@ void addThreads(Profile& profile, FunctionIndex& index) {
   }
 }
 
+// They are named as the contexts of a thread would be.
+void addStacks(Profile& profile, FunctionIndex& index) {
+  if (profile.recording->frames.empty()) return;
+  RecordedThread frames;
+  frames.contexts = profile.recording->frames;
+  std::vector<ContextTimes> times = timeContexts(profile, index, {{&frames}});
+  ThreadProfile named;
+  CallsFromSites none;
+  profile.stack_of_frame = addTree(profile, frames, std::move(times[0]), named, none);
+  profile.stacks = std::move(named.tree);
+}
+
 void countFramedCalls(Profile& profile) {
   for (Function& function : profile.functions) function.all_calls = function.calls.value;
   for (const Node& node : profile.tree.nodes) {
@@ -128,6 +140,7 @@ Profile buildProfile(Recording recording, const ProfileOptions& options) {
   FunctionIndex index(profile);
   addCounts(profile);
   addThreads(profile, index);
+  addStacks(profile, index);
   profile.tree = mergeThreads(profile.threads);
   countFramedCalls(profile);
   nameLibraries(profile);

@@ -211,6 +211,11 @@ struct Profile {
   std::vector<ThreadProfile> threads;  // The main thread first, then by CPU time.
   CallTree tree;                       // All of `threads` together.
 
+  // The stacks that latencies, traces and waits for locks refer to, with no figures and never
+  // shaped; and the node of each of Recording::frames.
+  CallTree stacks;
+  std::vector<NodeId> stack_of_frame;
+
   std::shared_ptr<const Recording> recording;  // Owns the units' descriptions.
   bool raw_times = false;                      // The probes' cost is left in each function's time.
   bool is_partial = false;                     // Some time was left out.

@@ -30,12 +30,15 @@ class ThreadResolver {
         times_(timed_.times),
         states_(contexts_.size()) {}
 
-  void resolve(ThreadProfile& thread, CallsFromSites& calls_from_sites) && {
+  std::vector<NodeId> resolve(ThreadProfile& thread, CallsFromSites& calls_from_sites) && {
     for (uint32_t i = 1; i < contexts_.size(); ++i) identify(i);
     builder_[0].self = times_[0].self;
     for (uint32_t i = 1; i < contexts_.size(); ++i) place(i, calls_from_sites);
     thread.tree = std::move(builder_).finish();
     thread.wall_ns = thread.total().wall_ns;
+    std::vector<NodeId> nodes(states_.size());
+    std::ranges::transform(states_, nodes.begin(), &State::node);
+    return nodes;
   }
 
  private:
@@ -189,9 +192,10 @@ class ThreadResolver {
 
 }  // namespace
 
-void addTree(const Profile& profile, const RecordedThread& recorded, ContextTimes times,
-             ThreadProfile& thread, CallsFromSites& calls_from_sites) {
-  ThreadResolver(profile, recorded, std::move(times)).resolve(thread, calls_from_sites);
+std::vector<NodeId> addTree(const Profile& profile, const RecordedThread& recorded,
+                            ContextTimes times, ThreadProfile& thread,
+                            CallsFromSites& calls_from_sites) {
+  return ThreadResolver(profile, recorded, std::move(times)).resolve(thread, calls_from_sites);
 }
 
 }  // namespace pathprof

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include <absl/container/flat_hash_map.h>
 
@@ -14,7 +15,9 @@ namespace pathprof {
 using CallsFromSites = absl::flat_hash_map<FunctionId, uint64_t>;
 
 // Gives `thread` its tree, and adds to `calls_from_sites`. The recorded thread must have contexts.
-void addTree(const Profile& profile, const RecordedThread& recorded, ContextTimes times,
-             ThreadProfile& thread, CallsFromSites& calls_from_sites);
+// Returns the node that each one became, or became a part of.
+std::vector<NodeId> addTree(const Profile& profile, const RecordedThread& recorded,
+                            ContextTimes times, ThreadProfile& thread,
+                            CallsFromSites& calls_from_sites);
 
 }  // namespace pathprof

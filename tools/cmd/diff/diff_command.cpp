@@ -19,6 +19,7 @@
 #include "tools/cli/progress.h"
 #include "tools/cli/shape_flags.h"
 #include "tools/compare/diff_report.h"
+#include "tools/compare/latency_change.h"
 #include "tools/load/load.h"
 #include "tools/report/html/diff_page.h"
 #include "tools/report/json/diff_json.h"
@@ -46,6 +47,8 @@ Exit status: 0 with a report, 1 where none could be made, 2 for wrong usage, and
 struct Request {
   std::string old_path = "default.profpb";
   std::optional<std::string> new_path;
+  std::optional<DumpRange> old_dumps;
+  std::optional<DumpRange> new_dumps;
   bool strict = false;
   bool raw_times = false;
   bool json = false;
@@ -71,8 +74,13 @@ CLI::Option* addPercentOption(CLI::App& app, const std::string& name, double& pe
 }
 
 void addGateFlags(CLI::App& app, Request& request) {
-  static const std::map<std::string, Gate::On> figures = {
-      {"counts", Gate::On::kCounts}, {"time", Gate::On::kTime}, {"cpu", Gate::On::kCpu}};
+  std::map<std::string, std::pair<Gate::On, Change Figures::*>> figures = {
+      {"counts", {Gate::On::kCounts, {}}},
+      {"time", {Gate::On::kTime, {}}},
+      {"cpu", {Gate::On::kCpu, {}}}};
+  for (const LatencyFigure& each : kLatencyFigures) {
+    figures[each.name] = {Gate::On::kLatency, each.figure};
+  }
   const std::string group = "Regression gate";
   CLI::Option* above =
       addPercentOption(app, "--fail-above", request.gate.percent,
@@ -80,8 +88,12 @@ void addGateFlags(CLI::App& app, Request& request) {
           ->each([&](const std::string&) { request.gated = true; })
           ->group(group);
   app.add_option_function<std::string>(
-         "--fail-on", [&](const std::string& name) { request.gate.on = figures.at(name); },
-         "What must not grow: counts (calls and instructions; the default), time or cpu")
+         "--fail-on",
+         [&gate = request.gate, figures](const std::string& name) {
+           std::tie(gate.on, gate.latency) = figures.at(name);
+         },
+         "What must not grow: counts (calls and instructions; the default), time or cpu;\n"
+         "or the latency p50, p90, p99, p999 or max")
       ->check(CLI::IsMember(figures))
       ->type_name("WHAT")
       ->needs(above)
@@ -110,6 +122,9 @@ void addFlags(CLI::App& app, Request& request) {
       ->excludes(json, html);
   app.add_flag("--sums", request.compare.sums,
                "Compare sums, not means, where the sides have different numbers of runs");
+  addDumpFlag(app, "--old-dump", request.old_dumps,
+              "Use only this dump of the old side. With one file, both sides are its newest build");
+  addDumpFlag(app, "--new-dump", request.new_dumps, "Likewise for the new side");
   addRawTimesFlag(app, request.raw_times);
   app.add_flag("--full-names", request.full_names,
                "Give whole C++ signatures, and cut no line to fit");
@@ -123,10 +138,13 @@ void addFlags(CLI::App& app, Request& request) {
 
 absl::StatusOr<BuildPair> loadSides(const Request& request, Progress& progress) {
   if (!request.new_path) return loadLastTwoBuilds({.path = request.old_path}, request.strict);
-  const ReadOptions options{
-      .strict = request.strict, .run = std::nullopt, .progress = progress.ofReading()};
+  ReadOptions options{.strict = request.strict,
+                      .run = std::nullopt,
+                      .dumps = request.old_dumps,
+                      .progress = progress.ofReading()};
   absl::StatusOr<Recording> older = loadRecording({{.path = request.old_path}}, options);
   if (!older.ok()) return older.status();
+  options.dumps = request.new_dumps;
   absl::StatusOr<Recording> newer = loadRecording({{.path = *request.new_path}}, options);
   if (!newer.ok()) return newer.status();
   return BuildPair{*std::move(older), *std::move(newer)};
@@ -260,6 +278,9 @@ int runDiff(int argc, char** argv) {
   Request request;
   addFlags(app, request);
   if (const std::optional<int> status = parseArguments(app, argc, argv)) return *status;
+  if (!request.new_path && (request.old_dumps || request.new_dumps)) {
+    request.new_path = request.old_path;
+  }
   if (request.old_path == "-" && request.new_path == "-") {
     return usageError(kCommand, "standard input can be only one of the two profiles");
   }

@@ -18,6 +18,7 @@
 #include "tools/cli/progress.h"
 #include "tools/cmd/show/choose_code.h"
 #include "tools/cmd/show/show_request.h"
+#include "tools/latency/latencies.h"
 #include "tools/report/html/report.h"
 #include "tools/report/json/profile_json.h"
 #include "tools/report/listing/listings.h"
@@ -34,8 +35,8 @@ void addNotices(const std::vector<Notice>& notices, Warnings& warnings) {
 
 absl::Status showListing(const ShowRequest& request, std::ostream& out, Warnings& warnings) {
   const ListingFormat format = request.json ? ListingFormat::kJson : ListingFormat::kText;
-  const auto notices =
-      (request.runs ? listRuns : listPackets)(request.inputs, request.read, format, out);
+  const auto list = request.runs ? listRuns : request.dumps ? listDumps : listPackets;
+  const auto notices = list(request.inputs, request.read, format, out);
   if (notices.ok()) addNotices(*notices, warnings);
   return notices.status();
 }
@@ -69,12 +70,14 @@ absl::StatusOr<Profile> loadProfile(const ShowRequest& request, Progress& progre
 }
 
 // A view that the profile has nothing for is refused, with how to get what it needs.
-absl::Status checkViews(const ShowRequest& request, const Summary& summary) {
+absl::Status checkViews(const ShowRequest& request, const Profile& profile) {
   const ViewOptions& view = request.view;
+  const Summary& summary = profile.summary;
+  const bool lacks_latencies = (view.latency || view.slowest) && latenciesOf(profile).empty();
   const char* const times = "timers. Compile with PATHPROF_MODE=all or time";
   const char* const edges = "edge counts. Compile with PATHPROF_MODE=all, paths or edges";
   const char* const lines = "source lines. Compile with -g, or with -Rpass=pathprof";
-  const std::tuple<bool, const char*, const char*> needs[] = {
+  const std::tuple<bool, const char*, std::string> needs[] = {
       {view.tree && !summary.has_times, "--tree", times},
       {view.bottom_up && !summary.has_times, "--bottom-up", times},
       {view.callgraph && !summary.has_times, "--callgraph", times},
@@ -84,7 +87,8 @@ absl::Status checkViews(const ShowRequest& request, const Summary& summary) {
       {view.branches && !summary.has_graphs, "--branches", edges},
       {view.edges && !summary.has_graphs, "--edges", edges},
       {view.lines && !summary.has_lines, "--lines", lines},
-      {view.annotate && !summary.has_lines, "--annotate", lines}};
+      {view.annotate && !summary.has_lines, "--annotate", lines},
+      {lacks_latencies, view.latency ? "--latency" : "--slowest", explainNoLatencies(profile)}};
   for (const auto& [unmet, flag, what] : needs) {
     if (unmet)
       return absl::FailedPreconditionError(
@@ -94,11 +98,11 @@ absl::Status checkViews(const ShowRequest& request, const Summary& summary) {
 }
 
 absl::Status show(const ShowRequest& request, std::ostream& out, Warnings& warnings) {
-  if (request.runs || request.packets) return showListing(request, out, warnings);
+  if (request.runs || request.dumps || request.packets) return showListing(request, out, warnings);
   Progress progress(kShowCommand, /*is_wanted=*/!request.watch);
   const absl::StatusOr<Profile> profile = loadProfile(request, progress, warnings);
   if (!profile.ok()) return profile.status();
-  if (absl::Status status = checkViews(request, profile->summary); !status.ok()) return status;
+  if (absl::Status status = checkViews(request, *profile); !status.ok()) return status;
 
   progress.say("writing the report");
   if (request.html) {

@@ -48,8 +48,11 @@ std::vector<CLI::Option*> addViews(CLI::App& app, ViewOptions& view) {
                    "The decisions made most, and those that go together"),
       app.add_flag("--edges", view.edges, "Block and edge counts"),
       app.add_flag("--lines", view.lines, "Source lines, by the time that they cost"),
-      app.add_flag("--annotate", view.annotate,
-                   "The source, with counts, times and branch shares")};
+      app.add_flag("--annotate", view.annotate, "The source, with counts, times and branch shares"),
+      app.add_flag("--latency", view.latency,
+                   "Percentiles and histograms of the calls that PATHPROF_CLOCK chose"),
+      app.add_flag("--slowest", view.slowest,
+                   "The slowest of those calls, and what sets them apart")};
 }
 
 void addSort(CLI::App& app, ViewOptions& view) {
@@ -104,10 +107,12 @@ void addOutputs(CLI::App& app, ShowRequest& request, const std::vector<CLI::Opti
       ->needs(html);
   CLI::Option* runs =
       app.add_flag("--runs", request.runs, "List the runs in the profiles")->excludes(html);
+  CLI::Option* dumps =
+      app.add_flag("--dumps", request.dumps, "List the dumps of each run")->excludes(html, runs);
   CLI::Option* packets =
       app.add_flag("--packets", request.packets, "List the packets, and print unknown ones")
-          ->excludes(html, runs);
-  for (CLI::Option* view : views) view->excludes(html, runs, packets);
+          ->excludes(html, runs, dumps);
+  for (CLI::Option* view : views) view->excludes(html, runs, dumps, packets);
 
   app.add_flag("--no-pager", request.no_pager, "Do not put long output through $PAGER");
   CLI::Option* watch = app.add_flag("--watch", request.watch,

@@ -26,6 +26,7 @@ struct ShowRequest {
 
   bool json = false;
   bool runs = false;
+  bool dumps = false;
   bool packets = false;
   std::optional<std::string> html;
   bool no_source = false;

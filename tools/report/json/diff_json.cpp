@@ -10,6 +10,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tools/compare/latency_change.h"
 #include "tools/compare/path_describer.h"
 #include "tools/model/names.h"
 
@@ -24,6 +25,12 @@ constexpr std::pair<const char*, Change Figures::*> kFigures[] = {
     {"total_ns", &Figures::total_ns},
     {"calls", &Figures::calls},
     {"instructions", &Figures::instructions}};
+
+std::string keyOf(Change Figures::* figure) {
+  if (const LatencyFigure* latency = asLatency(figure)) return std::string(latency->name) + "_ns";
+  return std::ranges::find(kFigures, figure, &std::pair<const char*, Change Figures::*>::second)
+      ->first;
+}
 
 Json number(std::optional<double> value) {
   if (!value) return nullptr;
@@ -59,6 +66,10 @@ Json toJson(const FunctionChange& function) {
                              {"in_old", function.before != kNone},
                              {"in_new", function.after != kNone}},
                             function.figures);
+  for (const LatencyFigure& each : kLatencyFigures) {
+    const Change& change = function.figures.*each.figure;
+    if (change.before || change.after) object["latency"][keyOf(each.figure)] = toJson(change);
+  }
   object["path_shift"] = number(function.path_shift);
   return object;
 }
@@ -66,11 +77,9 @@ Json toJson(const FunctionChange& function) {
 Json toJson(const std::vector<Regression>& all) {
   Json regressions = Json::array();
   for (const Regression& regression : all) {
-    const auto* named = std::ranges::find(kFigures, regression.figure,
-                                          &std::pair<const char*, Change Figures::*>::second);
     Json entry = {
         {"function", regression.function ? Json(demangle(regression.function->symbol)) : Json()},
-        {"figure", named->first}};
+        {"figure", keyOf(regression.figure)}};
     entry.update(toJson(regression.change));
     regressions.push_back(std::move(entry));
   }
@@ -81,7 +90,9 @@ Json gateJson(const DiffReport& report) {
   if (!report.gate) return nullptr;
   constexpr const char* kChecked[] = {"counts", "time", "cpu"};
   return {{"fail_above", report.gate->percent},
-          {"fail_on", kChecked[static_cast<size_t>(report.gate->on)]},
+          {"fail_on", report.gate->on == Gate::On::kLatency
+                          ? asLatency(report.gate->latency)->name
+                          : kChecked[static_cast<size_t>(report.gate->on)]},
           {"passed", report.regressions.empty()},
           {"regressions", toJson(report.regressions)},
           {"unchecked_growth", toJson(report.unchecked)}};

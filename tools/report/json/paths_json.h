@@ -15,6 +15,7 @@ class PathsJson {
   // These write fields of the object that is open.
   void writePathsOf(FunctionId id);
   void writeDecision(const DecisionCounts& counts);
+  void writeOutcome(OutcomeId id);
   void writeLoops();
   void writeBranches();
 
@@ -27,7 +28,6 @@ class PathsJson {
   void writeLoop(const SourceLoop& loop);
   void writeWaypoint(const char* key, const Waypoint& point);
   void writeQuestion(DecisionId id);
-  void writeOutcome(OutcomeId id);
   void writeTime(const char* key, double ns);
   size_t limit() const { return options_.top.value_or(kNoLimit); }
 

@@ -7,6 +7,7 @@
 #include "tools/model/bottom_up.h"
 #include "tools/model/call_graph.h"
 #include "tools/model/flow_graph.h"
+#include "tools/report/json/latency_json.h"
 #include "tools/report/json/paths_json.h"
 #include "tools/report/selection/line_ranking.h"
 #include "tools/shape/shape.h"
@@ -32,7 +33,11 @@ const char* nameIn(std::span<const char* const> names, Enum value) {
 class JsonReport {
  public:
   JsonReport(const Profile& profile, const ViewOptions& options, std::ostream& out)
-      : profile_(profile), options_(options), json_(out), paths_(profile, options, json_) {}
+      : profile_(profile),
+        options_(options),
+        json_(out),
+        paths_(profile, options, json_),
+        latencies_(paths_, options, json_) {}
 
   void write() {
     json_.object([&] {
@@ -42,6 +47,7 @@ class JsonReport {
       json_.array("notes", [&] {
         for (const Notice& notice : profile_.recording->notices) json_.value(notice.text);
         for (const Note& note : profile_.summary.notes) json_.value(note.whole());
+        for (const std::string& note : latencyNotes(profile_)) json_.value(note);
       });
       json_.objects("shape", profile_.shape, [&](const ShapeStep& step) { writeStep(step); });
       json_.objects(
@@ -50,6 +56,7 @@ class JsonReport {
           [&](FunctionId id) { writeFunction(id); });
       json_.objects("threads", profile_.threads,
                     [&](const ThreadProfile& thread) { writeThread(thread); });
+      latencies_.writeGlobs();
       if (options_.tree) writeTree("tree", profile_.tree);
       if (options_.bottom_up) writeBottomUp();
       if (options_.callgraph) writeArcs();
@@ -131,6 +138,7 @@ class JsonReport {
     json_.fieldOrNull("clocked_calls", function.timed, function.clocked_calls);
     json_.fieldOrNull("longest_ns", function.longest.ns() > 0, function.longest.ns());
     json_.fieldOrNull("recursive", function.timed, function.recursive);
+    latencies_.writeLatencyOf(id);
     if (function.variants.empty()) return;
     json_.field("unfinished_paths", function.unfinishedPaths());
     if (function.unfinishedPaths() > 0) {
@@ -276,6 +284,7 @@ class JsonReport {
   const ViewOptions& options_;
   JsonWriter json_;
   PathsJson paths_;
+  LatencyJson latencies_;
   DecisionsByLine decisions_;
 };
 

@@ -1,1 +1,1 @@
-pathprof_tools_folder(tools-report-selection USES tools-paths tools-shape)
+pathprof_tools_folder(tools-report-selection USES tools-latency)

@@ -32,6 +32,8 @@ struct ViewOptions {
   bool edges = false;
   bool lines = false;
   bool annotate = false;
+  bool latency = false;
+  bool slowest = false;
 
   std::optional<SortKey> sort;  // Each view has its own default, as it has for `top`.
   Clock clock = Clock::kWall;
@@ -48,7 +50,7 @@ struct ViewOptions {
 
   bool isOverview() const {
     return !(flat || tree || bottom_up || callgraph || threads || paths || loops || branches ||
-             edges || lines || annotate);
+             edges || lines || annotate || latency || slowest);
   }
 
   // The overview has work and waiting apart, unless it is asked for one ranking.

@@ -13,6 +13,7 @@
 
 #include "tools/base/first.h"
 #include "tools/base/text.h"
+#include "tools/compare/latency_change.h"
 #include "tools/compare/path_describer.h"
 #include "tools/model/names.h"
 #include "tools/report/text/report.h"
@@ -48,9 +49,23 @@ std::string formatGrowth(const Change& change) {
 }
 
 const char* nameOf(Change Figures::* figure) {
+  if (const LatencyFigure* latency = asLatency(figure)) return latency->words;
   if (figure == &Figures::calls) return "calls";
   if (figure == &Figures::instructions) return "instructions";
   return figure == &Figures::cpu_ns ? "CPU time" : "wall time";
+}
+
+std::string describeScope(const Gate& gate) {
+  if (gate.on == Gate::On::kLatency) {
+    return "Checked: each function that PATHPROF_CLOCK chose in both, for growth that chance "
+           "cannot "
+           "explain. Counts and total times were not checked.";
+  }
+  return absl::StrCat("Checked: the whole profile, and each function in both that grew by ",
+                      gate.min_share, "% of it or more. ",
+                      gate.on == Gate::On::kCounts
+                          ? "Times were not checked; --fail-on=cpu or time does that."
+                          : "Counts were not checked.");
 }
 
 class DiffPrinter {
@@ -68,6 +83,7 @@ class DiffPrinter {
           "compares the sums.");
     }
     printWhole();
+    printLatencies();
     const bool time_moved = !changesIn(&Figures::self_ns).empty();
     if (time_moved) printRanking("Self time", &Figures::self_ns);
     printRanking("Calls", &Figures::calls);
@@ -201,6 +217,30 @@ class DiffPrinter {
     table.print(printer_);
   }
 
+  void printLatencies() {
+    const std::vector<const FunctionChange*> ranked = rank([](const FunctionChange& function) {
+      double score = 0;
+      for (const LatencyFigure& each : kLatencyFigures) {
+        const Change& change = function.figures.*each.figure;
+        if (change.known()) score += 1 + (change.isNoise() ? 0 : std::abs(change.delta()));
+      }
+      return score;
+    });
+    if (ranked.empty()) return;
+    printer_.heading("Latency",
+                     "of one call" + ofAll(std::min(top_, ranked.size()), ranked.size()));
+    for (const FunctionChange* function : firstOf(ranked, top_)) {
+      printer_.line(describe(*function));
+      Table table({"old", "new", "change", "%", ""}, 2);
+      for (const LatencyFigure& each : kLatencyFigures) {
+        const Change& change = function->figures.*each.figure;
+        table.add(cells(change, each.figure),
+                  {each.words, {change.isNoise() ? ", within the noise" : "", Style::kFaint}});
+      }
+      table.print(printer_);
+    }
+  }
+
   void printPathMix() {
     if (!report_.before.summary.has_paths || !report_.after.summary.has_paths) return;
     const std::vector<const FunctionChange*> ranked = rank([](const FunctionChange& function) {
@@ -247,6 +287,7 @@ class DiffPrinter {
   }
 
   std::string describeChecked(const Gate& gate) const {
+    if (gate.on == Gate::On::kLatency) return nameOf(gate.latency);
     if (gate.on != Gate::On::kCounts) return gate.on == Gate::On::kCpu ? "CPU time" : "wall time";
     const bool has_instructions = report_.comparison.whole.instructions.known();
     return has_instructions ? "count of calls or instructions" : "count of calls";
@@ -260,13 +301,7 @@ class DiffPrinter {
       printer_.heading("Failed", counted(report_.regressions.size(), "figure") + limit);
       printGrowth(report_.regressions);
     }
-    printer_.paragraph(
-        absl::StrCat("Checked: the whole profile, and each function in both that grew by ",
-                     gate.min_share, "% of it or more. ",
-                     gate.on == Gate::On::kCounts
-                         ? "Times were not checked; --fail-on=cpu or time does that."
-                         : "Counts were not checked."),
-        Style::kFaint);
+    printer_.paragraph(describeScope(gate), Style::kFaint);
     if (report_.unchecked.empty()) return;
     printer_.heading("Warning", "time that was not checked grew far beyond its noise");
     printGrowth(firstOf(report_.unchecked, kUncheckedShown));

@@ -1,6 +1,7 @@
 // The default screen, the order of the views, and what follows them.
 #include <absl/strings/str_cat.h>
 
+#include "tools/latency/latencies.h"
 #include "tools/report/text/views.h"
 
 namespace pathprof {
@@ -38,6 +39,8 @@ void printRemarks(Report& report) {
                                      ? note.text
                                      : note.whole()));
   }
+  if (!options.isOverview() && !options.latency && !options.slowest) return;
+  for (const std::string& note : latencyNotes(report.profile())) report.paragraph("note: " + note);
 }
 
 }  // namespace
@@ -47,6 +50,7 @@ void printOverview(Report& report) {
   const ViewOptions& options = report.options();
   const bool of_code = !report.isGrouped();
   const size_t rows = options.top.value_or(kOverviewRows);
+  printTopLatencies(report, rows);
   if (summary.has_times && options.showsWork()) {
     printWork(report, options.top.value_or(kOverviewFunctions));
     printLibraryWork(report, rows);
@@ -65,6 +69,8 @@ void printReport(Report& report) {
   const Summary& summary = report.profile().summary;
   const std::pair<bool, void (*)(Report&)> views[] = {
       {options.isOverview(), printOverview},
+      {options.latency, printLatency},
+      {options.slowest, printSlowest},
       {options.threads, printThreads},
       {options.flat, printFlat},
       {options.tree && !options.bottom_up, printTree},
@@ -87,7 +93,9 @@ void printReport(Report& report) {
       absl::StrCat(
           "More: --flat", summary.has_times ? " --tree --bottom-up --callgraph --threads" : "",
           summary.has_paths ? " --paths" : "", summary.has_graphs ? " --loops --branches" : "",
-          summary.has_lines ? " --lines --annotate" : "", " --html=FILE"),
+          summary.has_lines ? " --lines --annotate" : "",
+          report.profile().recording->latencies.empty() ? "" : " --latency --slowest",
+          " --html=FILE"),
       Style::kFaint);
 }
 

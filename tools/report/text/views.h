@@ -22,6 +22,8 @@ void printBranches(Report& report);
 void printEdges(Report& report);
 void printLines(Report& report);
 void printAnnotatedSource(Report& report);
+void printLatency(Report& report);
+void printSlowest(Report& report);
 
 // The short forms that the overview is made of.
 void printWork(Report& report, size_t limit);
@@ -30,6 +32,7 @@ void printWaiting(Report& report, size_t limit);
 void printBusyThreads(Report& report, size_t limit);
 void printTopFunctions(Report& report, size_t limit);
 void printTopLines(Report& report, size_t limit);
+void printTopLatencies(Report& report, size_t limit);
 void printHeaviestStack(Report& report);
 void printTopPaths(Report& report, size_t limit);
 

@@ -1,0 +1,1 @@
+pathprof_tools_folder(tools-latency USES tools-paths tools-shape)

@@ -1,0 +1,224 @@
+// The runtime sums what calls did by bands of their length. So the figures of a tier, of the
+// typical calls and of all calls are sums over every such call, and not over a sample.
+#include "tools/latency/slow_calls.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "tools/base/text.h"
+#include "tools/format/latency_buckets.h"
+#include "tools/latency/tiers.h"
+#include "tools/model/names.h"
+#include "tools/shape/system_frames.h"
+
+namespace pathprof {
+namespace {
+
+// A part is listed if it has this much of the extra time that was not preemption, and of all of it.
+constexpr double kLeastPartOfWork = 0.1;
+constexpr double kLeastPartOfAll = 0.03;
+
+// An outcome is listed if it came about this often in a call, and chance explains it less than
+// once in a hundred times.
+constexpr double kLeastRate = 0.1;
+constexpr double kLeastSurprise = 4.6;
+constexpr size_t kMostOutcomes = 4;
+
+PartTime sumOf(const PartTimes& times) {
+  PartTime sum;
+  for (const auto& [chain, time] : times) sum += time;
+  return sum;
+}
+
+double workNs(const PartTime& time) { return time.running_ns + time.waiting_ns; }
+
+// Chance gives `calls` such a rate with a probability of at most exp(-surprise): Chernoff's bound.
+double surpriseOf(const OutcomeRates& rates, double calls) {
+  const auto term = [](double seen, double expected) {
+    return seen > 0 ? seen * std::log(seen / std::max(expected, 1e-12)) : 0;
+  };
+  return calls *
+         (term(rates.here, rates.all) +
+          (rates.once_per_call ? term(1 - rates.here, 1 - rates.all) : rates.all - rates.here));
+}
+
+double shareOf(const DecisionTally& tally, OutcomeId outcome, DecisionId decision) {
+  return tally.outcomes.contains(outcome) ? tally.timesOf(outcome) / tally.decisions.at(decision)
+                                          : 0;
+}
+
+// The innermost function of the user's on a stack.
+FunctionId usersFunctionAt(const Profile& profile, NodeId stack) {
+  for (; stack != 0; stack = profile.stacks.nodes[stack].parent) {
+    const FunctionId id = profile.stacks.nodes[stack].function;
+    if (profile.functions[id].kind == Function::Kind::kProfiled && !isSystem(profile, id)) {
+      return id;
+    }
+  }
+  return kNone;
+}
+
+}  // namespace
+
+SlowCalls::SlowCalls(PathModel& model, const FunctionLatency& latency)
+    : model_(model),
+      chains_(model.profile, latency, model.decisions.showsSystem()),
+      decisions_(model, latency) {
+  std::map<uint32_t, std::vector<CopyWork>> by_band;
+  for (const RecordedLatency* copy : latency.copies) {
+    for (const proto::Latency::Band& band : copy->figures.bands()) {
+      if (band.work().calls() > 0) by_band[band.band()].push_back({copy, &band.work()});
+    }
+  }
+  std::vector<BandCalls> bands;
+  for (const auto& [band, works] : by_band) {
+    bands.push_back({band, 0});
+    for (const CopyWork& each : works) addTo(bands.back().calls, each.work->calls());
+    addTo(calls_, bands.back().calls);
+  }
+  const auto calls_in = [&](BandRange range) {
+    std::vector<CopyWork> calls;
+    for (size_t i = range.first; i < range.end; ++i) {
+      std::ranges::copy(by_band[bands[i].band], std::back_inserter(calls));
+    }
+    return calls;
+  };
+
+  const Tiers tiers = findTiers(bands);
+  typical_times_ = chains_.meanTimes(calls_in(tiers.typical));
+  typical_time_ = sumOf(typical_times_);
+  typical_decisions_ = decisions_.tally(calls_in(tiers.typical));
+  all_decisions_ = decisions_.tally(calls_in({0, bands.size()}));
+  for (const BandRange range : tiers.slow) {
+    Tier& tier = tiers_.emplace_back();
+    for (size_t i = range.first; i < range.end; ++i) addTo(tier.calls, bands[i].calls);
+    std::tie(tier.from_ns, tier.to_ns) =
+        latency.histogram.extentOf(bands[range.first].band * kBucketsPerBand,
+                                   (bands[range.end - 1].band + 1) * kBucketsPerBand);
+    tier.mean = account(calls_in(range));
+  }
+}
+
+Account SlowCalls::explain(const SlowCall& call) { return account({&call.work, 1}); }
+
+Account SlowCalls::account(std::span<const CopyWork> calls) {
+  const PartTimes times = chains_.meanTimes(calls);
+  const DecisionTally tally = decisions_.tally(calls);
+  const PartTime whole = sumOf(times);
+  return {whole, partsOf(times, whole), tellingOutcomes(tally), tally.calls > 0};
+}
+
+// From the innermost callees outwards. One that has too little of the extra time to be listed
+// hands its time to its caller, so many small callees show as the function that calls them.
+std::vector<CallPart> SlowCalls::partsOf(const PartTimes& times, const PartTime& whole) {
+  const double least_ns = std::max(kLeastPartOfWork * (workNs(whole) - workNs(typical_time_)),
+                                   kLeastPartOfAll * (whole.ns() - typical_time_.ns()));
+  std::map<ChainId, CallPart> left;
+  for (const auto& [chain, time] : times) left[chain].time = time;
+  for (const auto& [chain, time] : typical_times_) left[chain].typical_ns = workNs(time);
+
+  std::vector<CallPart> parts;
+  while (!left.empty()) {
+    auto [chain, part] = *left.rbegin();
+    left.erase(chain);
+    if (workNs(part.time) - part.typical_ns <= std::max(least_ns, 0.0)) {
+      if (chain == 0) break;
+      left[chains_.callerOf(chain)].time += part.time;
+      left[chains_.callerOf(chain)].typical_ns += part.typical_ns;
+      continue;
+    }
+    part.chain = chains_.functionsOf(chain);
+    part.time.preempted_ns = 0;
+    for (ChainId at = chain; !chains_.isAlwaysClocked(at);) {
+      at = chains_.callerOf(at);
+      part.typical_is_bound = true;
+      if (typical_times_.contains(at)) part.typical_ns += workNs(typical_times_.at(at));
+    }
+    if (part.time.waiting_ns > part.time.running_ns) part.lock = lockAt(chain);
+    parts.push_back(std::move(part));
+  }
+  std::ranges::stable_sort(parts, {}, [](const CallPart& part) { return -part.time.ns(); });
+  return parts;
+}
+
+std::optional<LockCause> SlowCalls::lockAt(ChainId chain) {
+  const Profile& profile = model_.profile;
+  std::map<std::pair<std::string, FunctionId>, uint64_t> ns_by_cause;
+  for (const proto::LockWaits& thread : profile.recording->lock_waits) {
+    for (const proto::LockWaits::Wait& wait : thread.waits()) {
+      const NodeId stack = profile.stack_of_frame[wait.frame()];
+      if (!chains_.isBeneath(stack) || chains_.of(stack) != chain) continue;
+      const FunctionId releaser =
+          wait.has_releaser_frame()
+              ? usersFunctionAt(profile, profile.stack_of_frame[wait.releaser_frame()])
+              : kNone;
+      addTo(ns_by_cause[{wait.lock().symbol(), releaser}], wait.ns());
+    }
+  }
+  if (ns_by_cause.empty()) return std::nullopt;
+  const auto& [symbol, releaser] = std::ranges::max_element(ns_by_cause, {}, [](const auto& entry) {
+                                     return entry.second;
+                                   })->first;
+  return LockCause{demangle(toUtf8(symbol)), releaser};
+}
+
+OutcomeRates SlowCalls::ratesOf(OutcomeId id, const DecisionTally& tally) const {
+  return {id, tally.perCall(id) <= 1 && decisions_.isOncePerCall(id), tally.perCall(id),
+          typical_decisions_.perCall(id), all_decisions_.perCall(id)};
+}
+
+// All that lies behind a rare branch is as rare as the branch. So an outcome is a cause only if its
+// decision went otherwise here than it does as a rule. Of the rest, which were only reached more
+// often, the commonest is told too: it is the test of the loop that ran long.
+std::vector<OutcomeRates> SlowCalls::tellingOutcomes(const DecisionTally& tally) const {
+  std::vector<OutcomeRates> causes;
+  std::optional<OutcomeRates> loop;
+  for (const auto& [id, times] : tally.outcomes) {
+    if (tally.perCall(id) < std::max(kLeastRate, all_decisions_.perCall(id))) continue;
+    const OutcomeRates rates = ratesOf(id, tally);
+    const DecisionId decision = model_.decisions.outcome(id).decision;
+    const double here = shareOf(tally, id, decision);
+    const double usual = shareOf(all_decisions_, id, decision);
+    const bool is_more = rates.here >= 2 * rates.typical ||
+                         (rates.once_per_call && rates.here >= rates.typical + 0.25);
+    if (!is_more || surpriseOf(rates, tally.calls) < kLeastSurprise) continue;
+    if (here >= 2 * usual || (rates.once_per_call && here >= usual + 0.25) ||
+        model_.decisions.decision(decision).kind == Decision::Kind::kCall) {
+      causes.push_back(rates);
+    } else if (rates.here >= 2 && (!loop || rates.here > loop->here)) {
+      loop = rates;
+    }
+  }
+  std::ranges::stable_sort(causes, {}, [](const OutcomeRates& rates) {
+    return -std::min(rates.here, 1.0) * (1 - rates.all / rates.here);
+  });
+  causes.resize(std::min(causes.size(), kMostOutcomes));
+  if (loop) causes.push_back(*loop);
+  return causes;
+}
+
+std::vector<OutcomeRates> SlowCalls::allOutcomesOf(const SlowCall& call) const {
+  const DecisionTally tally = decisions_.tally({&call.work, 1});
+  std::vector<OutcomeRates> all;
+  all.reserve(tally.outcomes.size());
+  for (const auto& [id, times] : tally.outcomes) all.push_back(ratesOf(id, tally));
+  std::ranges::stable_sort(all, {}, [&](const OutcomeRates& rates) {
+    const Decision& decision = model_.decisions.decisionOf(rates.outcome);
+    return std::pair(decision.at, decision.column);
+  });
+  return all;
+}
+
+std::vector<FunctionId> callersOf(const Profile& profile, const SlowCall& call, bool show_system) {
+  const std::vector<Node>& nodes = profile.stacks.nodes;
+  std::vector<FunctionId> callers;
+  for (NodeId at = call.stack; at != 0 && nodes[at].parent != 0; at = nodes[at].parent) {
+    const FunctionId caller = nodes[nodes[at].parent].function;
+    if (show_system || !isSystem(profile, caller)) callers.push_back(caller);
+  }
+  std::ranges::reverse(callers);
+  return callers;
+}
+
+}  // namespace pathprof
