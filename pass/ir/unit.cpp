@@ -10,6 +10,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "pass/ir/aliases.h"
+
 namespace pathprof {
 
 using namespace llvm;
@@ -80,6 +82,7 @@ void Unit::addFunctions() {
     traits_[index].wants_detail =
         settings_.detail_for.empty() || settings_.detail_for.matchAny(namesOf(each));
   }
+  describeAliases(module_, description_);
 }
 
 void Unit::addClones() {

@@ -73,6 +73,9 @@ void FunctionIndex::addUnit(uint32_t id, const Unit* moved_to) {
       unit.functions.push_back(addFunction(id, source, described));
     }
   }
+  for (const proto::Alias& alias : description.aliases()) {
+    aliases_[alias.symbol()].emplace_back(id, &alias);
+  }
   for (int i = 0; i < description.functions_size(); ++i) {
     const proto::Function& described = description.functions(i);
     if (described.local())
@@ -178,10 +181,27 @@ FunctionId FunctionIndex::find(uint32_t unit, std::string_view symbol) const {
   return found;
 }
 
+// If none of the targets ran, a weak alias was overridden by code that is not instrumented.
+FunctionId FunctionIndex::findByAlias(uint32_t unit, std::string_view symbol) const {
+  const auto namesakes = aliases_.find(symbol);
+  if (namesakes == aliases_.end()) return kNone;
+  for (const auto& [home, alias] : namesakes->second) {
+    if (alias->local() && home != unit) continue;
+    for (const std::string& target : alias->targets()) {
+      const FunctionId id = find(home, target);
+      if (id != kNone && profile_.functions[id].ran()) return id;
+    }
+  }
+  return kNone;
+}
+
 FunctionId FunctionIndex::callee(uint32_t unit, std::string_view symbol) {
   if (const FunctionId id = find(unit, symbol); id != kNone) return id;
 
-  // A constructor's or destructor's complete form (C1, D1) is often an alias of its base form.
+  if (const FunctionId id = findByAlias(unit, symbol); id != kNone) return id;
+
+  // Format 1.0 lists no aliases. The commonest is a constructor's or destructor's complete form
+  // (C1, D1), for its base form.
   if (const FunctionId id = find(unit, baseVariant(symbol)); id != kNone) return id;
 
   FunctionId& id = library_functions_.try_emplace(symbol, kNone).first->second;

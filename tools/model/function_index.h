@@ -51,6 +51,7 @@ class FunctionIndex {
   bool isInBuildWith(FunctionId function, uint32_t unit) const;
   FunctionId standIn(FunctionId& id, std::string_view name, Function::Kind kind);
   FunctionId find(uint32_t unit, std::string_view symbol) const;
+  FunctionId findByAlias(uint32_t unit, std::string_view symbol) const;
 
   Profile& profile_;
   std::vector<Traits> traits_;
@@ -64,6 +65,10 @@ class FunctionIndex {
   absl::flat_hash_map<std::tuple<std::string_view, FileId, uint32_t>, Namesakes> statics_;
   absl::flat_hash_map<std::pair<uint32_t, std::string_view>, FunctionId> statics_of_unit_;
   absl::flat_hash_map<std::string_view, FunctionId> library_functions_;
+
+  // With the unit that defines each.
+  absl::flat_hash_map<std::string_view, std::vector<std::pair<uint32_t, const proto::Alias*>>>
+      aliases_;
 };
 
 bool unitHasTimers(const proto::Description& description);
