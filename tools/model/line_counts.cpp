@@ -3,7 +3,7 @@
 //
 //   File::~File() {          A thunk and the deleting destructor have this line too, and only call
 //                            the real one. An implicit constructor has the first line of its class.
-//   } else if (rare) {       The arm before it ends here, with its destructors and a jump.
+//   } else if (rare) {       The arm before it ends here: see arm_ends.h.
 //
 // A line that is only a call of inlined code ran as often as the first block of that code.
 #include "tools/model/line_counts.h"
@@ -14,58 +14,10 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "proto/module.pb.h"
+#include "tools/model/arm_ends.h"
 #include "tools/model/names.h"
 
 namespace pathprof {
-namespace {
-
-using LineCopy = std::pair<SourceLine, uint32_t>;  // And the location that it was inlined at.
-
-int waysOut(const proto::Block& block) {
-  return std::ranges::count_if(
-      block.edges(), [](const proto::Edge& edge) { return edge.kind() != proto::Edge::UNWIND; });
-}
-
-// Finds the ends of arms that share a line with the next arm's test.
-class ArmEnds {
- public:
-  ArmEnds(const Unit& unit, const proto::Graph& graph) : unit_(unit), graph_(graph) {
-    for (const proto::Block& block : graph.blocks()) {
-      if (waysOut(block) < 2 || block.branch() == 0) continue;
-      uint32_t& column = last_test_[copyOf(block.branch())];
-      column = std::max(column, at(block.branch()).column());
-    }
-  }
-
-  // Whether the block's `index`th line is one: the block comes from above, or is a bare jump, and
-  // goes past the test that is further along the line.
-  bool endsArm(const proto::Block& block, int index) const {
-    const uint32_t location = block.locations(index);
-    if (location == 0 || index + 1 < block.locations_size() || block.edges_size() != 1)
-      return false;
-    if (index == 0 && block.weights(0) > 1) return false;
-    const auto test = last_test_.find(copyOf(location));
-    if (test == last_test_.end() || test->second <= at(location).column()) return false;
-    const proto::Block& next = graph_.blocks(block.edges(0).to());
-    return std::ranges::none_of(
-        next.locations(), [&](uint32_t each) { return each != 0 && copyOf(each) == test->first; });
-  }
-
- private:
-  const proto::Location& at(uint32_t location) const {
-    return unit_.description->locations(location - 1);
-  }
-
-  LineCopy copyOf(uint32_t location) const {
-    return {unit_.line(location), at(location).inlined_at()};
-  }
-
-  const Unit& unit_;
-  const proto::Graph& graph_;
-  absl::flat_hash_map<LineCopy, uint32_t> last_test_;  // Its column.
-};
-
-}  // namespace
 
 LineCounter::LineCounter(const Profile& profile) : profile_(profile) {
   borrowed_.reserve(profile.functions.size());
@@ -96,11 +48,10 @@ std::vector<LineCount> LineCounter::countLines(const Variant& variant) const {
   for (int i = 0; i < graph.blocks_size(); ++i) {
     const proto::Block& block = graph.blocks(i);
     for (int k = 0; k < block.locations_size(); ++k) {
-      if (arm_ends.endsArm(block, k)) continue;
       const Count count = variant.counts.at(i, k);
       for (uint32_t location = block.locations(k); location != 0;) {
         const proto::Location& at = unit.description->locations(location - 1);
-        if (at.line() != 0 && !isBorrowed(variant, location)) {
+        if (at.line() != 0 && !isBorrowed(variant, location) && !arm_ends.endsArm(i, location)) {
           const auto [entry, is_new] =
               index_of.try_emplace({unit.line(location), at.inlined_at()}, lines.size());
           if (is_new) lines.push_back({unit.line(location), unit.functions[at.function()]});
