@@ -30,7 +30,7 @@ void addArcs(Report& report, const CallGraph& graph, std::vector<uint32_t> arcs,
     }
     table.add({has_total ? report.percent(report.ns(arc.total)) : "",
                has_total ? report.time(arc.total) : "",
-               arc.calls.known() ? report.time(arc.self) : "", "", calls},
+               arc.calls.known() || arc.self.wall_ns > 0 ? report.time(arc.self) : "", "", calls},
               {{other == &Arc::caller ? "  from " : "  to ", Style::kFaint},
                report.name(arc.*other),
                {arc.recursive ? " [recursive]" : "", Style::kTag},
