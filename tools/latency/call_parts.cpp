@@ -69,6 +69,13 @@ bool CallChains::isAlwaysClocked(ChainId chain) const {
                         excess(callee.calls.value, callee.clocked_calls) <= calls_ / 100);
 }
 
+bool CallChains::areAllAlwaysClocked() const {
+  for (ChainId chain = 0; chain < chains_.size(); ++chain) {
+    if (!isAlwaysClocked(chain)) return false;
+  }
+  return true;
+}
+
 // The time of a callee that was not clocked is in that of the nearest caller that was.
 void CallChains::handOutSamples(const std::map<ChainId, double>& sampled_ns,
                                 PartTimes& times) const {

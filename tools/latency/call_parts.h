@@ -44,6 +44,8 @@ class CallChains {
   // Whether the chain's last function has too few calls that were not clocked to matter.
   bool isAlwaysClocked(ChainId chain) const;
 
+  bool areAllAlwaysClocked() const;  // Of those that `of` has met.
+
   PartTimes meanTimes(std::span<const CopyWork> calls);
 
  private:

@@ -4,23 +4,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
+
+#include <re2/re2.h>
 
 #include "tools/base/text.h"
 #include "tools/format/latency_buckets.h"
 #include "tools/latency/tiers.h"
 #include "tools/model/names.h"
+#include "tools/model/shown_names.h"
 #include "tools/shape/system_frames.h"
 
 namespace pathprof {
 namespace {
 
-// A part is listed if it has this much of the extra time that was not preemption, and of all of it.
+// On a busy machine, preempted calls share a tier with those that have a cause in the program, and
+// can far outnumber them. Each threshold allows for that.
+//
+// A part is listed if it has a tenth of the extra time that was not preemption. Unless a decision
+// points to the program, it also needs 3% of all the extra time, or more than an interrupt takes.
 constexpr double kLeastPartOfWork = 0.1;
 constexpr double kLeastPartOfAll = 0.03;
+constexpr double kLongestInterruptNs = 100'000;
 
-// An outcome is listed if it came about this often in a call, and chance explains it less than
-// once in a hundred times.
+// An outcome is listed if chance explains it less than once in a hundred times, and it came about
+// in a tenth of the calls, or these calls have a quarter of all its occasions.
 constexpr double kLeastRate = 0.1;
 constexpr double kLeastSurprise = 4.6;
 constexpr size_t kMostOutcomes = 4;
@@ -48,15 +57,42 @@ double shareOf(const DecisionTally& tally, OutcomeId outcome, DecisionId decisio
                                           : 0;
 }
 
-// The innermost function of the user's on a stack.
-FunctionId usersFunctionAt(const Profile& profile, NodeId stack) {
+bool isDiffuse(const Account& account, const PartTime& typical) {
+  const double extra_ns = account.time.ns() - typical.ns();
+  const auto stands_out = [&](const CallPart& part) {
+    return part.waits() ||
+           (!part.chain.empty() &&
+            (part.typical_ns == 0 || part.time.ns() - part.typical_ns > 0.75 * extra_ns));
+  };
+  return account.outcomes.empty() && extra_ns < kLongestInterruptNs &&
+         account.time.running_ns - typical.running_ns > extra_ns / 2 &&
+         std::ranges::none_of(account.parts, stands_out);
+}
+
+// The greatest part is the same, and so are the decisions.
+bool haveOneCause(const Account& a, const Account& b) {
+  const auto cause = [](const Account& account) {
+    std::set<OutcomeId> outcomes;
+    for (const OutcomeRates& rates : account.outcomes) outcomes.insert(rates.outcome);
+    const CallPart first = account.parts.empty() ? CallPart() : account.parts[0];
+    return std::tuple(outcomes, account.parts.empty(), first.chain, first.waits());
+  };
+  return a.is_diffuse || b.is_diffuse ? a.is_diffuse == b.is_diffuse : cause(a) == cause(b);
+}
+
+// The innermost function of the user's that is more than a wrapper of the lock, to judge by its
+// name.
+FunctionId holderAt(const Profile& profile, NodeId stack) {
+  static const RE2 wrapper(R"((?i:unlock|mutex|guard|cond_?var)|~\w*Lock)");
+  FunctionId holder = kNone;
   for (; stack != 0; stack = profile.stacks.nodes[stack].parent) {
     const FunctionId id = profile.stacks.nodes[stack].function;
-    if (profile.functions[id].kind == Function::Kind::kProfiled && !isSystem(profile, id)) {
-      return id;
-    }
+    const Function& function = profile.functions[id];
+    if (function.kind != Function::Kind::kProfiled || isSystem(profile, id)) continue;
+    holder = id;
+    if (!RE2::PartialMatch(bareName(function.symbol), wrapper)) break;
   }
-  return kNone;
+  return holder;
 }
 
 }  // namespace
@@ -90,7 +126,13 @@ SlowCalls::SlowCalls(PathModel& model, const FunctionLatency& latency)
   typical_time_ = sumOf(typical_times_);
   typical_decisions_ = decisions_.tally(calls_in(tiers.typical));
   all_decisions_ = decisions_.tally(calls_in({0, bands.size()}));
-  for (const BandRange range : tiers.slow) {
+  size_t end_of_last = 0;
+  for (BandRange range : tiers.slow) {
+    if (!tiers_.empty() && haveOneCause(tiers_.back().mean, account(calls_in(range)))) {
+      range.end = end_of_last;
+      tiers_.pop_back();
+    }
+    end_of_last = range.end;
     Tier& tier = tiers_.emplace_back();
     for (size_t i = range.first; i < range.end; ++i) addTo(tier.calls, bands[i].calls);
     std::tie(tier.from_ns, tier.to_ns) =
@@ -106,14 +148,23 @@ Account SlowCalls::account(std::span<const CopyWork> calls) {
   const PartTimes times = chains_.meanTimes(calls);
   const DecisionTally tally = decisions_.tally(calls);
   const PartTime whole = sumOf(times);
-  return {whole, partsOf(times, whole), tellingOutcomes(tally), tally.calls > 0};
+  Account account{whole, {}, tellingOutcomes(tally)};
+  account.parts = partsOf(times, account);
+  account.was_preempted = whole.preempted_ns - typical_time_.preempted_ns >
+                          kLeastPartOfWork * std::abs(whole.ns() - typical_time_.ns());
+  account.has_decisions = tally.calls > 0;
+  account.is_diffuse = isDiffuse(account, typical_time_);
+  return account;
 }
 
 // From the innermost callees outwards. One that has too little of the extra time to be listed
 // hands its time to its caller, so many small callees show as the function that calls them.
-std::vector<CallPart> SlowCalls::partsOf(const PartTimes& times, const PartTime& whole) {
-  const double least_ns = std::max(kLeastPartOfWork * (workNs(whole) - workNs(typical_time_)),
-                                   kLeastPartOfAll * (whole.ns() - typical_time_.ns()));
+std::vector<CallPart> SlowCalls::partsOf(const PartTimes& times, const Account& account) {
+  const PartTime& whole = account.time;
+  const double of_all = account.outcomes.empty() ? kLeastPartOfAll : 0;
+  const double least_ns =
+      std::max(kLeastPartOfWork * (workNs(whole) - workNs(typical_time_)),
+               std::min(of_all * (whole.ns() - typical_time_.ns()), kLongestInterruptNs / 2));
   std::map<ChainId, CallPart> left;
   for (const auto& [chain, time] : times) left[chain].time = time;
   for (const auto& [chain, time] : typical_times_) left[chain].typical_ns = workNs(time);
@@ -124,18 +175,21 @@ std::vector<CallPart> SlowCalls::partsOf(const PartTimes& times, const PartTime&
     left.erase(chain);
     if (workNs(part.time) - part.typical_ns <= std::max(least_ns, 0.0)) {
       if (chain == 0) break;
-      left[chains_.callerOf(chain)].time += part.time;
-      left[chains_.callerOf(chain)].typical_ns += part.typical_ns;
+      CallPart& caller = left[chains_.callerOf(chain)];
+      caller.time += part.time;
+      caller.typical_ns += part.typical_ns;
+      caller.has_callees = true;
       continue;
     }
     part.chain = chains_.functionsOf(chain);
     part.time.preempted_ns = 0;
+    part.has_callees |= !chains_.areAllAlwaysClocked();
     for (ChainId at = chain; !chains_.isAlwaysClocked(at);) {
       at = chains_.callerOf(at);
       part.typical_is_bound = true;
       if (typical_times_.contains(at)) part.typical_ns += workNs(typical_times_.at(at));
     }
-    if (part.time.waiting_ns > part.time.running_ns) part.lock = lockAt(chain);
+    if (part.waits()) part.lock = lockAt(chain);
     parts.push_back(std::move(part));
   }
   std::ranges::stable_sort(parts, {}, [](const CallPart& part) { return -part.time.ns(); });
@@ -151,7 +205,7 @@ std::optional<LockCause> SlowCalls::lockAt(ChainId chain) {
       if (!chains_.isBeneath(stack) || chains_.of(stack) != chain) continue;
       const FunctionId releaser =
           wait.has_releaser_frame()
-              ? usersFunctionAt(profile, profile.stack_of_frame[wait.releaser_frame()])
+              ? holderAt(profile, profile.stack_of_frame[wait.releaser_frame()])
               : kNone;
       addTo(ns_by_cause[{wait.lock().symbol(), releaser}], wait.ns());
     }
@@ -175,7 +229,9 @@ std::vector<OutcomeRates> SlowCalls::tellingOutcomes(const DecisionTally& tally)
   std::vector<OutcomeRates> causes;
   std::optional<OutcomeRates> loop;
   for (const auto& [id, times] : tally.outcomes) {
-    if (tally.perCall(id) < std::max(kLeastRate, all_decisions_.perCall(id))) continue;
+    const bool is_gathered_here = times > 2 && times >= all_decisions_.timesOf(id) / 4;
+    if (tally.perCall(id) < std::max(is_gathered_here ? 0 : kLeastRate, all_decisions_.perCall(id)))
+      continue;
     const OutcomeRates rates = ratesOf(id, tally);
     const DecisionId decision = model_.decisions.outcome(id).decision;
     const double here = shareOf(tally, id, decision);

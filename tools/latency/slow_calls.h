@@ -23,7 +23,10 @@ struct CallPart {
   PartTime time;
   double typical_ns = 0;
   bool typical_is_bound = false;  // It was not always clocked, so `typical_ns` is the most it was.
+  bool has_callees = false;       // It has, or may have, the time of callees that are not listed.
   std::optional<LockCause> lock = std::nullopt;
+
+  bool waits() const { return time.waiting_ns > time.running_ns; }
 };
 
 // How often an outcome came about in a call, on average.
@@ -40,7 +43,11 @@ struct Account {
   PartTime time;
   std::vector<CallPart> parts;         // Those that explain why it took longer, most first.
   std::vector<OutcomeRates> outcomes;  // Those that set it apart, the most telling first.
+  bool was_preempted = false;          // For enough of the extra time to tell of.
   bool has_decisions = false;          // Its paths were counted.
+
+  // It took a little longer on the CPU, and nothing stands out: as when an interrupt falls in it.
+  bool is_diffuse = false;
 };
 
 struct Tier {
@@ -60,14 +67,14 @@ class SlowCalls {
 
   bool hasDecisions() const { return all_decisions_.calls > 0; }
   const PartTime& typicalTime() const { return typical_time_; }
-  const std::vector<Tier>& tiers() const { return tiers_; }  // See tiers.h.
+  const std::vector<Tier>& tiers() const { return tiers_; }  // See tiers.h. Like ones are joined.
 
   Account explain(const SlowCall& call);
   std::vector<OutcomeRates> allOutcomesOf(const SlowCall& call) const;
 
  private:
   Account account(std::span<const CopyWork> calls);
-  std::vector<CallPart> partsOf(const PartTimes& times, const PartTime& whole);
+  std::vector<CallPart> partsOf(const PartTimes& times, const Account& account);
   std::optional<LockCause> lockAt(ChainId chain);
   std::vector<OutcomeRates> tellingOutcomes(const DecisionTally& tally) const;
   OutcomeRates ratesOf(OutcomeId id, const DecisionTally& tally) const;

@@ -7,13 +7,15 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include "tools/base/first.h"
 #include "tools/base/text.h"
 
 namespace pathprof {
 namespace {
 
-constexpr size_t kMostCallees = 4;
-constexpr double kLeastPreemption = 0.1;  // Of the extra time.
+constexpr size_t kMostCallsOnTheWay = 2;
+constexpr size_t kMostPartsOfACall = 3;
+constexpr double kLeastShareOffCpu = 0.01;
 
 // "4,096 times", "once" or "0.25 times".
 std::string timesText(double times) {
@@ -24,18 +26,19 @@ std::string timesText(double times) {
          " times";
 }
 
-std::string typicalText(double ns, bool is_bound) {
-  if (ns < 0.5) return "none of a typical one";
-  return absl::StrCat(is_bound ? "at most " : "", formatDuration(ns), " of a typical one");
-}
-
 std::string timeText(const PartTime& time) {
   return (time.sampled_ns > 0.05 * time.ns() ? "~" : "") + formatDuration(time.ns());
 }
 
 const char* slowOne(bool is_one_call) { return is_one_call ? "that call" : "a slow call"; }
 
-bool waits(const CallPart& part) { return part.time.waiting_ns > part.time.running_ns; }
+std::string contrast(const std::string& slow, bool is_one_call, double typical_ns,
+                     bool is_bound = false) {
+  return absl::StrCat(
+      slow, " of ", slowOne(is_one_call), ", ",
+      typical_ns < 0.5 ? "none" : (is_bound ? "at most " : "") + formatDuration(typical_ns),
+      " of a typical one");
+}
 
 }  // namespace
 
@@ -46,9 +49,10 @@ std::string SlowWords::introduce(const SlowCalls& slow, const Tier& tier) const 
   const std::string which = is_first ? "the slowest " : "the next ";
   if (tier.calls == 1)
     return absl::StrCat(which, "call took ", formatDuration(tier.mean.time.ns()));
-  return absl::StrCat(which, formatPercent(fraction(tier.calls, slow.calls())), " (",
-                      counted(tier.calls, "call"), ") took ", from,
-                      is_first ? " or more" : " to " + to);
+  const double share = fraction(tier.calls, slow.calls());
+  const std::string calls = counted(tier.calls, "call");
+  return absl::StrCat(which, share < 0.001 ? calls : formatPercent(share) + " (" + calls + ")",
+                      " took ", from, is_first ? " or more" : " to " + to);
 }
 
 std::string SlowWords::chain(const std::vector<FunctionId>& functions, size_t most_names) {
@@ -64,23 +68,31 @@ std::string SlowWords::chain(const std::vector<FunctionId>& functions, size_t mo
 }
 
 std::string SlowWords::subjectOf(const CallPart& part) {
-  const std::string where = part.chain.empty() ? "its own code" : chain(part.chain, kMostCallees);
-  return waits(part) ? "waiting in " + where : where;
+  const char* own = part.has_callees ? "its own code and lesser callees" : "its own code";
+  return (part.waits() ? "waiting in " : "") +
+         (part.chain.empty() ? own : name_of_(part.chain.back()));
 }
 
 Difference SlowWords::describePart(const CallPart& part, bool is_one_call) {
   using enum Difference::Kind;
-  Difference line{part.chain.empty() ? kOwnCode : kCallee, subjectOf(part),
-                  absl::StrCat(timeText(part.time), " of ", slowOne(is_one_call), ", ",
-                               typicalText(part.typical_ns, part.typical_is_bound))};
-  if (waits(part)) line.kind = kWaiting;
-  if (!waits(part) && part.time.waiting_ns > 0.1 * part.time.ns()) {
-    line.remark = "it was waiting for " + formatDuration(part.time.waiting_ns) + " of the first";
+  Difference line{
+      part.chain.empty() ? kOwnCode : kCallee, subjectOf(part),
+      contrast(timeText(part.time), is_one_call, part.typical_ns, part.typical_is_bound)};
+  if (part.waits()) line.kind = kWaiting;
+  if (part.chain.size() > 1) {
+    line.remarks.push_back("through " +
+                           chain({part.chain.begin(), part.chain.end() - 1}, kMostCallsOnTheWay));
+  }
+  if (!part.waits() && part.time.waiting_ns > 0.1 * part.time.ns()) {
+    line.remarks.push_back(absl::StrCat("in ", slowOne(is_one_call), ", ",
+                                        formatDuration(part.time.waiting_ns),
+                                        " of that is waiting"));
   }
   if (part.lock && (!part.lock->lock.empty() || part.lock->releaser != kNone)) {
-    line.remark = absl::StrCat(
-        "the most waiting there was for ", part.lock->lock.empty() ? "a lock" : part.lock->lock,
-        part.lock->releaser != kNone ? ", held by " + name_of_(part.lock->releaser) : "");
+    line.remarks.push_back(absl::StrCat(
+        "most of the waiting there was for ", part.lock->lock.empty() ? "a lock" : part.lock->lock,
+        part.lock->releaser != kNone ? ", until " + name_of_(part.lock->releaser) + " released it"
+                                     : ""));
   }
   return line;
 }
@@ -106,23 +118,27 @@ Difference SlowWords::describeOutcome(const OutcomeRates& rates, bool is_one_cal
 std::vector<Difference> SlowWords::differences(const SlowCalls& slow, const Tier& tier) {
   const bool is_one_call = tier.calls == 1;
   const Account& mean = tier.mean;
+  const PartTime& typical = slow.typicalTime();
+  if (mean.is_diffuse) {
+    return {{Difference::Kind::kOwnCode,
+             "on the CPU",
+             contrast(formatDuration(mean.time.running_ns), is_one_call, typical.running_ns),
+             "",
+             {"no callee or decision stands out; an interrupt or cold caches can add this much"}}};
+  }
   std::vector<Difference> lines;
   lines.reserve(mean.outcomes.size() + mean.parts.size() + 1);
   for (const OutcomeRates& rates : mean.outcomes)
     lines.push_back(describeOutcome(rates, is_one_call));
   for (const CallPart& part : mean.parts) lines.push_back(describePart(part, is_one_call));
 
-  const PartTime& typical = slow.typicalTime();
   const double preempted_ns = mean.time.preempted_ns;
-  if (preempted_ns - typical.preempted_ns >
-      kLeastPreemption * std::abs(mean.time.ns() - typical.ns())) {
+  if (mean.was_preempted) {
     const auto shorter = std::ranges::count_if(
         mean.parts, [&](const CallPart& part) { return part.time.ns() < preempted_ns; });
     lines.insert(lines.end() - shorter,
-                 {Difference::Kind::kPreemption, "preempted",
-                  absl::StrCat(formatDuration(preempted_ns), " of ", slowOne(is_one_call), ", ",
-                               typicalText(typical.preempted_ns, false)),
-                  "", "the thread was ready to run, and had no CPU"});
+                 {Difference::Kind::kPreemption, "preempted, though ready to run",
+                  contrast(formatDuration(preempted_ns), is_one_call, typical.preempted_ns)});
   }
   return lines;
 }
@@ -135,11 +151,12 @@ std::string SlowWords::describe(const OutcomeRates& rates) {
 std::string SlowWords::describeTimes(const Account& account) {
   const PartTime& time = account.time;
   std::string text = "on CPU " + formatDuration(time.running_ns);
-  if (time.waiting_ns > 0) text += ", waiting " + formatDuration(time.waiting_ns);
-  if (time.preempted_ns > 0) text += ", preempted " + formatDuration(time.preempted_ns);
-  for (const CallPart& part : account.parts) {
+  const double least_ns = kLeastShareOffCpu * time.ns();
+  if (time.waiting_ns > least_ns) text += ", waiting " + formatDuration(time.waiting_ns);
+  if (time.preempted_ns > least_ns) text += ", preempted " + formatDuration(time.preempted_ns);
+  for (const CallPart& part : firstOf(account.parts, kMostPartsOfACall)) {
     absl::StrAppend(&text, &part == account.parts.data() ? "; " : ", ", timeText(part.time), " ",
-                    waits(part) ? "" : "in ", subjectOf(part));
+                    part.waits() ? "" : "in ", subjectOf(part));
   }
   return text;
 }

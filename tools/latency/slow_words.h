@@ -18,7 +18,7 @@ struct Difference {
   std::string subject;
   std::string text;
   std::string place = {};
-  std::string remark = {};  // For a line of its own.
+  std::vector<std::string> remarks = {};  // Each for a line of its own.
 };
 
 class SlowWords {
@@ -37,7 +37,7 @@ class SlowWords {
   // "r.flags & 1: yes", or "i < n: yes 4,096 times".
   std::string describe(const OutcomeRates& rates);
 
-  // "on CPU 2.1 ms, waiting 4.0 ms: waiting in read 4.0 ms, checksum 2.0 ms".
+  // "on CPU 2.1 ms, waiting 4.0 ms; 4.0 ms waiting in read, 2.0 ms in checksum".
   std::string describeTimes(const Account& account);
 
   // "serve > reply > checksum", without the middle of a long one.

@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t kDefaultSlowFunctions = 5;
 constexpr size_t kDefaultSlowCalls = 3;
-constexpr size_t kMostCallers = 6;
+constexpr size_t kMostCallers = 4;
 
 void printDifference(Report& report, const Difference& difference) {
   using enum Difference::Kind;
@@ -32,13 +32,18 @@ void printDifference(Report& report, const Difference& difference) {
                report.marked(difference.text),
                "  ",
                {difference.place, Style::kFaint}});
-  if (!difference.remark.empty()) report.paragraph(difference.remark, Style::kFaint, 8);
+  for (const std::string& remark : difference.remarks) report.paragraph(remark, Style::kFaint, 8);
 }
 
-// One process's calls are placed as --from and --to place them.
-std::string describeStart(const Summary& summary, const SlowCall& call) {
-  if (summary.processes <= 1) {
-    return absl::StrFormat("%.6f s", excess(call.start_unix_ns, summary.start_unix_ns) / 1e9);
+// In seconds as --from and --to count them, unless untraced processes have no one start.
+std::string describeStart(const Profile& profile, const SlowCall& call) {
+  const std::vector<proto::Trace>& traces = profile.recording->traces;
+  const uint64_t origin_ns =
+      traces.empty() ? profile.summary.start_unix_ns
+                     : std::ranges::min_element(traces, {}, &proto::Trace::process_start_unix_ns)
+                           ->process_start_unix_ns();
+  if (call.start_unix_ns >= origin_ns && (!traces.empty() || profile.summary.processes <= 1)) {
+    return absl::StrFormat("%.6f s", (call.start_unix_ns - origin_ns) / 1e9);
   }
   return absl::FormatTime("%Y-%m-%d %H:%M:%E6S UTC",
                           absl::FromUnixMicros(call.start_unix_ns / 1000), absl::UTCTimeZone());
@@ -50,7 +55,7 @@ void printCall(Report& report, const SlowCall& call, const Account& account, Slo
       words.chain(callersOf(profile, call, report.options().show_system), kMostCallers);
   report.line({"      ",
                {formatDuration(call.ns), Style::kBold},
-               absl::StrCat(" at ", describeStart(profile.summary, call), " in ",
+               absl::StrCat(" at ", describeStart(profile, call), " in ",
                             call.thread_name.empty() ? "thread" : call.thread_name, " ", call.tid),
                callers.empty() ? "" : ", from ",
                {callers, Style::kName}});
