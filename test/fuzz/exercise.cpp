@@ -17,6 +17,7 @@
 #include "tools/report/listing/listings.h"
 #include "tools/report/text/diff_text.h"
 #include "tools/report/text/views.h"
+#include "tools/timeline/span_profile.h"
 
 namespace pathprof {
 namespace {
@@ -60,6 +61,7 @@ void exerciseViews(const Profile& profile, size_t choice) {
   }
   for (const bool overview : {true, false}) {
     options.flat = options.threads = options.latency = options.slowest = !overview;
+    options.locks = !overview;
     options.tree = options.bottom_up = options.callgraph = !overview && summary.has_times;
     options.paths = !overview && summary.has_paths;
     options.edges = options.loops = options.branches = !overview && summary.has_graphs;
@@ -108,7 +110,8 @@ bool exerciseTools(std::string_view input) {
   absl::StatusOr<Recording> recording = loadRecording(inputs, options);
   if (!recording.ok()) return false;
 
-  const Profile profile = buildProfile(*std::move(recording));
+  Profile profile = buildProfile(*std::move(recording));
+  if (choice % 5 == 1) limitToSpan(profile, {Moment{choice % 1'000'000}, {}}).IgnoreError();
   exerciseViews(profile, choice >> 8);
   exerciseExports(profile);
   if (absl::StatusOr<BuildPair> builds = loadLastTwoBuilds(inputs[0], false); builds.ok()) {

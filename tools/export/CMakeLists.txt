@@ -1,4 +1,4 @@
-pathprof_tools_folder(tools-export USES tools-pgo)
+pathprof_tools_folder(tools-export USES tools-timeline tools-pgo)
 target_link_libraries(tools-export PRIVATE nlohmann_json::nlohmann_json)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -13,6 +13,8 @@
 #include "tools/export/pprof.h"
 #include "tools/export/profdata.h"
 #include "tools/export/speedscope.h"
+#include "tools/export/trace_events.h"
+#include "tools/timeline/timeline.h"
 
 namespace pathprof {
 namespace {
@@ -24,6 +26,7 @@ constexpr std::array kFormats = {
     Format{"pprof", "For pprof and continuous profilers", exportPprof, kTimes, true},
     Format{"callgrind", "For KCachegrind and callgrind_annotate", exportCallgrind, kTimes},
     Format{"speedscope", "For speedscope", exportSpeedscope, kTimes},
+    Format{"trace", "The timeline, for Perfetto and speedscope", exportTraceEvents, kTrace},
     Format{"lcov", "Line, function and branch coverage", exportLcov, kGraphs},
     Format{"dot", "The call graph or a function's graph, for Graphviz", exportDot},
     Format{"profdata", "Counts for clang's -fprofile-use", exportProfdata, kGraphs, true},
@@ -50,6 +53,9 @@ absl::StatusOr<Exported> exportProfile(const Format& format, const Profile& prof
   }
   if (format.needs == kGraphs && !summary.has_graphs) {
     return refuse(format, summary, "block counts", "all, paths or edges");
+  }
+  if (format.needs == kTrace) {
+    if (absl::Status status = requireTrace(profile, "--format=trace"); !status.ok()) return status;
   }
   return format.write(profile, options);
 }

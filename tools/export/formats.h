@@ -9,7 +9,7 @@
 namespace pathprof {
 
 struct Format {
-  enum class Needs : uint8_t { kNothing, kTimes, kGraphs };
+  enum class Needs : uint8_t { kNothing, kTimes, kGraphs, kTrace };
 
   std::string_view name;
   std::string_view summary;  // One line of --help.

@@ -54,6 +54,7 @@ std::string describeMisses(const proto::ClockGlob& glob) {
 }  // namespace
 
 std::vector<FunctionLatency> latenciesOf(const Profile& profile) {
+  if (profile.span) return {};  // A histogram does not say when its calls were made.
   std::map<FunctionId, FunctionLatency> by_function;
   for (const RecordedLatency& copy : profile.recording->latencies) {
     FunctionLatency& latency = by_function[chosenFunction(profile, copy)];

@@ -203,6 +203,14 @@ struct ShapeStep {
   bool leavesOut() const { return kind < Kind::kFold; }
 };
 
+// The part of the trace that --from and --to chose, on the timeline's axis.
+struct ChosenSpan {
+  uint64_t begin_ns = 0;
+  uint64_t end_ns = 0;
+  uint64_t elapsed_ns = 0;  // As in Summary, as are the notes.
+  std::vector<Note> notes;
+};
+
 struct Profile {
   Summary summary;
   std::vector<SourceFile> files;
@@ -219,6 +227,7 @@ struct Profile {
   std::shared_ptr<const Recording> recording;  // Owns the units' descriptions.
   bool raw_times = false;                      // The probes' cost is left in each function's time.
   bool is_partial = false;                     // Some time was left out.
+  std::optional<ChosenSpan> span;
   std::vector<ShapeStep> shape;
 
   // The time of paths and lines comes from the frames in which their code really ran. So where

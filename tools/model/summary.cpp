@@ -175,6 +175,11 @@ Summary summarize(const Profile& profile) {
   describeTimes(profile, summary);
   describeOverhead(profile, summary);
   summary.notes = notesOn(profile, summary);
+  if (profile.span) {
+    summary.elapsed_ns = profile.span->elapsed_ns;
+    summary.notes.insert(summary.notes.begin(), profile.span->notes.begin(),
+                         profile.span->notes.end());
+  }
   return summary;
 }
 

@@ -13,10 +13,12 @@
 #include "tools/cli/output_file.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/shape_flags.h"
+#include "tools/cli/span_flags.h"
 #include "tools/export/formats.h"
 #include "tools/export/response_file.h"
 #include "tools/load/load.h"
 #include "tools/load/weighted_input.h"
+#include "tools/timeline/span_profile.h"
 
 namespace pathprof {
 namespace {
@@ -30,6 +32,7 @@ struct Request {
   std::vector<Input> inputs;
   ReadOptions read;
   ProfileOptions profile;
+  SpanRequest span;
   ShapeRequest shaping;
   ExportOptions options;
   std::string flags_file;
@@ -123,10 +126,26 @@ void addFlags(CLI::App& app, Request& request) {
       "--cpu", [&request] { request.options.clock = Clock::kCpu; },
       "Give CPU time and not wall time, in a format that holds one of them");
   addRawTimesFlag(app, request.profile.raw_times);
+  addSpanFlags(app, request.span);
   addShapeFlags(app, request.shaping, "The default is show");
   addPgoFlags(app, request);
   addDotFlags(app, request.options);
   addReadFlags(app, request.read);
+}
+
+std::string misuseOfShaping(const Request& request) {
+  const ShapeRequest& shaping = request.shaping;
+  const Shape& shape = shaping.shape;
+  const bool changes_stacks = !shape.focus.empty() || !shape.ignore.empty() ||
+                              !shape.hide.empty() || shape.group_by || shaping.fold == true;
+  if (request.format->needs == Format::Needs::kTrace && changes_stacks) {
+    return "A trace has every call. Only --from, --to, --thread and --skip-thread limit it.";
+  }
+  if (request.format->needs != Format::Needs::kGraphs && request.options.function.empty())
+    return "";
+  if (request.span.given()) return "This export has counts, which --from and --to cannot divide.";
+  if (!changes_stacks && shaping.flagOfStacks().empty()) return "";
+  return "This export has counts and no stacks, so it cannot be shaped.";
 }
 
 // What is wrong with the flags taken together, or nothing.
@@ -142,13 +161,7 @@ std::string misuse(const Request& request) {
       (!request.options.function.empty() || request.options.top != ExportOptions().top)) {
     return "--function and --top need --format=dot.";
   }
-  const ShapeRequest& shaping = request.shaping;
-  const bool is_shaped =
-      !shaping.flagOfStacks().empty() || shaping.shape.group_by || shaping.fold == true;
-  if (is_shaped &&
-      (request.format->needs == Format::Needs::kGraphs || !request.options.function.empty())) {
-    return "This export has counts and no stacks, so it cannot be shaped.";
-  }
+  if (std::string problem = misuseOfShaping(request); !problem.empty()) return problem;
   for (const std::string& path : {output, request.flags_file}) {
     if (std::string problem = overwriteProblem(path, request.inputs); !problem.empty())
       return problem;
@@ -174,6 +187,10 @@ absl::StatusOr<Exported> convert(const Request& request, Strings& notices) {
 
   progress.say("converting");
   Profile profile = buildProfile(*std::move(recording), request.profile);
+  if (absl::Status status = limitToSpan(profile, request.span); !status.ok()) return status;
+  if (profile.span) {
+    for (const Note& note : profile.span->notes) notices.push_back(note.text);
+  }
   const absl::Status shaped = shapeProfiles({{&profile}}, request.shaping.forPrograms(), notices);
   if (!shaped.ok()) return shaped;
   std::ranges::copy(describeShape(profile), std::back_inserter(notices));

@@ -23,6 +23,8 @@
 #include "tools/report/json/profile_json.h"
 #include "tools/report/listing/listings.h"
 #include "tools/report/text/views.h"
+#include "tools/timeline/locks.h"
+#include "tools/timeline/span_profile.h"
 
 namespace pathprof {
 namespace {
@@ -63,6 +65,7 @@ absl::StatusOr<Profile> loadProfile(const ShowRequest& request, Progress& progre
   addNotices(recording->notices, warnings);
   progress.say("working out the figures");
   Profile profile = buildProfile(*std::move(recording), {.raw_times = request.raw_times});
+  if (absl::Status status = limitToSpan(profile, request.span); !status.ok()) return status;
   const Shape shape = request.json ? request.shaping.forPrograms() : request.shaping.forPeople();
   if (absl::Status status = shapeProfiles({{&profile}}, shape, warnings); !status.ok())
     return status;
@@ -88,6 +91,8 @@ absl::Status checkViews(const ShowRequest& request, const Profile& profile) {
       {view.edges && !summary.has_graphs, "--edges", edges},
       {view.lines && !summary.has_lines, "--lines", lines},
       {view.annotate && !summary.has_lines, "--annotate", lines},
+      {view.locks && !watchedLocks(profile), "--locks",
+       "record of waits for locks. Run the program with PATHPROF_TRACE=1"},
       {lacks_latencies, view.latency ? "--latency" : "--slowest", explainNoLatencies(profile)}};
   for (const auto& [unmet, flag, what] : needs) {
     if (unmet)

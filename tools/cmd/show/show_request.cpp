@@ -10,6 +10,7 @@
 #include "tools/cli/diagnostics.h"
 #include "tools/cli/flags.h"
 #include "tools/cli/output_file.h"
+#include "tools/cli/span_flags.h"
 #include "tools/shape/patterns.h"
 
 namespace pathprof {
@@ -52,7 +53,8 @@ std::vector<CLI::Option*> addViews(CLI::App& app, ViewOptions& view) {
       app.add_flag("--latency", view.latency,
                    "Percentiles and histograms of the calls that PATHPROF_CLOCK chose"),
       app.add_flag("--slowest", view.slowest,
-                   "The slowest of those calls, and what sets them apart")};
+                   "The slowest of those calls, and what sets them apart"),
+      app.add_flag("--locks", view.locks, "The locks that threads waited for, and who held them")};
 }
 
 void addSort(CLI::App& app, ViewOptions& view) {
@@ -136,6 +138,7 @@ std::optional<int> parseShowArguments(int argc, char** argv, ShowRequest& reques
   app.add_option("FILE", files, "Profiles, which are summed; - is standard input (default.profpb)");
   const std::vector<CLI::Option*> views = addViews(app, request.view);
   addFilters(app, request);
+  addSpanFlags(app, request.span);
   addShapeFlags(app, request.shaping, "The default is fold, but for --json");
   addOutputs(app, request, views);
   addReadFlags(app, request.read);
@@ -152,6 +155,13 @@ std::optional<int> parseShowArguments(int argc, char** argv, ShowRequest& reques
   if (!problem.empty()) return usageError(kShowCommand, problem);
   if (request.file && !request.view.annotate && !request.view.lines && !request.view.flat) {
     return usageError(kShowCommand, "--file needs --annotate, --lines or --flat");
+  }
+  for (const char* flag : {"--paths", "--loops", "--branches", "--edges", "--lines", "--annotate",
+                           "--latency", "--slowest", "--runs", "--dumps", "--packets"}) {
+    if (!request.span.given() || app.count(flag) == 0) continue;
+    return usageError(kShowCommand, std::string(flag) +
+                                        " has figures that --from and --to cannot divide. "
+                                        "--dump chooses a part of a run with its counts");
   }
   request.view.show_system = request.shaping.showsSystem();
   if (request.view.top == 0) request.view.top = kNoLimit;

@@ -9,6 +9,7 @@
 #include "tools/cli/shape_flags.h"
 #include "tools/load/load.h"
 #include "tools/report/selection/view_options.h"
+#include "tools/timeline/time_span.h"
 
 namespace pathprof {
 
@@ -17,6 +18,7 @@ inline constexpr char kShowCommand[] = "pathprof-show";
 struct ShowRequest {
   std::vector<Input> inputs;
   ReadOptions read;
+  SpanRequest span;
   ViewOptions view;
   ShapeRequest shaping;
   std::optional<std::string> function;  // A valid pattern.

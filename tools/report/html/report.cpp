@@ -11,6 +11,7 @@
 #include "tools/paths/branches.h"
 #include "tools/report/html/json_figures.h"
 #include "tools/report/html/report_parts.h"
+#include "tools/report/html/timeline_parts.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
@@ -127,6 +128,7 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
   addChoiceParts(model, page);
   index["threads"] = addTreeParts(profile, page);
   index["threadsLeftOut"] = profile.threads.size() - index["threads"].size();
+  index["timeline"] = addTimelinePart(profile, options.show_system, page);
   index["files"] = files.get();
   page.addPartsOf(sources);
   page.addPart("index", index);

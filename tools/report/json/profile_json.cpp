@@ -8,6 +8,7 @@
 #include "tools/model/call_graph.h"
 #include "tools/model/flow_graph.h"
 #include "tools/report/json/latency_json.h"
+#include "tools/report/json/locks_json.h"
 #include "tools/report/json/paths_json.h"
 #include "tools/report/selection/line_ranking.h"
 #include "tools/shape/shape.h"
@@ -57,6 +58,7 @@ class JsonReport {
       json_.objects("threads", profile_.threads,
                     [&](const ThreadProfile& thread) { writeThread(thread); });
       latencies_.writeGlobs();
+      if (options_.locks) writeLocks(json_, profile_, options_);
       if (options_.tree) writeTree("tree", profile_.tree);
       if (options_.bottom_up) writeBottomUp();
       if (options_.callgraph) writeArcs();
@@ -98,6 +100,12 @@ class JsonReport {
     json_.field("processes", summary.processes);
     json_.field("threads", summary.threads);
     json_.field("start_unix_ns", summary.start_unix_ns);
+    if (profile_.span) {
+      json_.object("span", [&] {
+        json_.field("from_ns", profile_.span->begin_ns);
+        json_.field("to_ns", profile_.span->end_ns);
+      });
+    }
     json_.field("elapsed_ns", summary.elapsed_ns);
     json_.fieldOrNull("wall_ns", summary.has_times, summary.wall_ns);
     json_.fieldOrNull("cpu_ns", summary.has_times || summary.cpu_ns > 0, summary.cpu_ns);
@@ -105,9 +113,9 @@ class JsonReport {
     json_.fieldOrNull("sampled_ns", summary.has_times, summary.sampled_ns);
     json_.fieldOrNull("samples", summary.has_times, summary.samples);
     json_.fieldOrNull("tick_ns", summary.tick_ns > 0, summary.tick_ns);
-    json_.field("estimated_overhead_ns", summary.overhead_ns);
+    json_.fieldOrNull("estimated_overhead_ns", !profile_.span, summary.overhead_ns);
     json_.field("corrected", summary.corrected);
-    json_.field("calls", summary.calls);
+    json_.fieldOrNull("calls", !profile_.span, summary.calls);
     json_.fieldOrNull("distinct_paths", summary.has_paths, summary.paths_run);
     json_.fieldOrNull("unfinished_paths", summary.has_graphs, summary.unfinished_paths);
   }

@@ -1,1 +1,1 @@
-pathprof_tools_folder(tools-report-selection USES tools-latency)
+pathprof_tools_folder(tools-report-selection USES tools-latency tools-timeline)

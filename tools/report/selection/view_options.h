@@ -34,6 +34,7 @@ struct ViewOptions {
   bool annotate = false;
   bool latency = false;
   bool slowest = false;
+  bool locks = false;
 
   std::optional<SortKey> sort;  // Each view has its own default, as it has for `top`.
   Clock clock = Clock::kWall;
@@ -50,7 +51,7 @@ struct ViewOptions {
 
   bool isOverview() const {
     return !(flat || tree || bottom_up || callgraph || threads || paths || loops || branches ||
-             edges || lines || annotate || latency || slowest);
+             edges || lines || annotate || latency || slowest || locks);
   }
 
   // The overview has work and waiting apart, unless it is asked for one ranking.

@@ -71,6 +71,7 @@ void printReport(Report& report) {
       {options.isOverview(), printOverview},
       {options.latency, printLatency},
       {options.slowest, printSlowest},
+      {options.locks, printLocks},
       {options.threads, printThreads},
       {options.flat, printFlat},
       {options.tree && !options.bottom_up, printTree},
@@ -95,7 +96,7 @@ void printReport(Report& report) {
           summary.has_paths ? " --paths" : "", summary.has_graphs ? " --loops --branches" : "",
           summary.has_lines ? " --lines --annotate" : "",
           report.profile().recording->latencies.empty() ? "" : " --latency --slowest",
-          " --html=FILE"),
+          report.profile().recording->lock_waits.empty() ? "" : " --locks", " --html=FILE"),
       Style::kFaint);
 }
 

@@ -6,6 +6,7 @@
 #include "tools/base/text.h"
 #include "tools/report/text/views.h"
 #include "tools/shape/shape.h"
+#include "tools/timeline/time_span.h"
 
 namespace pathprof {
 namespace {
@@ -54,12 +55,15 @@ void printTotals(Report& report) {
     addFigure(text, "elapsed", formatDuration(summary.elapsed_ns));
     if (summary.cpu_ns > 0) addFigure(text, "CPU", formatDuration(summary.cpu_ns));
   }
-  addFigure(text, "estimated overhead", formatDuration(summary.overhead_ns),
-            summary.has_times ? of_wall(summary.overhead_ns) : "");
+  const bool has_counts = !report.profile().span;
+  if (has_counts) {
+    addFigure(text, "estimated overhead", formatDuration(summary.overhead_ns),
+              summary.has_times ? of_wall(summary.overhead_ns) : "");
+  }
   printFigures(report, text);
   if (summary.has_times && summary.threads > 1)
     addFigure(text, "elapsed", formatDuration(summary.elapsed_ns));
-  addFigure(text, "calls", withCommas(summary.calls));
+  addFigure(text, has_counts ? "calls" : "traced calls", withCommas(summary.calls));
   if (summary.has_paths) addFigure(text, "distinct paths", withCommas(summary.paths_run));
   if (summary.sampled_ns > 0) addFigure(text, "samples", withCommas(summary.samples));
   printFigures(report, text);
@@ -74,6 +78,11 @@ void printSummary(Report& report) {
   if (summary.runs > 1) {
     report.paragraph(absl::StrCat("Every figure is the sum of ", counted(summary.runs, "run"),
                                   ", and the command is the last one's. --runs lists them."),
+                     Style::kWarm);
+  }
+  if (const std::optional<ChosenSpan>& span = report.profile().span) {
+    report.paragraph(absl::StrCat("Only the time from ",
+                                  describeSpan({span->begin_ns, span->end_ns}), " is shown."),
                      Style::kWarm);
   }
   for (const std::string& step : describeShape(report.profile())) {

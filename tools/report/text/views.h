@@ -15,6 +15,7 @@ void printFlat(Report& report);
 void printTree(Report& report);
 void printBottomUp(Report& report);
 void printCallGraph(Report& report);
+void printLocks(Report& report);
 void printThreads(Report& report);
 void printPaths(Report& report);
 void printLoops(Report& report);

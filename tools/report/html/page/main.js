@@ -21,6 +21,7 @@ import { loopsView } from "./views/loops.js";
 import { overviewView } from "./views/overview.js";
 import { pathsView } from "./views/paths.js";
 import { sourceView } from "./views/source.js";
+import { timelineView } from "./views/timeline.js";
 
 function reportViews(index) {
   return [
@@ -31,6 +32,7 @@ function reportViews(index) {
     { id: "source", title: "Source", create: sourceView },
     { id: "loops", title: "Loops", create: loopsView },
     { id: "branches", title: "Branches", create: branchesView },
+    ...(index.timeline ? [{ id: "timeline", title: "Timeline", create: timelineView }] : []),
   ];
 }
 

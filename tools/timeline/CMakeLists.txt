@@ -1,0 +1,1 @@
+pathprof_tools_folder(tools-timeline USES tools-shape)
