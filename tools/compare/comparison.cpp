@@ -149,8 +149,7 @@ class Side {
   std::vector<Figure> instructions_;
 };
 
-Figures pairUp(const SideFigures& before, const SideFigures& after, const Comparison& scales,
-               double fewest_runs) {
+Figures pairUp(const SideFigures& before, const SideFigures& after, const Comparison& scales) {
   const auto pair = [&](Figure SideFigures::* member) {
     const Figure& older = before.*member;
     const Figure& newer = after.*member;
@@ -164,8 +163,8 @@ Figures pairUp(const SideFigures& before, const SideFigures& after, const Compar
   const auto times = [&](Figure SideFigures::* member) {
     Change change = pair(member);
     const double greater = std::max(change.before.value_or(0), change.after.value_or(0));
-    change.noise = kErrorsInNoise * change.error +
-                   (kNoiseOfARun * greater + kNoiseOfAStartNs) / std::sqrt(fewest_runs) +
+    change.noise = scales.noise.errors * change.error + scales.noise.share * greater +
+                   scales.noise.floor_ns +
                    std::abs((before.*member).preempted_ns * scales.scale_before -
                             (after.*member).preempted_ns * scales.scale_after);
     return change;
@@ -221,9 +220,11 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
   }
 
   const double runs = std::max<uint64_t>(1, std::min(before.summary.runs, after.summary.runs));
+  comparison.noise = {kErrorsInNoise, kNoiseOfARun / std::sqrt(runs),
+                      kNoiseOfAStartNs / std::sqrt(runs)};
   const Side older(before);
   const Side newer(after);
-  comparison.whole = pairUp(older.whole(), newer.whole(), comparison, runs);
+  comparison.whole = pairUp(older.whole(), newer.whole(), comparison);
   comparison.overhead_ns = {.before = overheadTakenOut(before.summary, comparison.scale_before),
                             .after = overheadTakenOut(after.summary, comparison.scale_after),
                             .exact = false};
@@ -234,7 +235,7 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
     change.before = old_id;
     change.after = new_id;
     identify(new_id != kNone ? after : before, new_id != kNone ? new_id : old_id, change);
-    change.figures = pairUp(older.of(old_id), newer.of(new_id), comparison, runs);
+    change.figures = pairUp(older.of(old_id), newer.of(new_id), comparison);
     comparePaths(*comparison.paths, comparison, change);
   }
   compareLatencies(before, after, comparison);

@@ -85,11 +85,19 @@ struct FunctionChange {
   std::map<OutcomeId, OutcomeId> newer_outcomes;
 };
 
+// A time's noise is these, times its error, times the greater of its sides, and as it is.
+struct NoiseTerms {
+  double errors = 0;
+  double share = 0;
+  double floor_ns = 0;
+};
+
 struct Comparison {
   // What each side's figures were multiplied by: 1 / runs to compare the means of a run, else 1.
   double scale_before = 1;
   double scale_after = 1;
   bool per_run = false;
+  NoiseTerms noise;
 
   Figures whole;                          // Its `self_ns` is its `total_ns`.
   std::vector<FunctionChange> functions;  // Those that ran on either side, by symbol.

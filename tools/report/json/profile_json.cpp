@@ -219,7 +219,8 @@ class JsonReport {
       json_.field("kind", nameIn(kFrameKinds, node.kind));
       writePlace(node.site);
       writeCalls(node.calls);
-      writeTimes(node.self, node.kind != FrameKind::kSmallInlined, node.total, true);
+      writeTimes(node.self, node.kind != FrameKind::kSmallInlined || node.self.wall_ns > 0,
+                 node.total, true);
       json_.fieldOrNull("longest_ns", node.longest.ns() > 0, node.longest.ns());
       json_.field("recursive", node.recursive);
       if (node.through != kNone) json_.field("through", profile_.name(node.through));
@@ -246,7 +247,7 @@ class JsonReport {
       writeId("callee", arc.callee);
       writePlace(arc.site);
       writeCalls(arc.calls);
-      const bool has_self = arc.calls.known() || profile_.functions[arc.callee].isOverhead();
+      const bool has_self = arc.calls.known() || arc.self.wall_ns > 0;
       writeTimes(arc.self, has_self, arc.total, true);
       json_.field("recursive", arc.recursive);
     });
