@@ -47,7 +47,7 @@ test("a change that sampling could explain is grey and marked, in both views", a
   const page = await openReport(t, compare(sampled(4), sampled(6)));
   assert.match(await colour(page, "together"), /\) 0%/);
   await page.locator("g[name=together]").hover();
-  assert.match((await texts(page, ".pointed"))[0], /~\+.*from ~.* to ~.*Sampling alone/);
+  assert.match((await texts(page, ".pointed"))[0], /~\+.*from ~.* to ~.*Two runs of one build/);
   await press(page, "o");
   assert.match((await texts(page, "[aria-selected=true]"))[0], /^together \S+ ~\S+ ms ~\S+ ms ~\+/);
   assert.deepEqual(await texts(page, ".row :is(.slower, .faster)"), []);

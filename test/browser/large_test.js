@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { frames, openReport, press, run, texts, writeProfile } from "./harness.js";
+import { frames, openReport, press, run, texts, visit, writeProfile } from "./harness.js";
 
 const FUNCTIONS = 100_000;
 const DEPTH = 5000;
@@ -46,6 +46,38 @@ test("100,000 functions, in stacks 5,000 deep", async (t) => {
   await press(page, "Home", "PageDown");
   assert.equal(await page.locator(".line[aria-selected=true]").count(), 1);
   await assertSmall();
+});
+
+// Each of 40 threads runs its own function, which calls `leaf`, as do 70 other functions in the first.
+function manyCallers() {
+  const range = (length, item) => Array.from({ length }, (_, i) => item(i)).join("\n");
+  const timed = "module: 1 calls: 1 clocked_calls: 1 clocked_ns: 1000000";
+  const call = (body, at) =>
+    `contexts { body: ${body} ${timed} } contexts { parent: ${at} site: 1 body: 110 ${timed} }`;
+  const thread = (i) => `--- thread
+name: "${"abcdefgh"[i % 8]}${"vwxyz"[i % 5]}" tid: ${i + 1} threads: 1 contexts { kind: ROOT }
+${call(i, 1)} ${i === 0 ? range(70, (k) => call(40 + k, 3 + 2 * k)) : ""}`;
+  return `
+--- module 1
+mode: TIME counters: 2
+${range(111, (i) => `functions { symbol: "${i < 110 ? `f${i}` : "leaf"}" entries: ENTRIES_COUNTED }`)}
+${range(111, (i) => `bodies { slots { function: ${i} } slots { kind: CALL } }`)}
+${range(40, thread)}
+`;
+}
+
+test("beyond 32 threads and 100 callers the rest are counted, and can be chosen", async (t) => {
+  writeProfile("many.profpb", manyCallers());
+  run("pathprof-show", ["--html=many.html", "many.profpb"]);
+  const page = await openReport(t, "many.html");
+  assert.match((await texts(page, ".card")).join(), /and 8 rows with less CPU time/);
+  for (const address of ["functions?f=leaf", "functions?f=leaf&hide=nothing"]) {
+    await visit(page, address);
+    assert.equal(await page.locator(".details tbody tr").count(), 100);
+    assert.match((await texts(page, ".details")).join(), /and 10 more/);
+  }
+  await visit(page, "flame?thread=40");
+  assert.deepEqual(await frames(page), ["all 100%", "f39 100%", "leaf 50%"]);
 });
 
 // Function i runs its one path i + 1 times. The first lies in a file of its own, and the others have

@@ -24,16 +24,19 @@ run("pathprof-show", ["--html=report.html"]);
 
 test("the overview has the totals and the warnings", async (t) => {
   const page = await openReport(t, "report.html");
-  assert.deepEqual((await texts(page, ".figure .value")).slice(0, 3), [
-    "100 ms",
-    "40.0 ms",
-    "60.0 ms",
-  ]);
-  assert.deepEqual((await texts(page, "tbody tr")).slice(0, 2), [
-    "nap 60.0% 60.0 ms 60.0 ms 1",
-    "together 30.0% 30.0 ms 30.0 ms 1,000",
-  ]);
+  const figures = await texts(page, ".figure :is(.label, .value)");
+  assert.match(figures.join(), /^Elapsed,.*,Wall time,100 ms,On the CPU,40.0 ms,Waiting,60.0 ms/);
+  const rows = await texts(page, "tbody tr");
+  assert.deepEqual(rows.slice(0, 2), ["together 75.0% 30.0 ms 1,000", "main 25.0% 10.0 ms 1"]);
+  assert.ok(rows.includes("nap from my café.c:9 in rest 60.0% 60.0 ms 1"), rows.join("\n"));
   assert.match((await texts(page, ".warnings li")).join(), /packet.*99/);
+});
+
+test("the overview says when runs were summed", async (t) => {
+  writeProfile("twice.profpb", fixture({ path }) + fixture({ path }));
+  run("pathprof-show", ["--html=twice.html", "twice.profpb"]);
+  const page = await openReport(t, "twice.html");
+  assert.match((await texts(page, ".summed")).join(), /sum of 2 runs/);
 });
 
 test("the flame graph tells waiting from CPU time, both ways up", async (t) => {

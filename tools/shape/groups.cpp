@@ -31,7 +31,8 @@ std::filesystem::path commonFolder(const Profile& profile) {
 
 class GroupNamer {
  public:
-  GroupNamer(const Profile& profile, Grouping by) : profile_(profile), by_(by) {
+  GroupNamer(const Profile& profile, Grouping by, SystemCode system)
+      : profile_(profile), by_(by), system_(system) {
     if (by == Grouping::kClass || by == Grouping::kNamespace) scopes_.emplace(profile);
     // The last part is kept, so that the sources in that very folder have a name to go by.
     if (by == Grouping::kFolder) base_ = commonFolder(profile).parent_path();
@@ -45,7 +46,8 @@ class GroupNamer {
           by_ == Grouping::kClass ? scopes_->classOf(id) : scopes_->namespaceOf(id);
       if (!scope.empty()) return scope;
     }
-    const bool is_folded = function.kind == Function::Kind::kSystem || function.folded_as != kNone;
+    const bool is_folded = function.kind == Function::Kind::kSystem ||
+                           (function.folded_as != kNone && system_ != SystemCode::kShown);
     if (scopes_ ? function.symbol == kSystemHeaders : is_folded) return kSystemHeaders;
     if (function.kind == Function::Kind::kLibrary && by_ != Grouping::kLibrary) {
       return bracketed(function.library);
@@ -65,14 +67,15 @@ class GroupNamer {
  private:
   const Profile& profile_;
   Grouping by_;
+  SystemCode system_;
   std::optional<Scopes> scopes_;
   std::filesystem::path base_;
 };
 
 }  // namespace
 
-std::vector<std::string> groupNames(const Profile& profile, Grouping by) {
-  const GroupNamer namer(profile, by);
+std::vector<std::string> groupNames(const Profile& profile, Grouping by, SystemCode system) {
+  const GroupNamer namer(profile, by, system);
   std::vector<std::string> names(profile.functions.size());
   for (FunctionId id = 0; id < names.size(); ++id) {
     using enum Function::Kind;

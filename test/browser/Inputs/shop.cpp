@@ -47,7 +47,7 @@ class Catalogue {
 
   NOINLINE void sortByPrice() {
     std::sort(items_.begin(), items_.end(), [](const Item& a, const Item& b) {
-      pause(20);
+      pause(200);
       return a.price < b.price;
     });
   }
@@ -98,7 +98,7 @@ bool closed;
 
 NOINLINE void settle() {
   const std::lock_guard<std::mutex> lock(ledger);
-  spin(400000);
+  spin(4000000);
   std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }
 

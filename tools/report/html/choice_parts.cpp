@@ -1,6 +1,7 @@
 // The program's hottest loops and its commonest decisions.
-#include <algorithm>
+#include <utility>
 
+#include "tools/base/first.h"
 #include "tools/paths/correlations.h"
 #include "tools/paths/loop_ways.h"
 #include "tools/paths/trip_pairs.h"
@@ -13,12 +14,6 @@ namespace {
 constexpr size_t kMostLoops = 60;
 constexpr size_t kMostDecisionsListed = 200;
 constexpr size_t kMostFindings = 30;
-
-template <typename Item>
-std::vector<Item> keepFirst(std::vector<Item> items, size_t limit) {
-  items.resize(std::min(items.size(), limit));
-  return items;
-}
 
 void writeSubject(JsonWriter& json, PathModel& model, DecisionId id) {
   const Decision& decision = model.decisions.decision(id);
@@ -62,7 +57,7 @@ void addChoiceParts(PathModel& model, PageWriter& page) {
     json.object([&] {
       const std::vector<SourceLoop> loops = rankLoops(model, {});
       json.field("count", loops.size());
-      json.objects("loops", std::span(loops).first(std::min(loops.size(), kMostLoops)),
+      json.objects("loops", firstOf(loops, kMostLoops),
                    [&](const SourceLoop& loop) { writeLoop(json, model, loop); });
     });
   });
@@ -70,7 +65,7 @@ void addChoiceParts(PathModel& model, PageWriter& page) {
     json.object([&] {
       std::vector<DecisionCounts> decisions = rankDecisions(model, {});
       json.field("count", decisions.size());
-      json.objects("decisions", keepFirst(std::move(decisions), kMostDecisionsListed),
+      json.objects("decisions", keepOnlyFirst(std::move(decisions), kMostDecisionsListed),
                    [&](const DecisionCounts& counts) { writeDecision(json, model, counts); });
       json.objects("correlations", strongestCorrelations(model, kMostFindings, all),
                    [&](const Correlation& pair) {
@@ -79,7 +74,7 @@ void addChoiceParts(PathModel& model, PageWriter& page) {
                                 describe(model, pair,
                                          model.profile.functions[pair.function].definition.file));
                    });
-      json.objects("pairs", keepFirst(tripPairs(model, all), kMostFindings),
+      json.objects("pairs", keepOnlyFirst(tripPairs(model, all), kMostFindings),
                    [&](const TripPair& pair) {
                      writeSubject(json, model, pair.loop);
                      json.field("first", pair.first.label);

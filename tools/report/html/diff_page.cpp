@@ -1,11 +1,13 @@
 // Lays two call trees over each other, by the functions that the comparison paired.
 #include "tools/report/html/diff_page.h"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include "tools/compare/diff_report.h"
 #include "tools/model/names.h"
@@ -65,11 +67,11 @@ class Overlay {
   };
 
   Json timesOf(size_t side) const {
-    Columns table{"wall", "cpu", "selfVariance", "totalVariance"};
+    Columns table{"wall", "cpu", "selfDeviation", "totalDeviation"};
     for (const Frame& frame : frames_) {
       const Times& times = frame.sides[side];
-      table.addRow(times.wall_ns, times.cpu_ns, std::round(times.self_variance),
-                   std::round(times.total_variance));
+      table.addRow(times.wall_ns, times.cpu_ns, std::round(std::sqrt(times.self_variance)),
+                   std::round(std::sqrt(times.total_variance)));
     }
     return table.take();
   }
@@ -93,13 +95,13 @@ Json changeTable(const DiffReport& report, Change Figures::* figure,
   const auto doubt_in = [&](const Profile& profile, FunctionId id, double scale) {
     return id == kNone ? 0 : doubt(profile.functions[id], scale);
   };
-  Columns table{"before", "after", "beforeDoubt", "afterDoubt", "error", "exact"};
+  Columns table{"before", "after", "beforeDoubt", "afterDoubt", "noise", "exact"};
   for (const FunctionChange& function : comparison.functions) {
     const Change& change = function.figures.*figure;
     table.addRow(value(change.before), value(change.after),
                  doubt_in(report.before, function.before, comparison.scale_before),
                  doubt_in(report.after, function.after, comparison.scale_after),
-                 std::ceil(change.error), change.exact);
+                 std::ceil(change.noise), change.exact);
   }
   return table.take();
 }
@@ -107,10 +109,12 @@ Json changeTable(const DiffReport& report, Change Figures::* figure,
 Json functionTable(const DiffReport& report) {
   Columns names{"name", "short", "namesake", "place", "onlyIn"};
   absl::flat_hash_map<std::string, uint32_t> namesakes;
+  ShownNames shown = namesOf(report.comparison);
+  uint32_t index = 0;
   for (const FunctionChange& function : report.comparison.functions) {
     const std::string name = demangle(function.symbol);
     const char* only_in = function.before == kNone ? "new" : function.after == kNone ? "old" : "";
-    names.addRow(name, shortName(function.symbol), namesakes[name]++, function.place, only_in);
+    names.addRow(name, shown.of(index++), namesakes[name]++, function.place, only_in);
   }
   const auto error_of = [](Time Function::* time) {
     return [time](const Function& function, double scale) {
@@ -134,6 +138,9 @@ Json sideJson(const ComparedProfile& side, double scale) {
           {"command", summary.commands.empty() ? "" : summary.commands.front()},
           {"started", startOf(summary)},
           {"runs", summary.runs},
+          {"compiler", absl::StrJoin(summary.compilers, "; ")},
+          {"steps", shapeOf(side.profile)},
+          {"summedWall", summary.wall_ns},
           {"wall", time(summary.wall_ns)},
           {"cpu", time(summary.cpu_ns)}};
 }
@@ -151,8 +158,14 @@ std::string htmlComparison(const ComparedProfile& before, const ComparedProfile&
     warnings.emplace_back(
         "The two sides have different numbers of runs, so figures are for a mean run.");
   }
-  for (const std::string& text : warningsAbout(before.profile)) warnings.push_back("Old: " + text);
-  for (const std::string& text : warningsAbout(after.profile)) warnings.push_back("New: " + text);
+  const std::vector<std::string> older = warningsAbout(before.profile);
+  const std::vector<std::string> newer = warningsAbout(after.profile);
+  for (const std::string& text : older) {
+    warnings.push_back((std::ranges::count(newer, text) > 0 ? "Both: " : "Old: ") + text);
+  }
+  for (const std::string& text : newer) {
+    if (std::ranges::count(older, text) == 0) warnings.push_back("New: " + text);
+  }
 
   PageWriter page;
   page.addPart("tree", overlay.tree());

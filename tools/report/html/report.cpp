@@ -8,31 +8,28 @@
 #include <absl/strings/str_join.h>
 #include <absl/time/time.h>
 
+#include "tools/base/text.h"
 #include "tools/paths/branches.h"
 #include "tools/report/html/json_figures.h"
 #include "tools/report/html/report_parts.h"
 #include "tools/report/html/timeline_parts.h"
+#include "tools/shape/shape.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
 namespace {
 
-constexpr size_t kHotPaths = 12;
+constexpr size_t kHotPaths = 10;
+constexpr size_t kMostThreadNames = 32;
 
 Json summaryOf(const Summary& summary) {
-  return {{"hasTimes", summary.has_times},
-          {"hasPaths", summary.has_paths},
-          {"hasGraphs", summary.has_graphs},
-          {"elapsed", summary.elapsed_ns},
-          {"wall", summary.wall_ns},
-          {"cpu", summary.cpu_ns},
-          {"outside", summary.outside_ns},
-          {"overhead", summary.overhead_ns},
-          {"threads", summary.threads},
-          {"calls", summary.calls},
-          {"paths", summary.paths_run},
-          {"corrected", summary.corrected},
-          {"hasProbeCosts", summary.has_probe_costs}};
+  return {{"hasTimes", summary.has_times},   {"hasPaths", summary.has_paths},
+          {"hasGraphs", summary.has_graphs}, {"elapsed", summary.elapsed_ns},
+          {"wall", summary.wall_ns},         {"cpu", summary.cpu_ns},
+          {"outside", summary.outside_ns},   {"overhead", summary.overhead_ns},
+          {"threads", summary.threads},      {"runs", summary.runs},
+          {"calls", summary.calls},          {"paths", summary.paths_run},
+          {"corrected", summary.corrected},  {"hasProbeCosts", summary.has_probe_costs}};
 }
 
 // `ran` has a boolean for each function.
@@ -47,16 +44,32 @@ Json factsOf(const Profile& profile, const Json& ran) {
   add("Started", startOf(summary));
   add("Ending", absl::StrJoin(summary.endings, "; "));
   add("Runs", absl::StrCat(summary.runs));
+  add("Compiler", absl::StrJoin(summary.compilers, "; "));
   add("Mode", absl::StrJoin(summary.modes, ", "));
-  const size_t stand_ins = std::ranges::count_if(profile.functions, &Function::isOverhead);
-  add("Functions", absl::StrCat(std::count(ran.begin(), ran.end(), true) - stand_ins, " of ",
-                                profile.functions.size() - stand_ins, " ran"));
+  size_t functions = 0;
+  size_t those_run = 0;
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    const Function& function = profile.functions[id];
+    if (function.kind != Function::Kind::kProfiled || function.folded_as != kNone) continue;
+    ++functions;
+    those_run += ran[id].get<bool>() ? 1 : 0;
+  }
+  add("Functions", absl::StrCat(withCommas(those_run), " of ", withCommas(functions), " ran"));
   if (summary.sampled_ns > 0) {
     add("Samples", absl::StrCat(summary.samples, ", which divide ",
                                 std::lround(100.0 * summary.sampled_ns / summary.wall_ns),
                                 "% of the time among short calls"));
   }
   return facts;
+}
+
+Json threadNames(const Profile& profile) {
+  std::vector<std::string> names;
+  for (const ThreadProfile& thread : profile.threads) {
+    if (names.size() == kMostThreadNames) break;
+    if (std::ranges::find(names, thread.name) == names.end()) names.push_back(thread.name);
+  }
+  return names;
 }
 
 FunctionId overheadFunction(const Profile& profile) {
@@ -92,8 +105,18 @@ Json hotPathsOf(PathModel& model, std::span<const HotPath> hot_paths) {
 std::vector<std::string> warningsAbout(const Profile& profile) {
   std::vector<std::string> warnings;
   for (const Notice& notice : profile.recording->notices) warnings.push_back(notice.text);
-  warnings.insert(warnings.end(), profile.summary.notes.begin(), profile.summary.notes.end());
+  for (const Note& note : profile.summary.notes) warnings.push_back(note.text);
   return warnings;
+}
+
+Json shapeOf(const Profile& profile) {
+  Json steps = Json::array();
+  for (const ShapeStep& step : profile.shape) {
+    steps.push_back({{"key", flagOf(step.kind).substr(std::size("--") - 1)},
+                     {"patterns", step.arguments},
+                     {"ns", step.time.wall_ns}});
+  }
+  return steps;
 }
 
 std::string startOf(const Summary& summary) {
@@ -113,23 +136,27 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
   });
 
   PathModel model(profile, path_options);
-  const std::vector<HotPath> hot_paths = hottestPaths(model, kHotPaths, PathOrder::kTotal).paths;
+  PathModel by_cpu(profile, {path_options.source, path_options.decisions, Clock::kCpu});
+  const std::vector<HotPath> hot_paths = hottestPaths(by_cpu, kHotPaths, PathOrder::kTotal).paths;
   const std::vector<std::string>& commands = profile.summary.commands;
   PageWriter page;
   Json index = {{"kind", "report"},
                 {"subject", commands.empty() ? "" : commands.front()},
                 {"warnings", warningsAbout(profile)},
                 {"summary", summaryOf(profile.summary)},
-                {"hotPaths", hotPathsOf(model, hot_paths)},
+                {"steps", shapeOf(profile)},
+                {"threadNames", threadNames(profile)},
+                {"overview", overviewOf(profile)},
+                {"hotPaths", hotPathsOf(by_cpu, hot_paths)},
                 {"overheadFunction", idOrNull(overheadFunction(profile))},
                 {"functionsPerPart", kFunctionsPerPart}};
-  index["functions"] = addFunctionParts(model, hot_paths, page);
+  ShownNames names(profile);
+  index["functions"] = addFunctionParts(model, names, hot_paths, page);
   index["facts"] = factsOf(profile, index["functions"]["ran"]);
   addChoiceParts(model, page);
-  index["threads"] = addTreeParts(profile, page);
-  index["threadsLeftOut"] = profile.threads.size() - index["threads"].size();
   index["timeline"] = addTimelinePart(profile, options.show_system, page);
-  index["files"] = files.get();
+  addTreeParts(profile, names, page);
+  index.update(files.get());
   page.addPartsOf(sources);
   page.addPart("index", index);
   return page.finish();

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "tools/model/profile.h"
 #include "tools/model/source_text.h"
 
@@ -19,6 +21,9 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options);
 
 // What the reader and the model have to say about a profile's figures.
 std::vector<std::string> warningsAbout(const Profile& profile);
+
+// What the command line's transformations did: each one's `key`, `patterns` and `ns`.
+nlohmann::json shapeOf(const Profile& profile);
 
 // When the first run began, or nothing if that is not known.
 std::string startOf(const Summary& summary);

@@ -7,6 +7,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "tools/model/shown_names.h"
 #include "tools/paths/source_paths.h"
 #include "tools/report/html/page_writer.h"
 #include "tools/report/html/report.h"
@@ -17,16 +18,20 @@ inline constexpr size_t kFunctionsPerPart = 256;
 
 // "functions-N": graphs, paths, callers and callees. A function has its commonest and costliest
 // paths, and any of `hot_paths`. Returns the table of functions.
-nlohmann::json addFunctionParts(PathModel& model, std::span<const HotPath> hot_paths,
-                                PageWriter& page);
+nlohmann::json addFunctionParts(PathModel& model, ShownNames& names,
+                                std::span<const HotPath> hot_paths, PageWriter& page);
 
 // "loops" and "branches".
 void addChoiceParts(PathModel& model, PageWriter& page);
 
-// "file-N": the text and the lines' figures of each file in which something ran. Returns the files.
+// "file-N": the text and the lines' figures of each file in which something ran. Returns the
+// `files` and the `hotLines`.
 nlohmann::json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& page);
 
-// "tree", and "tree-N" for each of several threads. Returns the first threads.
-nlohmann::json addTreeParts(const Profile& profile, PageWriter& page);
+// "tree" and "stacks", if there are times.
+void addTreeParts(const Profile& profile, ShownNames& names, PageWriter& page);
+
+// What used the CPU, and where the threads waited. It is null without times, and adds no part.
+nlohmann::json overviewOf(const Profile& profile);
 
 }  // namespace pathprof

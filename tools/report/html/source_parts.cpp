@@ -6,9 +6,12 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "tools/base/first.h"
+#include "tools/base/text.h"
 #include "tools/model/line_table.h"
 #include "tools/report/html/json_figures.h"
 #include "tools/report/html/report_parts.h"
+#include "tools/report/selection/line_ranking.h"
 #include "tools/report/selection/path_ranking.h"
 
 namespace pathprof {
@@ -18,6 +21,13 @@ namespace {
 constexpr size_t kEnoughLines = 100'000;
 constexpr size_t kArmsShown = 3;
 constexpr size_t kArmsInFull = 40;
+constexpr size_t kHotLines = 10;
+constexpr size_t kLongestExcerpt = 100;
+
+// The time in a line's library calls is measured, and that in its own code is not.
+bool isEstimate(const LineFigures& line, Clock clock) {
+  return line.charged.estimated() || line.charged.ns(clock) < 0.99 * line.selfNs(clock);
+}
 
 void writeLine(JsonWriter& json, const LineFigures& line) {
   json.field("line", line.at.line);
@@ -25,7 +35,8 @@ void writeLine(JsonWriter& json, const LineFigures& line) {
   json.fieldOrNull("count", line.count.known(), line.count.value);
   json.field("certainty", line.count.certainty);
   json.field("ns", line.inclusive_wall_ns);
-  json.field("ownNs", line.own_wall_ns);
+  json.field("selfNs", line.selfNs(Clock::kWall));
+  json.field("selfEstimated", isEstimate(line, Clock::kWall));
   json.field("estimated", line.calls.estimated() || line.inclusive_wall_ns > line.calls.wall_ns);
 }
 
@@ -68,36 +79,68 @@ Json leftOutPart() {
            "This page holds only the hottest files. pathprof-show --annotate shows them all."}};
 }
 
+Json hotLinesOf(PathModel& model, const LineTable& table) {
+  ViewOptions by_cpu;
+  by_cpu.clock = Clock::kCpu;
+  Json rows = Json::array();
+  for (const LineFigures* line : keepOnlyFirst(
+           rankLines(model.profile, table, by_cpu, LineOrder::kSelf, kHotLines), kHotLines)) {
+    if (line->selfNs(Clock::kCpu) == 0) break;
+    rows.push_back({{"file", line->at.file},
+                    {"line", line->at.line},
+                    {"function", idOrNull(line->function)},
+                    {"cpu", line->selfNs(Clock::kCpu)},
+                    {"estimated", isEstimate(*line, Clock::kCpu)},
+                    {"text", cutTo(model.source.excerpt(line->at), kLongestExcerpt)}});
+  }
+  return rows;
+}
+
+struct FileFigures {
+  uint64_t ns = 0;  // The self time of its lines.
+  uint64_t count = 0;
+  bool ran = false;
+};
+
+std::vector<FileFigures> sumFiles(const Profile& profile, const LineTable& table) {
+  std::vector<FileFigures> files(profile.files.size());
+  for (FileId id = 0; id < files.size(); ++id) {
+    for (const LineFigures& line : table[id]) {
+      addTo(files[id].ns, line.selfNs(Clock::kWall));
+      addTo(files[id].count, line.count.value);
+    }
+    files[id].ran = files[id].count > 0;
+  }
+  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
+    const Function& function = profile.functions[id];
+    if (!function.definition.known()) continue;
+    FileFigures& file = files[function.definition.file];
+    file.ran |= function.ran();
+    // With no graph, as in mode TIME, a function's own time is on none of its lines.
+    if (function.variants.empty() && !function.charged_to_caller) {
+      addTo(file.ns, profile.measured(id).self.wall_ns);
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 Json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& page) {
   const Profile& profile = model.profile;
   const DecisionsByLine decisions = decisionsByLine(model);
   const LineTable table = lineTable(profile);
-  std::vector<bool> defines_what_ran(profile.files.size());
-  std::vector<uint64_t> self_ns(profile.files.size());  // Mode TIME gives lines none of their own.
-  for (const Function& function : profile.functions) {
-    if (function.definition.known() && function.ran()) {
-      defines_what_ran[function.definition.file] = true;
-      addTo(self_ns[function.definition.file], function.self.wall_ns);
-    }
-  }
-
+  const std::vector<FileFigures> sums = sumFiles(profile, table);
   Json files = Json::array();
   std::vector<std::tuple<uint64_t, uint64_t, FileId>> ranked;
   for (FileId id = 0; id < profile.files.size(); ++id) {
-    uint64_t own_ns = 0;
-    uint64_t count = 0;
-    for (const LineFigures& line : table[id]) {
-      addTo(own_ns, line.own_wall_ns);
-      addTo(count, line.count.value);
-    }
-    if (own_ns == 0) own_ns = self_ns[id];
-    const bool included = count > 0 || defines_what_ran[id];
-    if (included) ranked.emplace_back(own_ns, count, id);
+    const auto [ns, count, ran] = sums[id];
+    const bool included = ran && (options.show_system || !profile.files[id].is_system);
+    if (included) ranked.emplace_back(ns, count, id);
     files.push_back({{"path", profile.files[id].path},
                      {"included", included},
-                     {"ns", own_ns},
+                     {"folded", ran && !included},
+                     {"ns", ns},
                      {"count", count}});
   }
 
@@ -118,7 +161,8 @@ Json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& pa
     }
     lines += table[id].size();
   }
-  return files;
+  return {{"files", files},
+          {"hotLines", profile.summary.has_graphs ? hotLinesOf(model, table) : Json::array()}};
 }
 
 }  // namespace pathprof

@@ -44,7 +44,10 @@ export function reveal(pane, elements) {
   const [highest] = boxes.sort((a, b) => a.top - b.top);
   const hiddenBelow = boxes.at(-1).bottom + MARGIN - outer.bottom;
   pane.scrollTop = Math.min(hiddenBelow, highest.top - MARGIN - outer.top);
-  if (highest.width < outer.width) {
-    pane.scrollLeft = highest.left + highest.width / 2 - outer.left - outer.width / 2;
-  }
+  if (highest.width >= outer.width) return;
+  const left = Math.min(...boxes.map((box) => box.left));
+  const right = Math.max(...boxes.map((box) => box.right));
+  const centred = (left + right - outer.width) / 2;
+  pane.scrollLeft =
+    Math.min(Math.max(centred, highest.right - outer.width), highest.left) - outer.left;
 }

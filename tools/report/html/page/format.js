@@ -62,11 +62,10 @@ export function change(before, after) {
   return signed(after - before, (size) => `${((100 * size) / before).toFixed(1)}%`);
 }
 
+const OUTER_SCOPE = /^[^:(<[]+(?:<[^<>]*>)?::/;
+
 /** Drops a C++ name's outer scopes, which say the least, until it has at most `length` letters. */
 export function fitName(name, length) {
-  let start = 0;
-  while (name.length - start > length && name.includes("::", start)) {
-    start = name.indexOf("::", start) + 2;
-  }
-  return name.slice(start);
+  while (name.length > length && OUTER_SCOPE.test(name)) name = name.replace(OUTER_SCOPE, "");
+  return name;
 }

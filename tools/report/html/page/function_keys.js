@@ -6,9 +6,11 @@ export function functionKeys({ name, namesake }, id) {
 }
 
 /** -1 if there is none. The name as it is shown will do too, for an address that is typed. */
-export function findFunction({ name, namesake, short }, { f, n = 0 }) {
-  const id = name.findIndex((each, i) => each === f && namesake[i] === Number(n));
-  return id >= 0 || n ? id : short.indexOf(f);
+export function findFunction({ name, namesake, short, listed }, { f, n }) {
+  const isNamed = (id) => name[id] === f && namesake[id] === Number(n ?? 0);
+  const found = [...name.keys()].filter((id) => isNamed(id) || (!n && short[id] === f));
+  const fitness = (id) => 2 * isNamed(id) + !!listed?.[id];
+  return found.sort((a, b) => fitness(b) - fitness(a))[0] ?? -1;
 }
 
 export function noSuchFunction({ f }) {

@@ -10,7 +10,7 @@ import "./styles/paths.css";
 import "./styles/narrow.css";
 
 import { loadPart } from "./parts.js";
-import { Report } from "./report.js";
+import { ShapeBar } from "./shape_bar.js";
 import { showFailure, startShell } from "./shell.js";
 import { branchesView } from "./views/branches.js";
 import { changesView } from "./views/changes.js";
@@ -25,9 +25,9 @@ import { timelineView } from "./views/timeline.js";
 
 function reportViews(index) {
   return [
-    { id: "overview", title: "Overview", create: overviewView },
-    { id: "flame", title: "Flame graph", create: flameView },
-    { id: "functions", title: "Functions", create: functionsView },
+    { id: "overview", title: "Overview", create: overviewView, shaped: true },
+    { id: "flame", title: "Flame graph", create: flameView, shaped: true },
+    { id: "functions", title: "Functions", create: functionsView, shaped: true },
     { id: "paths", title: "Paths", create: pathsView },
     { id: "source", title: "Source", create: sourceView },
     { id: "loops", title: "Loops", create: loopsView },
@@ -43,17 +43,17 @@ function diffViews() {
   ];
 }
 
-loadPart("index")
-  .then((index) => {
-    document.title = `${index.subject} – pathprof`;
-    const isDiff = index.kind === "diff";
-    const views = isDiff ? diffViews() : reportViews(index);
-    const subject = isDiff ? index : new Report(index);
-    startShell({
-      title: index.subject,
-      warnings: index.warnings,
-      views,
-      subjectFor: () => subject,
-    });
-  })
-  .catch(showFailure);
+function start(index) {
+  const { subject: title, warnings } = index;
+  document.title = `${title} – pathprof`;
+  if (index.kind === "diff") {
+    startShell({ title, warnings, views: diffViews(), subjectFor: () => index });
+    return;
+  }
+  const bar = new ShapeBar(index);
+  document.querySelector("header").after(bar.element);
+  const subjectFor = (view) => bar.reportFor(view);
+  startShell({ title, warnings, views: reportViews(index), subjectFor });
+}
+
+loadPart("index").then(start).catch(showFailure);

@@ -3,6 +3,7 @@
 import { html, span } from "./dom.js";
 import { baseName, duration } from "./format.js";
 import { findFunction, functionKeys, noSuchFunction } from "./function_keys.js";
+import { Kind } from "./kinds.js";
 import { marked, markedCount, markedTime } from "./marks.js";
 import { loadPart } from "./parts.js";
 import { routeTo } from "./route.js";
@@ -11,18 +12,29 @@ import { nameOf } from "./widgets/panels.js";
 
 export class Report {
   #sources = new Map();
-  #ranked;
+  #reshaped;
 
-  constructor(index) {
-    Object.assign(this, index);
-    this.functions.listed = this.functions.name.map(() => true);
-    this.functionCount = this.functions.name.length;
+  /** `reshaped` is from shape/reshape.js, if the controls have changed anything. */
+  constructor(index, reshaped) {
+    const { functions, summary, steps } = reshaped ?? index;
+    Object.assign(this, index, { functions, summary, steps });
+    this.#reshaped = reshaped;
+    this.isReshaped = !!reshaped;
+    this.functionCount = functions.name.length;
+  }
+
+  tree() {
+    return this.#reshaped?.tree ?? loadPart("tree");
   }
 
   /** The graphs, paths, callers and callees of a function. */
   async details(id) {
+    const isGroup = this.functions.kind[id] === Kind.GROUP;
+    if (this.isReshaped && isGroup)
+      return { remarks: [], ...this.#reshaped.callsOf(id), recursive: false };
     const part = await loadPart(`functions-${Math.floor(id / this.functionsPerPart)}`);
-    return part[id % this.functionsPerPart];
+    const written = part[id % this.functionsPerPart];
+    return this.isReshaped ? { ...written, longest: 0, ...this.#reshaped.callsOf(id) } : written;
   }
 
   /** A file's `text`, its `figures` by line and any `problem`. Null for a file that is left out. */
@@ -48,7 +60,10 @@ export class Report {
 
   /** Why the function that they name is not to be seen, if it is not. */
   problemWith(parameters) {
-    return this.findFunction(parameters) < 0 && noSuchFunction(parameters);
+    const id = this.findFunction(parameters);
+    if (id < 0) return noSuchFunction(parameters);
+    const { listed, short } = this.functions;
+    return !listed[id] && `${short[id]} has no row: it is folded, hidden, grouped or left out.`;
   }
 
   functionKeys(id) {
@@ -64,14 +79,6 @@ export class Report {
     const { name, short } = this.functions;
     const href = this.functionRoute(view, id, more);
     return html("a", { class: "function", href }, nameOf(short[id], name[id]));
-  }
-
-  isFolded() {
-    return false;
-  }
-
-  fileNs(file) {
-    return this.files[file].ns;
   }
 
   /** Where a loop or a decision is: its line, if that is known, and its function's paths. */
@@ -94,13 +101,15 @@ export class Report {
   }
 
   calls(id) {
-    return markedCount(this.functions.calls[id], this.functions.callsCertainty[id]);
+    const { calls, callsCertainty, total } = this.functions;
+    const isUnknown = calls[id] === 0 && callsCertainty[id] && total[id] > 0;
+    return markedCount(isUnknown ? null : calls[id], callsCertainty[id]);
   }
 
   selfTime(id) {
-    const { self, selfError, probes, muchCorrected } = this.functions;
+    const { self, selfError, probes } = this.functions;
     const time = markedTime(self[id], selfError[id]);
-    if (!muchCorrected[id]) return time;
+    if (self[id] === null || probes[id] <= self[id]) return time;
     const title = `More than this was taken out as the probes' cost: ${duration(probes[id])}`;
     return span("", time, html("span", { class: "mark", title }, "*"));
   }
@@ -124,18 +133,5 @@ export class Report {
     if (self[id] !== null || total[id] === null) return markedTime(total[id], totalError[id]);
     const title = "Only the calls that it made. It was inlined, and its own code is its callers'.";
     return marked("≥", title, duration(total[id]));
-  }
-
-  /** What functions are ranked by: self time, or without timers calls. */
-  get rankKey() {
-    return this.summary.hasTimes ? this.functions.self : this.functions.calls;
-  }
-
-  /** The program's functions that ran, the hottest first. */
-  get ranked() {
-    const { rankKey } = this;
-    return (this.#ranked ??= [...rankKey.keys()]
-      .filter((id) => this.functions.ran[id] && id !== this.overheadFunction)
-      .sort((a, b) => rankKey[b] - rankKey[a]));
   }
 }

@@ -30,7 +30,11 @@ export function matching(query, shown, full) {
   return shown.map(() => false);
 }
 
-/** A regular expression for the whole of `text` and nothing else. */
+/** A regular expression for just this text. */
+export function escaped(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
 export function exactly(text) {
-  return `^${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
+  return `^${escaped(text)}$`;
 }

@@ -43,7 +43,6 @@ async function keepingFocus(draw) {
 class Shell {
   #views;
   #subjectFor;
-  #subject;
   #busy = false;
   #shown;
   #notice = html("p", { class: "notice", role: "alert" });
@@ -66,7 +65,6 @@ class Shell {
       }
       main.dataset.route = address;
     } catch (error) {
-      this.#subject = undefined;
       showFailure(error);
     }
     main.ariaBusy = this.#busy = false;
@@ -76,11 +74,9 @@ class Shell {
     const named = this.#views.find((candidate) => candidate.id === id);
     const view = named ?? this.#views[0];
     const subject = await this.#subjectFor(view);
-    if (subject !== this.#subject) {
-      this.#subject = subject;
-      for (const each of this.#views) each.instance = undefined;
-    }
-    const instance = (view.instance ??= await view.create(subject));
+    if (subject !== view.subject) view.instance = await view.create(subject);
+    view.subject = subject;
+    const { instance } = view;
     this.#reveal(instance.element);
     showFields(document.body);
     const problem = await instance.show(parameters);
@@ -112,7 +108,7 @@ export function showFailure(error) {
   console.error(error);
 }
 
-/** `subjectFor(view)` gives what the views show. They are made anew whenever that is another. */
+/** `subjectFor(view)` gives what a view shows. The view is made anew whenever that is another. */
 export function startShell({ title, warnings, views, subjectFor }) {
   restoreTheme();
   for (const view of views) {

@@ -123,8 +123,8 @@ export function matchedWidth(tree, width, matches) {
   return sum;
 }
 
-/** Two standard deviations of a frame's width, from each node's `selfVariance` and `totalVariance`. */
-export function errorOf(frame, { selfVariance, totalVariance }, direction) {
-  const variances = direction === "up" ? selfVariance : totalVariance;
-  return 2 * Math.sqrt(frame.sources.reduce((sum, node) => sum + (variances[node] ?? 0), 0));
+/** Two standard deviations of a frame's width, from those of each node's self and total time. */
+export function errorOf(frame, { selfDeviation, totalDeviation }, direction) {
+  const deviations = direction === "up" ? selfDeviation : totalDeviation;
+  return 2 * Math.sqrt(frame.sources.reduce((sum, node) => sum + (deviations[node] ?? 0) ** 2, 0));
 }

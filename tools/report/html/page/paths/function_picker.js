@@ -16,7 +16,7 @@ export function functionPicker(report, candidates, onPick) {
       "row",
       div("text", nameAndPlace(nameOf(short[id], name[id]), report.lineName(file[id], line[id]))),
       div("number muted", host[id] ? "inlined" : paths[id] > 0 && plural(paths[id], "path")),
-      div("number", report.summary.hasTimes ? report.selfTime(id) : report.calls(id)),
+      div("number", report.summary.hasTimes ? report.cpuTime(id) : report.calls(id)),
     );
   const list = new VirtualList({
     label: "Functions",

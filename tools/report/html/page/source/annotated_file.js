@@ -21,6 +21,8 @@ function nextOf(lines, line, step) {
     : (lines.findLast((each) => each < line) ?? lines.at(-1));
 }
 
+const timeOf = (ns, estimated) => ns > 0 && (estimated ? estimatedTime(ns) : duration(ns));
+
 function whatIsMissing({ hasTimes, hasGraphs }) {
   if (!hasTimes) return "Lines have no times in this mode. PATHPROF_MODE=all gives them.";
   return (
@@ -68,7 +70,7 @@ export class AnnotatedFile {
       div(
         "line head",
         hasTimes && heading("Time", "While the line was on the stack: its own code and its calls"),
-        hasTimes && hasGraphs && heading("Self", "In the line's own code"),
+        hasTimes && hasGraphs && heading("Self", "In the line's own code and its library calls"),
         heading("Count", "How often it ran"),
         span("number line-number", "Line"),
       ),
@@ -166,7 +168,7 @@ export class AnnotatedFile {
 
   // Returns the first.
   #showHottest(by) {
-    const weight = (figures) => (by === "self" ? figures.ownNs : this.#weight(figures));
+    const weight = (figures) => (by === "self" ? figures.selfNs : this.#weight(figures));
     const lines = this.#source.lines
       .filter((figures) => weight(figures) > 0)
       .sort((a, b) => weight(b) - weight(a))
@@ -181,14 +183,13 @@ export class AnnotatedFile {
   #row(line) {
     const { hasTimes, hasGraphs } = this.#report.summary;
     const figures = this.#source.figures.get(line);
-    const { ns = 0, ownNs = 0, count: times = null, certainty } = figures ?? {};
+    const { ns = 0, selfNs = 0, count: times = null, certainty } = figures ?? {};
     const heat = figures ? this.#weight(figures) / this.#peak : 0;
-    const time = ns > 0 && (figures.estimated ? estimatedTime(ns) : duration(ns));
     const runs = times !== null && markedCount(times, certainty, shortCount);
     const row = div(
       "line",
-      hasTimes && span("number", bar(heat, time)),
-      hasTimes && hasGraphs && span("number self", ownNs > 0 && estimatedTime(ownNs)),
+      hasTimes && span("number", bar(heat, timeOf(ns, figures?.estimated))),
+      hasTimes && hasGraphs && span("number self", timeOf(selfNs, figures?.selfEstimated)),
       span("number", hasTimes ? runs : bar(heat, runs)),
       span("number line-number", line),
       span("text", this.#source.text.nodes(line), decisionChips(this.#source.decisions.get(line))),

@@ -16,7 +16,7 @@ const COUNTS = { format: count, mark: markedCount, width: countWidth };
 
 // The old figure, the new one and their difference, which sorts by its size.
 function columnsFor(what, changes, { format, mark, width }) {
-  const { before, after, beforeDoubt, afterDoubt, error, exact } = changes;
+  const { before, after, beforeDoubt, afterDoubt, noise, exact } = changes;
   const difference = (id) =>
     before[id] === null || after[id] === null ? null : after[id] - before[id];
   const common = { width: Math.max(width(before), width(after), TIME_WIDTH) + 1 };
@@ -31,14 +31,14 @@ function columnsFor(what, changes, { format, mark, width }) {
     const value = difference(id);
     if (!value) return span("muted", value ?? "–");
     const text = [!exact[id] && span("mark", "~"), signed(value, format)];
-    if (Math.abs(value) > error[id]) return span(value > 0 ? "slower" : "faster", text);
+    if (Math.abs(value) > noise[id]) return span(value > 0 ? "slower" : "faster", text);
     return html("span", { class: "muted", title: WITHIN_NOISE }, text);
   };
 
   // A change that noise could explain comes after all that it could not.
   const key = (id) => {
     const size = difference(id) && Math.abs(difference(id));
-    return size === null || size > error[id] ? size : -1 / (1 + size);
+    return size === null || size > noise[id] ? size : -1 / (1 + size);
   };
   return [
     side("Old", before, beforeDoubt),

@@ -2,14 +2,22 @@
 
 import { div, html } from "../dom.js";
 import { change, duration, plural, signed } from "../format.js";
+import { describeSteps } from "../shape/steps.js";
 import { figure, warningList } from "../widgets/panels.js";
 
 export const CLOCKS = { wall: "Wall", cpu: "CPU" };
-export const WITHIN_NOISE = "Sampling alone could explain this";
+export const WITHIN_NOISE = "Two runs of one build could differ by this much";
 
-function sideFigure(title, { label, command, started, runs, wall }) {
-  const facts = [label, command, started, runs > 1 && plural(runs, "run")].filter(Boolean);
+function sideFigure(title, { label, command, compiler, started, runs, wall }) {
+  const facts = [label, command, compiler, started, runs > 1 && plural(runs, "run")].filter(
+    Boolean,
+  );
   return figure(title, wall === null ? "no times" : duration(wall), facts.join(" · "));
+}
+
+function leftOut(title, { steps, summedWall }) {
+  const sentences = describeSteps(steps, summedWall);
+  return sentences.length > 0 && div("muted", `${title}: ${sentences.join(" ")}`);
 }
 
 export function comparisonBanner({ before, after, warnings }) {
@@ -27,6 +35,8 @@ export function comparisonBanner({ before, after, warnings }) {
   return div(
     "banner",
     div("figures", sideFigure("Old", before), sideFigure("New", after), whole),
+    leftOut("Old", before),
+    leftOut("New", after),
     warnings.length > 0 &&
       html("details", { open: warnings.length === 1 }, summary, warningList(warnings)),
   );

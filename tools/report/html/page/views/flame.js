@@ -4,15 +4,19 @@ import { html } from "../dom.js";
 import { FlameExplorer } from "../flame/explorer.js";
 import { ALL, errorOf } from "../flame/frames.js";
 import { duration, percent } from "../format.js";
+import { Certainty, Frame, Kind } from "../kinds.js";
 import { markedCount } from "../marks.js";
-import { loadPart } from "../parts.js";
 import { emptyView } from "../widgets/panels.js";
 
-// FrameKind (call_tree.h).
-const INLINED = 2;
-const SMALL_INLINED = 3;
-const LIBRARY = 4;
-const OVERHEAD = 6;
+// The root is no one's parent here, but the frame of the time outside profiled code.
+function withRootAside(tree, outsideName) {
+  return {
+    ...tree,
+    parent: tree.parent.map((parent) => parent || -1),
+    name: tree.name.with(0, outsideName),
+    totalDeviation: tree.totalDeviation.with(0, tree.selfDeviation[0]),
+  };
+}
 
 // Each node's own time of the kind that `width` names, with the part of it that was waiting.
 function weightsOf({ self, waiting }, width) {
@@ -40,9 +44,11 @@ function colourOfKind(frame, tree, report) {
   const kind = tree.kind[frame.nodes[0]];
   if (frame.name === report.functionCount + 1) return "var(--frame-waiting)";
   if (frame.name === report.functionCount) return "var(--frame-plain)";
-  if (kind === OVERHEAD) return "var(--frame-plain)";
-  if (kind === LIBRARY) return "var(--frame-library)";
-  if (kind === INLINED || kind === SMALL_INLINED) return "var(--frame-inlined)";
+  if (kind === Frame.OVERHEAD) return "var(--frame-plain)";
+  const of = report.functions.kind[frame.name];
+  if (kind === Frame.LIBRARY || of === Kind.SYSTEM) return "var(--frame-library)";
+  const isInlined = [Frame.INLINED, Frame.SMALL_INLINED, Frame.APPORTIONED].includes(kind);
+  if (isInlined && of !== Kind.GROUP) return "var(--frame-inlined)";
   const shift = (Math.imul(frame.name + 1, 2654435761) >>> 0) / 2 ** 32;
   return `color-mix(in oklab, var(--frame-own), var(--frame-own-2) ${Math.round(100 * shift)}%)`;
 }
@@ -54,18 +60,19 @@ function colour(frame, { tree, root, direction }, report) {
 
 // What a top-down frame, which is one node, says of its function there.
 function describeNode(node, tree) {
-  const { self, waiting, calls, callsCertainty, kind } = tree;
-  if (kind[node] === OVERHEAD) return [];
-  if (kind[node] === SMALL_INLINED) return ["inlined: its own code counts as its caller's"];
+  const { self, waiting, calls, certainty, kind } = tree;
+  if (kind[node] === Frame.OVERHEAD) return [];
+  if (kind[node] === Frame.SMALL_INLINED) return ["inlined: its own code counts as its caller's"];
   const onCpu =
     waiting[node] > 0 ? `, ${duration(self[node] - waiting[node])} of it on the CPU` : "";
   return [
     `self ${duration(self[node])}${onCpu}`,
-    calls[node] !== null && [
-      markedCount(calls[node], callsCertainty[node]),
+    certainty[node] !== Certainty.UNKNOWN && [
+      markedCount(calls[node], certainty[node]),
       calls[node] === 1 ? " call" : " calls",
     ],
-    kind[node] === INLINED && "inlined",
+    kind[node] === Frame.INLINED && "inlined",
+    kind[node] === Frame.APPORTIONED && "inlined: its time is a share by instructions",
   ];
 }
 
@@ -95,7 +102,7 @@ export function flameView(report) {
     shortNames: [...report.functions.short, ...extraNames],
     choices: { width: ["Width", { wall: "Wall", cpu: "CPU", waiting: "Waiting" }] },
     async load({ direction, width }) {
-      const tree = await loadPart("tree");
+      const tree = withRootAside(await report.tree(), report.functionCount);
       const weights = weightsOf(tree, width);
       if (direction === "up") return { tree, weights };
       return withWaitingLeaves(tree, weights, report.functionCount + 1);
@@ -107,7 +114,7 @@ export function flameView(report) {
     legend: [
       ["var(--frame-own)", "called"],
       ["var(--frame-inlined)", "inlined"],
-      ["var(--frame-library)", "library"],
+      ["var(--frame-library)", "library or system header"],
       ["var(--frame-waiting)", "waiting"],
       ...(report.overheadFunction === null ? [] : [["var(--frame-plain)", "probes"]]),
     ],

@@ -69,19 +69,33 @@ function links(report, id, details) {
   );
 }
 
+function remarksOn(report, id, { remarks, recursive }) {
+  const { self, selfError, probes } = report.functions;
+  const doubt =
+    probes[id] > self[id]
+      ? "The probes' cost that was taken out is more than the self time that is left, so that rests on the correction."
+      : selfError[id] > self[id] / 2 &&
+        "Its self time rests on too few samples to be more than a guess.";
+  return [
+    ...remarks,
+    recursive && "It is recursive. Its total counts each moment once.",
+    self[id] !== null && id !== report.overheadFunction && doubt,
+  ].filter(Boolean);
+}
+
 /** `kept` are the parameters that links to other functions keep. */
 export async function functionDetails(report, id, kept) {
   const details = await report.details(id);
-  const { callers, callees, remarks } = details;
+  const { callers, callees } = details;
   const { name, short, file, line } = report.functions;
   const callersTitle = id === report.overheadFunction ? "Taken out of" : "Callers";
   return [
     html("h2", { class: "code" }, short[id]),
     name[id] !== short[id] && div("signature code muted", name[id]),
     line[id] > 0 && div("muted", `${report.files[file[id]].path}:${line[id]}`),
-    remarks.map((remark) => html("p", { class: "remark" }, remark)),
+    remarksOn(report, id, details).map((remark) => html("p", { class: "remark" }, remark)),
     links(report, id, details),
-    figures(report, id, details),
+    report.functions.listed[id] && figures(report, id, details),
     arcTable(report, id, kept, callersTitle, callers),
     arcTable(report, id, kept, "Callees", callees),
     [...callers.arcs, ...callees.arcs].some((arc) => arc.recursive) &&

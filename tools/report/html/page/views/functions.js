@@ -2,6 +2,7 @@
 
 import { div, html, setChildren, span } from "../dom.js";
 import { count, countWidth, percent, plural } from "../format.js";
+import { Kind } from "../kinds.js";
 import { go } from "../route.js";
 import { matching } from "../search.js";
 import { searchBox, segmented } from "../widgets/controls.js";
@@ -10,11 +11,15 @@ import { SortableTable, TIME_WIDTH } from "../widgets/sortable_table.js";
 import { functionDetails } from "./function_details.js";
 
 const SHARE_WIDTH = 7;
+const PLACES = {
+  [Kind.LIBRARY]: "library",
+  [Kind.OVERHEAD]: "the probes' cost",
+  [Kind.SYSTEM]: "system headers",
+};
 
 function nameColumn(report) {
-  const { name, short, file, line } = report.functions;
-  const place = (id) =>
-    id === report.overheadFunction ? "the probes' cost" : report.lineName(file[id], line[id]);
+  const { name, short, kind, file, line } = report.functions;
+  const place = (id) => PLACES[kind[id]] ?? report.lineName(file[id], line[id]);
   return {
     id: "name",
     title: "Function",
@@ -85,7 +90,7 @@ function countColumns(report) {
 }
 
 export function functionsView(report) {
-  const { name, short, ran, listed } = report.functions;
+  const { name, short, kind, ran, listed } = report.functions;
   const { hasTimes } = report.summary;
   const table = new SortableTable({
     label: "Functions",
@@ -124,7 +129,7 @@ export function functionsView(report) {
     const first = own.find((id) => short[id] === parameters.q) ?? own[0] ?? table.rows[0];
     const id = named >= 0 ? named : first;
     table.select(id);
-    setChildren(found, plural(own.length, "function"));
+    setChildren(found, plural(own.length, kind[own[0]] === Kind.GROUP ? "group" : "function"));
     const kept = { sort: parameters.sort, which: parameters.which };
     const content =
       id >= 0 ? await functionDetails(report, id, kept) : empty("No function matches.");

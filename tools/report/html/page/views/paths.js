@@ -70,7 +70,7 @@ class PathExplorer {
     const picker = functionPicker(report, candidates, (id, gesture) =>
       go({ ...report.functionKeys(id), graph: null, path: null, pair: null }, gesture),
     );
-    const order = report.summary.hasTimes ? "time with their calls" : "times run";
+    const order = report.summary.hasTimes ? "wall time with their calls" : "times run";
     const side = div("side", html("h2", {}, `Paths, by ${order}`), [
       this.#notes,
       this.#list.element,
@@ -172,8 +172,10 @@ class PathExplorer {
 }
 
 export function pathsView(report) {
-  const { hasGraph, host } = report.functions;
-  const candidates = report.ranked.filter((id) => hasGraph[id] || host[id]);
+  const { hasGraph, host, codeRank } = report.functions;
+  const candidates = [...codeRank.keys()]
+    .filter((id) => codeRank[id] !== null && (hasGraph[id] || host[id]))
+    .sort((a, b) => codeRank[b] - codeRank[a]);
   if (candidates.length > 0) return new PathExplorer(report, candidates);
   return emptyView("This profile has no paths. Build with PATHPROF_MODE=all or paths to get them.");
 }
