@@ -5,7 +5,6 @@
 #include "runtime/record/clocking.h"
 #include "runtime/record/nodes.h"
 #include "runtime/record/records.h"
-#include "runtime/record/ring.h"
 #include "runtime/record/stopwatch.h"
 #include "runtime/system/clock.h"
 
@@ -13,21 +12,6 @@ namespace pathprof::rt {
 namespace {
 
 using abi::Record;
-
-// A callee that is usually short would not be clocked in the one call where it is long. But each
-// clocked call adds about 100 ns to the very length that is being measured. So a short callee is
-// pinned only if it is called seldom, and a chosen frame pays for only a few that are tiny.
-constexpr uint64_t kCallsBeforePinning = 4;
-constexpr uint64_t kSeldomCallsPerCall = 2;
-constexpr uint64_t kMostPinnedCallsPerCall = 4;
-constexpr uint64_t kTinyNs = 1000;
-constexpr uint64_t kRareOneIn = 8;
-constexpr uint64_t kFreePins = 2;
-constexpr uint64_t kShortestPinningCallNs = 300;
-
-// A sample pins its stack, however deep, in a call that has taken this many times the mean.
-constexpr uint64_t kSlowOverMean = 4;
-constexpr uint32_t kMostSampledPins = 16;
 
 uint64_t keyOfFrame(const Record& frame) { return mix(frame.code->key, frame.frame->index); }
 
@@ -99,6 +83,9 @@ void takeApart(Thread& thread, Stopwatch& watch, OpenCall& call) {
   watch.shares = nullptr;
   watch.own_share = shareOf(thread, watch, *call.frame);
   if (watch.own_share == nullptr) return;
+  Pins*& pins = watch.own_share->pins;
+  if (pins == nullptr) pins = allocateInJournal<Pins>(thread);
+  if (pins == nullptr) return;
   watch.own_share->share.figures[kShareCalls] = 1;
   watch.watches_paths = may_watch && watch.paths.begin(thread, *watch.latency.chosen,
                                                        nodeOf(*call.frame->frame).counters);
@@ -131,43 +118,6 @@ void endCallAt(Thread& thread, Stopwatch& watch, OpenCall*& place) {
   place = call.next;
   call.next = watch.spare_calls;
   watch.spare_calls = &call;
-}
-
-bool isSeldomCalled(const Record& callee, const Record& chosen) {
-  return callee.frame->calls <= kSeldomCallsPerCall * chosen.frame->calls;
-}
-
-void pinSampledStack(Journal& journal, Stopwatch& watch, Record& sampled, uint64_t elapsed_ns) {
-  const Record& chosen = *watch.outermost->frame;
-  if (watch.ended_calls == 0 ||
-      elapsed_ns < kSlowOverMean * (watch.latency.total_ns.value / watch.ended_calls)) {
-    return;
-  }
-  const Record* top = &sampled;
-  while (top->depth > chosen.depth) top = top->parent;
-  if (top != &chosen) return;
-  for (Record* frame = &sampled; frame != &chosen; frame = frame->parent) {
-    if (frame->clocked > kOnTrial || frame->kind >= RecordKind::kOverflow ||
-        !isSeldomCalled(*frame, chosen) || watch.own_share->sampled_pins == kMostSampledPins) {
-      continue;
-    }
-    watch.own_share->sampled_pins++;
-    if (frame->clocked == 0) addEvent(journal, EventKind::kClocked, frame);
-    startClocking(*frame, kPinned);
-  }
-}
-
-void reviewDirectCallee(Thread& thread, Stopwatch& watch, Record& callee) {
-  const Record& chosen = *callee.parent;
-  if (chosen.frame->calls < kCallsBeforePinning || !isSeldomCalled(callee, chosen)) return;
-  const bool is_cheap = thread.journal->noted_ns - callee.entered_ns >= kTinyNs ||
-                        callee.frame->calls * kRareOneIn <= chosen.frame->calls;
-  if (!is_cheap) {
-    const uint64_t ns = watch.shortest_ns;
-    if (ns < kShortestPinningCallNs || watch.own_share->pins >= kFreePins + ns / kTinyNs) return;
-    watch.own_share->pins++;
-  }
-  callee.clocked = kPinned;
 }
 
 }  // namespace
@@ -247,8 +197,11 @@ void shareOut(Thread& thread, const NotedStretch& stretch) {
     own[kShareNs] += frame_ns;
     own[off_cpu] += frame_off_ns;
     own[kShareTicks] += &stretch.frame != &stretch.owner;
-    if (stretch.slept || off_ns < ns / 2)
-      pinSampledStack(*thread.journal, *watch, stretch.frame, elapsed_ns);
+    if (watch->ended_calls == 0) continue;
+    // Where a thread was preempted says nothing.
+    watch->own_share->pins->followSample(*thread.journal, stretch.frame, *watch->outermost->frame,
+                                         stretch.slept ? ns : ns - off_ns,
+                                         watch->latency.total_ns.value / watch->ended_calls);
   }
 }
 
@@ -260,13 +213,10 @@ void countClockedCall(Thread& thread, Record& frame) {
 
 void reviewCallee(Thread& thread, Record& frame) {
   Stopwatch& innermost = *thread.journal->running;
-  const uint64_t calls = figuresOf(thread, innermost, frame)[kShareCalls];
-  if (calls > kMostPinnedCallsPerCall) {
-    frame.clocked = kOnTrial;
-  } else if (frame.clocked == kOnTrial && frame.parent == innermost.outermost->frame &&
-             calls <= kSeldomCallsPerCall && !isClockDear()) {
-    reviewDirectCallee(thread, innermost, frame);
-  }
+  if (frame.entered_ns == 0) return;
+  innermost.own_share->pins->review(
+      frame, *innermost.outermost->frame, figuresOf(thread, innermost, frame)[kShareCalls],
+      thread.journal->noted_ns - frame.entered_ns, innermost.shortest_ns);
 }
 
 }  // namespace pathprof::rt

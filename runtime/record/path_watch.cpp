@@ -1,6 +1,5 @@
 #include "runtime/record/path_watch.h"
 
-#include "runtime/arch/machine.h"
 #include "runtime/record/counters.h"
 #include "runtime/record/journal.h"
 
@@ -24,15 +23,28 @@ bool PathWatch::begin(Thread& thread, const ChosenFrame& chosen, uintptr_t count
     before_ = static_cast<uint64_t*>(allocateInJournal(thread, size_ * sizeof(uint64_t)));
     if (before_ == nullptr) return false;
   }
-  uint64_t* before = before_;
-  for (uint32_t i = 0; i < chosen.span_count; i++) {
-    const abi::CounterSpan span = chosen.spans[i];
-    for (uint64_t at = span.first; at < span.first + span.count; at++)
-      *before++ = block_->counters[at];
-  }
-  findNewKeys(thread);
-  for (Key* key = keys_; key != nullptr; key = key->next) key->before = *key->record->count;
+  eachNew(thread, [](PathPlace /*place*/, uint64_t /*count*/) {});
   return true;
+}
+
+// Most paths are never taken, and a counter that is 0 has not changed. So most of `before` stays
+// out of the cache.
+[[gnu::noinline]] uint64_t PathWatch::nextChanged(const uint64_t* counters, const uint64_t* before,
+                                                  uint64_t at, uint64_t size) {
+  constexpr uint64_t kStride = 16;
+  while (at < size) {
+    for (; at % kStride == 0 && at + kStride <= size; at += kStride) {
+      uint64_t any = 0;
+#pragma GCC unroll 16
+      for (uint64_t i = 0; i < kStride; i++) any |= counters[at + i];
+      if (any != 0) break;
+    }
+    const uint64_t end = at / kStride * kStride + kStride;
+    for (; at < end && at < size; at++) {
+      if (counters[at] != before[at]) return at;
+    }
+  }
+  return size;
 }
 
 // A key that is found after a call was first counted in it, so its `before` is rightly 0.

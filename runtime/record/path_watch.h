@@ -17,20 +17,26 @@ class PathWatch {
   // they were not counted, or are so many that each call would be slowed too much.
   bool begin(Thread& thread, const ChosenFrame& chosen, uintptr_t counters);
 
-  // Calls `visit(place, count)` for each counter that has grown since, the plain ones in order.
+  // Calls `visit(place, count)` for each counter that has grown since it was last looked at, the
+  // plain ones in order.
   template <typename Visit>
   void eachNew(Thread& thread, Visit visit) {
-    const uint64_t* before = before_;
+    uint64_t* before = before_;
     for (uint32_t i = 0; i < chosen_->span_count; i++) {
       const abi::CounterSpan span = chosen_->spans[i];
-      for (uint64_t at = span.first; at < span.first + span.count; at++, before++) {
-        const uint64_t count = block_->counters[at] - *before;
-        if (count != 0) visit(PathPlace{at, 0}, count);
+      const uint64_t* counters = block_->counters + span.first;
+      for (uint64_t at = 0; (at = nextChanged(counters, before, at, span.count)) < span.count;
+           at++) {
+        const uint64_t count = counters[at] - before[at];
+        before[at] += count;
+        visit(PathPlace{span.first + at, 0}, count);
       }
+      before += span.count;
     }
     findNewKeys(thread);
-    for (const Key* key = keys_; key != nullptr; key = key->next) {
+    for (Key* key = keys_; key != nullptr; key = key->next) {
       const uint64_t count = *key->record->count - key->before;
+      key->before += count;
       if (count != 0) visit(PathPlace{key->record->key, 1}, count);
     }
   }
@@ -41,6 +47,10 @@ class PathWatch {
     const KeyedRecord* record;
     uint64_t before;
   };
+
+  // The first place from `at` where the two differ, or `size`.
+  static uint64_t nextChanged(const uint64_t* counters, const uint64_t* before, uint64_t at,
+                              uint64_t size);
 
   void findNewKeys(Thread& thread);
 

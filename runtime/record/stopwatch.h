@@ -5,6 +5,7 @@
 
 #include "runtime/abi/journal.h"
 #include "runtime/record/path_watch.h"
+#include "runtime/record/pins.h"
 
 namespace pathprof::rt {
 
@@ -24,7 +25,7 @@ struct OpenShare {
   OpenShare* next;  // Of that call.
   uint64_t call;    // The number of the call that `share` is of.
   Share share;
-  uint32_t pins, sampled_pins;  // Of a chosen frame: how many of its callees it has had pinned.
+  Pins* pins;  // Of a chosen frame.
 };
 
 struct Stopwatch {
