@@ -16,10 +16,10 @@ namespace {
 using abi::Record;
 
 constexpr uint64_t kShortestLockWaitNs = 20000;
-constexpr uint64_t kLongTurnNs = 10000;
+constexpr uint64_t kLongTurnNs = 8000;
 constexpr uint64_t kMostSumsByLock = 4096;  // For one thread.
 constexpr unsigned kBoardBits = 9;
-constexpr unsigned kTurnsOnBoard = 8;
+constexpr unsigned kTurnsOnBoard = 9;
 
 // The time for which one thread had a lock that another wanted.
 struct Turn {
@@ -32,8 +32,10 @@ struct Turn {
 // A turn is written with its lock held. Only readers, and locks that share a board, can mix two.
 struct Board {
   uint32_t waiters;
-  uint32_t long_turns;
-  Turn turns[kTurnsOnBoard];  // The latest, and then a ring of the long ones.
+
+  // The latest, and then the latest of each length from kLongTurnNs up, in steps of 4 times. So no
+  // number of short turns can displace a long one.
+  Turn turns[kTurnsOnBoard];
 };
 
 Board* boards[1 << kBoardBits];
@@ -118,8 +120,12 @@ void noteRelease(const Thread& thread, Record& frame, const void* lock) {
   const Turn turn = {address, &frame, load(latest.lock) == address ? load(latest.end_ns) : 0, now(),
                      thread.tid};
   post(board->turns[0], turn);
-  if (turn.end_ns - turn.start_ns < kLongTurnNs) return;
-  post(board->turns[1 + fetchAdd(board->long_turns, 1) % (kTurnsOnBoard - 1)], turn);
+  unsigned place = 0;
+  for (uint64_t least = kLongTurnNs;
+       turn.end_ns - turn.start_ns >= least && place + 1 < kTurnsOnBoard; least *= 4) {
+    place++;
+  }
+  if (place != 0) post(board->turns[place], turn);
 }
 
 LockWaits* endLockWait(Thread& thread) {

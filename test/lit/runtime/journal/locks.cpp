@@ -13,8 +13,9 @@
 // ALL: by("write_settings").kind == "WRITE" and "read_settings" in by("write_settings").releaser
 // ALL: not (w := by("use_queue")).lock.symbol and w.lock.address and "hold_and_wait" in w.releaser
 //
-// Three wait for the table at once, and each blames its holder, not the one that got it first.
-// ALL: ["hold_table" in w.releaser for w in waits if "use_table" in w.stack][:3] == [True] * 3
+// Three wait for the table at once, and each blames its holder, however many turns the others
+// then take.
+// ALL: sum(w.waits for w in waits if "hold_table" in w.releaser and w.ns >= 10 * ms) == 3
 // ALL: sum(len(trace.all("waits")) for trace in traces) == sum(w.waits for w in waits)
 //
 // A thread that is still waiting says for what.
@@ -54,7 +55,7 @@ static std::thread contend(Wait wait) {
   });
 }
 
-NOINLINE void use_table() { std::lock_guard(table.mutex), table.size++; }
+NOINLINE void use_table(bool is_slow) { std::lock_guard(table.mutex), is_slow && usleep(1); }
 NOINLINE void hold_table() { std::lock_guard(table.mutex), holdFor(3); }
 NOINLINE void read_settings(int others) { std::shared_lock{settings}, others ? holdFor(others) : void(); }
 NOINLINE void write_settings(int others) { std::lock_guard{settings}, others ? holdFor(others) : void(); }
@@ -74,8 +75,9 @@ int main() {
         for (warm++; waiting >= 0;) usleep(100);
         waiting++;
       }
-      use_table();
+      use_table(false);
     }
+    for (int i = 0; i < 20; i++) use_table(true);
   };
   std::thread threads[3];
   for (int i = 0; i < 3; i++) {
