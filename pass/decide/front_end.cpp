@@ -13,6 +13,7 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 
 #include "pass/decide/sites.h"
 #include "pass/decide/switch_arms.h"
@@ -64,6 +65,7 @@ class DecisionReader {
     }
     for (const Site& site : sites_) markEdges(site);
     for (const Site& site : sites_) markShortCuts(site);
+    for (const Site& site : sites_) noteCondition(site);
     markLoops(loops_.getLoopsInPreorder());
     for (auto& [branch, outcomes] : outcomes_) decisions_.setOutcomes(*branch, std::move(outcomes));
   }
@@ -245,6 +247,20 @@ class DecisionReader {
     }
   }
 
+  // In case it ends up in a select. The front end itself makes one of `a ? 1 : 2`.
+  void noteCondition(const Site& site) {
+    if (!site.is_whole || site.macro || !site.operand.short_cuts.empty()) return;
+    const Value& condition = *site.instruction->getOperand(0);
+    if (isa<BranchInst>(site.instruction) && site.decision) {
+      const bool holds_if_true = site.edges.front().successor == 0;
+      decisions_.noteCondition(condition, site.id, holds_if_true ? Outcome::kYes : Outcome::kNo);
+    } else if (isa<SelectInst>(site.instruction) && !site.condition->is_negated) {
+      const SourceDecision decision{proto::Decision::CONDITION,
+                                    textOf(site, site.condition->phrase)};
+      decisions_.noteCondition(condition, decisions_.add(function_, decision), Outcome::kYes);
+    }
+  }
+
   // A loop of gotos is named by its label, and a loop of computed gotos by the first of them.
   Span textOf(const Loop& loop) {
     const Instruction& branch = loop.getHeader()->back();
@@ -298,7 +314,9 @@ class DecisionReader {
 }  // namespace
 
 void readDecisions(Unit& unit, Function& function) {
-  if (function.size() > 1) DecisionReader(unit, function).run();
+  const auto is_select = [](const Instruction& each) { return isa<SelectInst>(each); };
+  if (function.size() > 1 || any_of(instructions(function), is_select))
+    DecisionReader(unit, function).run();
 }
 
 }  // namespace pathprof

@@ -142,6 +142,24 @@ bool Decisions::describe(Unit& unit, const Outcome& outcome, proto::Outcome& des
   return true;
 }
 
+void Decisions::noteCondition(const Value& condition, uint32_t decision, uint32_t arm) {
+  if (const std::optional<Comparison> comparison = Comparison::of(condition)) {
+    conditions_.insert({comparison->place(), {*comparison, {decision, arm}}});
+  }
+}
+
+std::optional<proto::Outcome> Decisions::describeCondition(Unit& unit, const Value& condition) {
+  const std::optional<Comparison> comparison = Comparison::of(condition);
+  if (!comparison || conditions_.count(comparison->place()) != 1) return std::nullopt;
+  const auto& [original, outcome] = conditions_.find(comparison->place())->second;
+  const std::optional<bool> agrees = comparison->agreesWith(original);
+  if (!agrees) return std::nullopt;
+  proto::Outcome described;
+  described.set_decision(indexInDescription(unit, outcome.decision));
+  described.add_arms(*agrees ? outcome.arm : 1 - outcome.arm);
+  return described;
+}
+
 uint32_t Decisions::indexInDescription(Unit& unit, uint32_t decision) {
   if (const auto found = described_.find(decision); found != described_.end()) return found->second;
   proto::Decision described;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include <llvm/ADT/DenseSet.h>
@@ -13,6 +14,7 @@
 #include <llvm/IR/ValueHandle.h>
 
 #include "pass/graph/outcomes.h"
+#include "pass/ir/comparisons.h"
 #include "pass/source/tokens.h"
 #include "proto/module.pb.h"
 
@@ -63,6 +65,12 @@ class Decisions {
   void describe(Unit& unit, const Outcomes& outcomes, proto::Edge& edge);
   uint32_t indexInDescription(Unit& unit, uint32_t decision);
 
+  // The front end's `condition` is true when the decision takes `arm`.
+  void noteCondition(const llvm::Value& condition, uint32_t decision, uint32_t arm);
+
+  // The outcome that a select's condition stands for when it is true, if that is known.
+  std::optional<proto::Outcome> describeCondition(Unit& unit, const llvm::Value& condition);
+
   // After every graph is described. It removes the marks.
   void finish(Unit& unit);
 
@@ -79,6 +87,7 @@ class Decisions {
   llvm::DenseMap<uint32_t, SourceDecision> sources_;  // The optimiser's own have none.
   std::vector<std::pair<llvm::WeakVH, uint32_t>> owners_;
   std::vector<Marked> marked_;
+  std::multimap<Comparison::Place, std::pair<Comparison, Outcome>> conditions_;
   llvm::DenseMap<uint32_t, uint32_t> described_;
   llvm::DenseSet<uint32_t> on_edges_;  // By their indices in the description.
 };

@@ -123,26 +123,35 @@ class DirectoryMaker {
     }
   }
 
-  // A graph's counters are its array, and the sums that stand for any of those.
+  // `counter` is not before the last of the spans.
+  static void extend(std::vector<abi::CounterSpan>& spans, uint32_t counter, uint32_t count = 1) {
+    if (spans.empty() || counter > spans.back().first + spans.back().count + kSmallGap) {
+      spans.push_back({counter, 0});
+    }
+    spans.back().count = counter + count - spans.back().first;
+  }
+
+  // A graph's counters are those of its selects, its array, and the sums that stand for any of
+  // them.
   void findSpans() {
-    std::map<uint32_t, uint32_t> graph_by_end;
+    std::map<uint32_t, std::pair<uint32_t, uint32_t>> by_end;  // A span's first counter and graph.
     for (const auto [index, function] : enumerate(unit_.description().functions())) {
       const proto::Graph& graph = function.graph();
-      if (graph.array_paths() == 0) continue;
-      spans_[index].push_back({graph.array_counter(), graph.array_paths()});
-      graph_by_end[graph.array_counter() + graph.array_paths()] = index;
+      std::vector<uint32_t> selects;
+      for (const proto::Block& block : graph.blocks()) {
+        for (const proto::Select& select : block.selects()) selects.push_back(select.counter());
+      }
+      sort(selects);
+      std::vector<abi::CounterSpan>& spans = spans_[index];
+      for (const uint32_t counter : selects) extend(spans, counter);
+      if (graph.array_paths() != 0) extend(spans, graph.array_counter(), graph.array_paths());
+      for (const auto [first, count] : spans) by_end[first + count] = {first, index};
     }
     for (const proto::Sum& sum : unit_.description().sums()) {
       for (const uint32_t member : sum.members()) {
-        const auto found = graph_by_end.upper_bound(member);
-        if (found == graph_by_end.end()) continue;
-        std::vector<abi::CounterSpan>& spans = spans_[found->second];
-        if (member < spans.front().first) continue;
-        if (spans.size() == 1 ||
-            sum.counter() > spans.back().first + spans.back().count + kSmallGap) {
-          spans.push_back({sum.counter(), 0});
-        }
-        spans.back().count = sum.counter() + 1 - spans.back().first;
+        const auto found = by_end.upper_bound(member);
+        if (found == by_end.end() || member < found->second.first) continue;
+        extend(spans_[found->second.second], sum.counter());
       }
     }
   }

@@ -21,7 +21,19 @@ void setAt(google::protobuf::RepeatedField<uint32_t>& field, int index, uint32_t
   field.Set(index, value);
 }
 
-void describeCounter(Unit& unit, const FunctionGraph& graph, InstrProfIncrementInst& site,
+// clang counts how often a select's condition is true, just before it.
+void describeSelect(Unit& unit, const InstrProfIncrementInst& site, uint32_t counter,
+                    proto::Block& block) {
+  const auto* step = dyn_cast<ZExtInst>(site.getStep());
+  if (step == nullptr || !unit.settings().hasTimers()) return;
+  if (auto outcome = unit.decisions().describeCondition(unit, *step->getOperand(0))) {
+    proto::Select& select = *block.add_selects();
+    select.set_counter(counter);
+    *select.mutable_outcome() = std::move(*outcome);
+  }
+}
+
+void describeCounter(Unit& unit, FunctionGraph& graph, InstrProfIncrementInst& site,
                      proto::Pgo& pgo) {
   while (pgo.counters_size() < site.getNumCounters()->getSExtValue()) pgo.add_counters();
   proto::Pgo::Source& source = *pgo.mutable_counters(site.getIndex()->getSExtValue());
@@ -32,6 +44,7 @@ void describeCounter(Unit& unit, const FunctionGraph& graph, InstrProfIncrementI
     return source.set_block(*block);
   }
   source.set_counter(unit.addCounters(1));
+  if (block) describeSelect(unit, site, source.counter(), graph.described(*block));
   IRBuilder<> builder(&site);
   addMarker(builder, Marker::kCount, builder.getInt64(source.counter()), site.getStep());
 }
@@ -56,7 +69,7 @@ void describeValue(Unit& unit, InstrProfValueProfileInst& site, proto::Pgo& pgo)
 
 }  // namespace
 
-void describePgoSites(Unit& unit, Function& function, const FunctionGraph& graph) {
+void describePgoSites(Unit& unit, Function& function, FunctionGraph& graph) {
   proto::Function& described = unit.function(*unit.indexOf(function));
   for (Instruction& instruction : instructions(function)) {
     auto* site = dyn_cast<InstrProfInstBase>(&instruction);

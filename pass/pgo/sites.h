@@ -12,7 +12,7 @@
 
 namespace pathprof {
 
-void describePgoSites(Unit& unit, llvm::Function& function, const FunctionGraph& graph);
+void describePgoSites(Unit& unit, llvm::Function& function, FunctionGraph& graph);
 
 // Removes the intrinsics and their names from the whole module.
 void removePgoSites(llvm::Module& module);

@@ -69,20 +69,25 @@ class Work:
             self.preempted[name] += share.preempted_ns
             self.clocked[name] += share.clocked_calls
             assert share.blocked_ns + share.preempted_ns <= share.ns
-        self.paths = self.count_paths(profile.description(packet.module), packet.graph, work.counts)
+        self.paths, self.held = Counter(), Counter()
+        if work.counted_calls:
+            self.count(profile.description(packet.module), packet.graph, work.counts)
 
-    @staticmethod
-    def count_paths(description, function, counts):
-        if not counts:
-            return Counter()
+    def count(self, description, function, counts):
+        """`held` is by line, and is right for selects that each call runs once."""
         graph = description.all("functions")[function].graph
         members = {each.counter: each.all("members") for each in description.all("sums")}
-        paths = Counter({keyed.key - 1: keyed.count for keyed in counts.all("keyed")})
+        counters = Counter()
         for counter, value in zip(itertools.accumulate(counts.all("gaps")), counts.all("values")):
             for member in members.get(counter, [counter]):
-                if 0 <= member - graph.array_counter < graph.array_paths:
-                    paths[member - graph.array_counter] += value
-        return paths
+                counters[member] += value
+        self.paths.update({keyed.key - 1: keyed.count for keyed in counts.all("keyed")})
+        self.paths.update({counter - graph.array_counter: count for counter, count in counters.items()
+                           if 0 <= counter - graph.array_counter < graph.array_paths})
+        for select in (each for block in graph.all("blocks") for each in block.all("selects")):
+            line = description.all("decisions")[select.outcome.decision].text.line
+            count = counters[select.counter]
+            self.held[line] += self.counted_calls - count if select.outcome.arms else count
 
 
 class Latency:
