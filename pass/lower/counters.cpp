@@ -6,6 +6,7 @@
 #include "pass/ir/repetition.h"
 #include "pass/pgo/sites.h"
 #include "pass/target/machine.h"
+#include "pass/target/waiting_calls.h"
 
 namespace pathprof {
 
@@ -21,6 +22,7 @@ class Counters {
   void run() {
     std::vector<std::pair<CallInst*, Repetition>> markers;
     const DenseMap<const BasicBlock*, Repetition> repetitions = repetitionsOf(function_);
+    std::vector<Instruction*> waits;
     bool has_calls = false;
     for (Instruction& instruction : instructions(function_)) {
       if (markerOf(instruction)) {
@@ -28,6 +30,10 @@ class Counters {
                              repetitions.lookup(instruction.getParent()));
       }
       has_calls |= isRealCall(instruction);
+      if (isWaitingCall(instruction) &&
+          repetitions.lookup(instruction.getParent()) == Repetition::kInLoop) {
+        waits.push_back(&instruction);
+      }
     }
     if (markers.empty()) return;
 
@@ -48,6 +54,13 @@ class Counters {
       lower(builder, *marker,
             may_change_thread ? findCounters(builder, builder.getInt64(0)) : counters, repetition);
       marker->eraseFromParent();
+    }
+    // Without timers, PATHPROF_EVERY gets its turn where counters are found. A server's loop may
+    // enter no function, once all that it calls is inlined.
+    if (node_ != nullptr) return;
+    for (Instruction* wait : waits) {
+      MachineBuilder builder(wait);
+      findCounters(builder, builder.getInt64(0));
     }
   }
 

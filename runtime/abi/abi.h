@@ -36,6 +36,9 @@
 //   counters = the word at unit.counters_offset in *thread;
 //   if (!(counters & 1)) counters = find_counters(&unit, name_hash, self);
 //
+// Such code never looks at the tick. So where it must, for PATHPROF_EVERY, the word gets kPolledTag
+// and fails that test. The stub then gives the counters itself, until the tick has changed.
+//
 // `thread` is the word at `unit.tls_offset` from the thread pointer. No step tests for null. Until
 // a unit is attached, its offsets are 0, and the word at the thread pointer points to itself: each
 // load then yields that same even address, and the comparison fails. A thread that is not attached
@@ -57,6 +60,7 @@ namespace pathprof::abi {
 
 // A thread's counters for one unit are addressed by an odd number: their address plus this.
 inline constexpr uintptr_t kCountersTag = 1;
+inline constexpr uintptr_t kPolledTag = 2;
 inline constexpr uint32_t kMaxUnits = 65535;
 
 struct Node;
@@ -130,6 +134,8 @@ enum class LockUse : uint32_t { kMutex, kRead, kWrite, kRelease };
 struct ThreadHead {
   Site* cursor;  // The site of the call being made.
   const uint64_t* tick;
+  const uint64_t* polled_word;  // With kPolledTag: the tick's word, and what it last held.
+  uint64_t polled_tick;
   uintptr_t counters[kMaxUnits];
 };
 

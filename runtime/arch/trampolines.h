@@ -50,6 +50,19 @@
                         "2:\n" PATHPROF_FRAME(128, 8) "pop %r11\n" PATHPROF_FRAME(128, 0) \
                         "jmp " slow "\n")
 
+// (Unit), with a `skip` of 128: gives counters that have kPolledTag, unless the tick has changed.
+// clang-format off
+#define PATHPROF_FIND_COUNTERS(name, slow)                                             \
+  PATHPROF_ASM_FUNCTION(name, PATHPROF_FRAME(128, 0)                                   \
+                        "mov %r10, -8(%rsp)\nmov %r11, -16(%rsp)\n"                    \
+                        "mov 8(%r11), %r10\nmov (%r11), %r11\nmov %fs:(%r11), %r11\n"  \
+                        "mov (%r11,%r10), %r10\ntest $2, %r10b\njz 1f\n"               \
+                        "mov %rax, -24(%rsp)\nmov 16(%r11), %rax\nmov (%rax), %rax\n"  \
+                        "cmp 24(%r11), %rax\nmov -24(%rsp), %rax\njne 1f\n"            \
+                        "lea -1(%r10), %r11\nret $128\n"                               \
+                        "1: mov -8(%rsp), %r10\nmov -16(%rsp), %r11\njmp " slow "\n")
+// clang-format on
+
 // Goes to `slow` unless the LibraryFrame in the register `frame` has the current stamp.
 #define PATHPROF_CHECK_STAMP(frame, scratch, slow)                                      \
   "mov 24(%" frame "), %" scratch "\nmov 8(%" scratch "), %" scratch "\nmov (%" scratch \
@@ -85,6 +98,8 @@ static_assert(offsetof(Frame, busy) == 6 && offsetof(Frame, calls) == 8);
 static_assert(offsetof(LibraryFrame, thread) == 24 && offsetof(ThreadHead, tick) == 8);
 static_assert(offsetof(Site, library) == 8 && offsetof(Target, site) == 8);
 static_assert(offsetof(Target, address) == 24 && offsetof(Target, count) == 32);
+static_assert(offsetof(ThreadHead, polled_word) == 16 && offsetof(ThreadHead, polled_tick) == 24);
+static_assert(offsetof(Unit, counters_offset) == 8 && kPolledTag == 2 && kCountersTag == 1);
 static_assert(offsetof(IndirectSite, latest) == 16);
 static_assert(kTargetSpread == 0x61c88647 && kTargetShift == 27);
 

@@ -20,6 +20,18 @@ struct Encoding {
   Module* modules;
   Wire<Pages>& wire;
   Takings<Pages>& takings;
+  const Piece& piece;
+
+  // A tree that has been written since its thread ended is not worth a periodic write's time.
+  bool includes(const ThreadProfile& profile) const {
+    if (!piece.is_periodic) return true;
+    if (!piece.has(profile.thread)) return false;
+    const Thread* thread = memory.at(profile.thread);
+    const bool is_running =
+        load(thread->profile) == &profile && load(thread->state) == ThreadState::kRunning;
+    return is_running || load(profile.threads) != profile.written_threads ||
+           load(profile.cpu_ns) != profile.written_cpu_ns;
+  }
 
   template <typename T, typename Visit>
   void each(T* const& list, Visit visit) const {

@@ -14,7 +14,7 @@ template <typename Memory, typename Pages, typename MakeRoom>
 void encodeJournals(const Encoding<Memory, Pages>& to, uint64_t now_ns, MakeRoom make_room) {
   to.each(to.process.profiles, [&](ThreadProfile& profile) {
     Journal* journal = to.memory.at(load(profile.journal));
-    if (journal == nullptr) return;
+    if (journal == nullptr || !to.piece.has(profile.thread)) return;
     to.each(journal->latencies, [&](Latency& latency) {
       const ChosenFrame* chosen = to.memory.at(latency.chosen);
       if (chosen == nullptr || !to.isListed(chosen->module) || !make_room()) return;

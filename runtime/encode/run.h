@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "runtime/encode/ending.h"
+#include "runtime/encode/piece.h"
 #include "runtime/encode/takings.h"
 #include "runtime/encode/wire.h"
 
@@ -18,6 +19,10 @@ inline constexpr size_t kFigureBytesPerRun = size_t{32} << 20;
 template <typename Pages>
 struct Run {
   size_t figure_bytes = kFigureBytesPerRun;
+  Piece piece;
+  uint64_t unix_ns = 0;        // The wall clock, if it is at hand.
+  uint32_t continuations = 0;  // As in the header of the process's latest run.
+
   Wire<Pages> wire;
   Takings<Pages> takings;
   Ending ending = {};

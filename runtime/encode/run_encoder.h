@@ -34,12 +34,13 @@ class RunEncoder {
         run_(run),
         wire_(run.wire),
         output_(output),
-        to_{memory, process, nullptr, run.wire, run.takings} {}
+        to_{memory, process, nullptr, run.wire, run.takings, run.piece} {}
 
   void encode(Ending ending, uint64_t now_ns) {
     to_.modules = load(process_.modules);
     to_.each(to_.modules, [&](Module& module) { sum_of_ids_ += module.key; });
-    beginRun(now_ns);
+    end_unix_ns_ = run_.unix_ns != 0 ? run_.unix_ns : to_.unixTimeOf(now_ns);
+    beginRun(run_.piece.is_first ? now_ns : 0);
     to_.each(to_.modules, [&](Module& module) { counts(module); });
     const auto make_room = [&] { return makeRoom(); };
     Threads(to_, run_).encode(make_room);
@@ -120,9 +121,15 @@ class RunEncoder {
     wire_.fixed(Header::kProcessId, process_.id);
     wire_.number(Header::kSequence, process_.sequence);
     wire_.number(Header::kStartUnixNs, process_.start_unix_ns);
-    wire_.number(Header::kWallNs, run_.takings.takeNew(now_ns, process_.written_until_ns));
+    const uint64_t wall_ns = run_.takings.takeNew(now_ns, process_.written_until_ns);
+    wire_.number(Header::kWallNs, wall_ns);
     wire_.number(Header::kTickNs, process_.tick_ns);
     wire_.number(Header::kClockCostNs, process_.clock_cost_ns);
+    if constexpr (Threads::kMinorVersion > 0) {
+      if (wall_ns == 0 && process_.sequence != 0) run_.continuations++;
+      wire_.number(Header::kEndUnixNs, end_unix_ns_);
+      wire_.number(Header::kContinuations, run_.continuations);
+    }
   }
 
   void schemaAndModules() {
@@ -140,6 +147,7 @@ class RunEncoder {
     CounterBlock* blocks = load(module.blocks);
     countsPacket(module, [&] { plainCounts(blocks, module.plain_counters); });
     to_.each(blocks, [&](CounterBlock& block) {
+      if (!run_.piece.has(block.thread)) return;
       countsPacket(
           module, [&] { to_.each(block.keyed, [&](KeyedRecord& record) { keyedCount(record); }); });
     });
@@ -186,6 +194,7 @@ class RunEncoder {
   bool sumWindow(CounterBlock* blocks, uint64_t start, uint64_t width, uint64_t* sums) {
     bool any = false;
     to_.each(blocks, [&](CounterBlock& block) {
+      if (!run_.piece.has(block.thread)) return;
       const uint64_t* counters = memory_.at(offsetBy(block.counters, start), width);
       uint64_t* written = memory_.at(offsetBy(block.written, start), width);
       if (counters == nullptr || written == nullptr) return;
@@ -230,6 +239,7 @@ class RunEncoder {
   Output& output_;
   Encoding<Memory, Pages> to_;
   uint64_t sum_of_ids_ = 0;
+  uint64_t end_unix_ns_ = 0;
   size_t figures_start_ = 0;
   bool is_stopped_ = false;
 };

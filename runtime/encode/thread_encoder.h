@@ -24,6 +24,7 @@ class ThreadEncoder {
   void encode(MakeRoom make_room) {
     for (ThreadProfile* profile = memory_.at(load(to_.process.profiles)); profile != nullptr;
          profile = memory_.at(profile->next)) {
+      if (!to_.includes(*profile)) continue;
       Record* rest = load(profile->records);
       do {
         if (!make_room()) return;

@@ -4,6 +4,7 @@
 #include "runtime/output/output.h"
 #include "runtime/system/libc.h"
 #include "runtime/system/message.h"
+#include "runtime/system/profile_path.h"
 #include "runtime/system/settings.h"
 
 namespace pathprof::rt {

@@ -2,6 +2,7 @@
 #include "runtime/abi/abi.h"
 #include "runtime/lifecycle/fork.h"
 #include "runtime/lifecycle/hooks.h"
+#include "runtime/lifecycle/periodic.h"
 #include "runtime/lifecycle/start.h"
 #include "runtime/record/counters.h"
 #include "runtime/record/events.h"
@@ -27,12 +28,36 @@ uintptr_t findCounters(abi::Unit* unit, uint64_t name_hash, uintptr_t self) {
   Thread* thread = threadAtEntry();
   if (thread == nullptr) return 0;
   learnAddress(self, name_hash, /*has_timers=*/false);
-  return countersOf(*thread, *unit);
+  const uintptr_t counters = countersOf(*thread, *unit);
+  return counters != 0 ? pollAtEntry(*thread, *unit, counters) : 0;
 }
 
 abi::Node* enterFunction(abi::Unit* unit, const abi::Body* body, uintptr_t self, uintptr_t stack) {
   Thread* thread = threadAtEntry();
-  return thread != nullptr ? enter(*thread, *unit, *body, self, stack) : nullptr;
+  abi::Node* node = thread != nullptr ? enter(*thread, *unit, *body, self, stack) : nullptr;
+  return writeIfDue(), node;
+}
+
+template <auto kEvent, typename... Arguments>
+void thenWriteIfDue(Arguments... arguments) {
+  kEvent(arguments...);
+  writeIfDue();
+}
+
+void callLibrary(abi::Site* site) {
+  writeIfDueBeforeCall(*site);
+  enterLibrary(site);
+  writeIfDue();
+}
+
+abi::Site* callTarget(abi::Site* site, uintptr_t address) {
+  abi::Site* found = enterTarget(site, address);
+  return writeIfDue(), found;
+}
+
+void callLock(abi::LockSite* site, const void* lock, abi::LockUse use) {
+  if (use != abi::LockUse::kRelease) writeIfDueBeforeLock();
+  enterLock(site, lock, use);
 }
 
 }  // namespace
@@ -44,12 +69,12 @@ extern "C" [[gnu::weak]] const abi::Runtime __pathprof_runtime = {
     .find_counters = findCounters,
     .count_keyed = countKeyed,
     .enter = enterFunction,
-    .enter_frame = enterFrame,
-    .leave_frame = leaveFrame,
-    .enter_library = enterLibrary,
-    .enter_target = enterTarget,
-    .enter_lock = enterLock,
-    .leave_library = leaveLibrary,
+    .enter_frame = thenWriteIfDue<enterFrame>,
+    .leave_frame = thenWriteIfDue<leaveFrame>,
+    .enter_library = callLibrary,
+    .enter_target = callTarget,
+    .enter_lock = callLock,
+    .leave_library = thenWriteIfDue<leaveLibrary>,
     .land = land,
     .hook = onHook,
 };

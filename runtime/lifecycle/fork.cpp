@@ -4,6 +4,7 @@
 
 #include "runtime/lifecycle/ending.h"
 #include "runtime/lifecycle/identity.h"
+#include "runtime/lifecycle/periodic.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/memory/live_file.h"
 #include "runtime/memory/this_process.h"
@@ -40,6 +41,7 @@ bool becomeOwnProcess() {
     discardRun();
     openLiveFile();
     catchSignalsInChild();
+    restartPeriodicWrites();
   });
   return true;
 }

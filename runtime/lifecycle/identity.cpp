@@ -7,6 +7,7 @@
 #include "runtime/memory/this_process.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/libc.h"
+#include "runtime/system/profile_path.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/system.h"
 

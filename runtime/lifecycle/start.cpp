@@ -5,6 +5,7 @@
 #include "runtime/lifecycle/ending.h"
 #include "runtime/lifecycle/fork.h"
 #include "runtime/lifecycle/identity.h"
+#include "runtime/lifecycle/periodic.h"
 #include "runtime/lifecycle/sandbox.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/memory/arena.h"
@@ -18,6 +19,7 @@
 #include "runtime/system/clock.h"
 #include "runtime/system/libc.h"
 #include "runtime/system/message.h"
+#include "runtime/system/profile_path.h"
 #include "runtime/system/seccomp.h"
 #include "runtime/system/settings.h"
 
@@ -36,6 +38,7 @@ bool setUp() {
   const Launch launch = settings.seccomp != Choice::kOff ? enforceLaunchersFilter() : Launch{};
   const SignalsBlocked blocked;
   readSettings();
+  readProfileName();
   process = allocateProcess();
   if (process == nullptr) return say(describe(kOutOfMemory)), false;
   if (launch.is_confined) report(kLaunched);
@@ -49,6 +52,7 @@ bool setUp() {
   openLiveFile();
   startFamily();
   startThreads();
+  startPeriodicWrites();
   return true;
 }
 

@@ -8,7 +8,6 @@
 namespace pathprof::rt {
 namespace {
 
-constexpr size_t kFirstChunk = size_t{64} << 10;
 constexpr size_t kLargestChunk = size_t{4} << 20;
 constexpr size_t kChunkHead = roundUp(sizeof(Chunk), kCacheLine);
 

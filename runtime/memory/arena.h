@@ -7,6 +7,8 @@
 
 namespace pathprof::rt {
 
+inline constexpr size_t kFirstChunk = size_t{64} << 10;
+
 // Maps the first chunk, and returns the Process in it, or null.
 Process* allocateProcess();
 

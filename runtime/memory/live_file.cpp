@@ -75,7 +75,7 @@ void openLiveFile() {
   if (path == nullptr) path = reinterpret_cast<Path*>(mapMemory(sizeof(Path)));
   if (path == nullptr) return report(kOutOfMemory);
   const SignalsBlocked blocked;
-  profilePath(process->pid, *path);
+  timelessProfilePath(process->pid, *path);
   ((*path << ".live.").number(process->pid) << '-').number(process->id, 16);
   file_size = 0;
   store(open_now, true);

@@ -26,7 +26,12 @@ struct Family {
 Family* family;
 bool is_losing_counts;
 
-Landmark* landmarksOf(uint64_t key) { return family->landmarks[key >> (64 - kPlaceBits)]; }
+// Many processes with a file each would push one another's landmarks out of the shared page.
+Landmark own_landmarks[kCopies];
+
+Landmark* landmarksOf(uint64_t key) {
+  return profileNameHasPid() ? own_landmarks : family->landmarks[key >> (64 - kPlaceBits)];
+}
 
 }  // namespace
 

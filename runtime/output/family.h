@@ -17,7 +17,7 @@
 
 #include <stdint.h>
 
-#include "runtime/system/settings.h"
+#include "runtime/system/profile_path.h"
 
 namespace pathprof::rt {
 

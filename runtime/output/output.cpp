@@ -18,6 +18,7 @@
 #include "runtime/system/held_file.h"
 #include "runtime/system/message.h"
 #include "runtime/system/own_stack.h"
+#include "runtime/system/settings.h"
 
 namespace pathprof::rt {
 namespace {
@@ -48,25 +49,46 @@ class WritersTurn {
 };
 
 HeldFile held;
+uint64_t first_root;  // As identifyRoot gave it when the profile was first held.
 bool is_suspended;
 bool is_behind;  // The last write failed, and that has been said.
 bool has_ended;
 Ending last_ending;
+uint64_t leaving_ns;  // When the process last wrote a run that should be its last.
+uint32_t continuations;
 
 long reopenForReadingToo(Path& path) {
   return openFile(path.string(), O_RDWR | O_APPEND | (settings.secure ? O_NOFOLLOW : 0));
 }
 
+// A profile that is rotated must be opened anew. That is tried only where its name still means what
+// it did, and where any descriptor can be written to. Returns -1 for that, or else the held one.
+long heldProfileUnlessRotated(Path& path) {
+  constexpr long kUsualDescriptor = 3;
+  const long kept = held.descriptor();
+  if (kept < 0 || (settings.every_ns == 0 && !profileNameHasTime())) return kept;
+  if (first_root == 0 || identifyRoot() != first_root ||
+      !isPermitted(systemCall(SYS_write, kUsualDescriptor, &path, kPageSize)) ||
+      !isPermitted(systemCall(SYS_close, kUsualDescriptor))) {
+    return kept;
+  }
+  const long file = createFile(path, O_WRONLY | O_APPEND | O_NONBLOCK);
+  return file < 0 ? kept : (sys(SYS_close, file), -1);
+}
+
 // Appends the runs of one writing to the profile.
 class Appender {
  public:
-  Appender() { profilePath(process->pid, path_); }
+  Appender() {
+    profilePath(process->pid, path_);
+    held_ = heldProfileUnlessRotated(path_);
+  }
 
   // If it has, the run goes to the very file that was looked at, whatever is renamed meanwhile.
   bool hasModules(uint64_t sum_of_ids) {
     landmarks_ = Landmarks(sum_of_ids, path_);
     if (!landmarks_.exist()) return false;
-    if (const long file = held.descriptor(); file >= 0) return landmarks_.areAllIn(file);
+    if (held_ >= 0) return landmarks_.areAllIn(held_);
     file_ = reopenForReadingToo(path_);
     if (file_ >= 0 && !landmarks_.areAllIn(file_)) closeFile();
     return file_ >= 0;
@@ -78,6 +100,7 @@ class Appender {
     if (!run.has_counts && !run.failed() && is_repeat && load(has_ended)) {
       return closeFile(), true;
     }
+    if (!run.piece.is_first && run.takings.count() == 0 && !run.failed()) return closeFile(), true;
     const long written = run.failed() ? -ENOMEM : write(run);
     const long closed = written == kNotClosed ? -EIO : closeFile();
     error_ = written < 0 ? written : closed;
@@ -88,6 +111,7 @@ class Appender {
     // not, and to write its counts again could double them.
     if (closed < 0) report(kWriteLost);
     last_ending = run.ending;
+    continuations = run.continuations;
     process->sequence++;
     return true;
   }
@@ -100,7 +124,7 @@ class Appender {
 
   long write(const OwnRun& run) {
     if (file_ >= 0) return writeTo(file_, run);
-    if (const long file = held.descriptor(); file >= 0) return writeTo(file, run);
+    if (held_ >= 0) return writeTo(held_, run);
     const long result = openAndWrite(run);
     return result == -EMFILE ? writeFromCopy(run) : result;
   }
@@ -148,6 +172,7 @@ class Appender {
 
   Path path_;
   Landmarks landmarks_;
+  long held_ = -1;
   long file_ = -1;  // Open for one run, unless the profile is held.
   long error_ = 0;
 };
@@ -160,17 +185,21 @@ struct OwnMemory {
   }
 };
 
-bool writeWhatIsNew(Ending ending) {
-  const WritersTurn turn;
+// The caller has the writers' turn.
+bool writeWhatIsNew(Ending ending, const Piece& piece) {
   if (is_suspended) return true;
-  settleThreads();
+  settleThreads(piece);
   nameLocks();
   if (isRelativeLosingCounts()) report(kWriteLost);
   OwnMemory memory;
   OwnRun run;
+  run.piece = piece;
+  run.continuations = continuations;
   Appender appender;
+  run.unix_ns = unixTime();
   RunEncoder(memory, *process, run, appender).encode(ending, now());
   setLosingCounts(appender.hasFailed() && ending.kind != EndingKind::kDump && !hasLiveFile());
+  if (ending.kind != EndingKind::kDump) leaving_ns = now();
   return !appender.hasFailed();
 }
 
@@ -178,8 +207,8 @@ bool writeWhatIsNew(Ending ending) {
 void discardJournals() {
   OwnMemory memory;
   OwnRun run;
-  const Encoding<OwnMemory, MappedPages> to = {memory, *process, load(process->modules), run.wire,
-                                               run.takings};
+  const Encoding<OwnMemory, MappedPages> to = {memory,   *process,    load(process->modules),
+                                               run.wire, run.takings, run.piece};
   encodeJournals(to, now(), [&] { return run.wire.shortenTo(0), true; });
 }
 
@@ -187,7 +216,21 @@ void discardJournals() {
 
 bool writeRun(Ending ending) {
   bool written = false;
-  if (isOwnProcess()) onOwnStack([&] { written = writeWhatIsNew(ending); });
+  if (!isOwnProcess()) return false;
+  onOwnStack([&] {
+    const WritersTurn turn;
+    written = writeWhatIsNew(ending, Piece());
+  });
+  return written;
+}
+
+bool writePiece(const Piece& piece) {
+  constexpr uint64_t kTimeToLeaveNs = 1000000000;
+  if (exchange(WritersTurn::taken, true)) return false;
+  // A run that followed the last would be torn, or would hide how the process ended.
+  const bool is_leaving = leaving_ns != 0 && now() - leaving_ns < kTimeToLeaveNs;
+  const bool written = !is_leaving && writeWhatIsNew({EndingKind::kDump, 0}, piece);
+  store(WritersTurn::taken, false);
   return written;
 }
 
@@ -226,6 +269,7 @@ void holdProfileOpen() {
     const long both = sys(SYS_lseek, file, 0, SEEK_CUR) >= 0 ? reopenForReadingToo(path) : -1;
     if (both >= 0) sys(SYS_close, exchange(file, both));
     held.hold(file);
+    if (first_root == 0) first_root = identifyRoot();
   });
 }
 
@@ -241,6 +285,7 @@ void suspendWriting(bool suspended) { store(is_suspended, suspended); }
 
 void forgetParentsOutput() {
   WritersTurn::taken = is_behind = has_ended = false;
+  leaving_ns = continuations = 0;
   forgetParentsLoss();
 }
 

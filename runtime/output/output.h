@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/encode/ending.h"
+#include "runtime/encode/piece.h"
 
 namespace pathprof::rt {
 
@@ -11,6 +12,10 @@ bool writeRun(Ending ending);
 
 // The same, as the process ends. If it ends again in the same way, only new counts make a run.
 bool writeLastRun(Ending ending);
+
+// Writes what is new in some threads, and waits for no other writer. Returns whether it did. The
+// caller must be on the runtime's own stack.
+bool writePiece(const Piece& piece);
 
 // Forgets what has been recorded so far.
 void discardRun();

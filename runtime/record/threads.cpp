@@ -126,9 +126,9 @@ void startThreads() {
   return thread;
 }
 
-void settleThreads() {
+void settleThreads(const Piece& piece) {
   for (Thread* thread = load(process->threads); thread != nullptr; thread = thread->next) {
-    if (load(thread->state) != ThreadState::kRunning) continue;
+    if (load(thread->state) != ThreadState::kRunning || !piece.has(thread)) continue;
     settle(*thread);
     readName(*thread);
   }

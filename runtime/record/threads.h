@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "runtime/abi/state.h"
+#include "runtime/encode/piece.h"
 #include "runtime/record/this_thread.h"
 
 namespace pathprof::rt {
@@ -17,8 +18,8 @@ inline Thread* currentThread() {
   return this_thread.thread != nullptr ? this_thread.thread : attachThread();
 }
 
-// Brings every running thread's time and name up to date.
-void settleThreads();
+// Brings the time and the name of each running thread in `piece` up to date.
+void settleThreads(const Piece& piece = {});
 
 // After a library is unloaded: has every thread check the names of its indirect calls' targets.
 void distrustLibraryNames();

@@ -305,7 +305,6 @@ void land(abi::Frame* frame) {
 
 }  // namespace pathprof::rt
 
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("find_counters"), PATHPROF_NAME("do_find_counters"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_NAME("do_enter"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_NAME("do_enter_frame"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_NAME("do_leave_frame"), 128);
@@ -313,10 +312,12 @@ PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_lock"), PATHPROF_NAME("do_enter_lock"),
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_NAME("do_land"), 128);
 
 // These have fast paths.
+PATHPROF_FIND_COUNTERS(PATHPROF_STUB("find_counters"), PATHPROF_NAME("find_counters_slowly"));
 PATHPROF_COUNT_KEYED(PATHPROF_STUB("count_keyed"), PATHPROF_NAME("count_keyed_slowly"));
 PATHPROF_ENTER_LIBRARY(PATHPROF_STUB("enter_library"), PATHPROF_STUB("enter_library_slowly"));
 PATHPROF_LEAVE_LIBRARY(PATHPROF_STUB("leave_library"), PATHPROF_STUB("leave_library_slowly"));
 PATHPROF_ENTER_TARGET(PATHPROF_STUB("enter_target"), PATHPROF_STUB("enter_target_slowly"));
+PATHPROF_TRAMPOLINE(PATHPROF_NAME("find_counters_slowly"), PATHPROF_NAME("do_find_counters"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_NAME("count_keyed_slowly"), PATHPROF_NAME("do_count_keyed"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_library_slowly"), PATHPROF_NAME("do_enter_library"), 0);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_library_slowly"), PATHPROF_NAME("do_leave_library"), 0);

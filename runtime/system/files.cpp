@@ -1,7 +1,9 @@
 #include "runtime/system/files.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
+#include "runtime/system/settings.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
@@ -22,6 +24,18 @@ long createFile(Path& path, int flags) {
     letters[i] = '/';
   }
   return openFile(letters, flags, mode);
+}
+
+bool isStream(Path& path) {
+  struct stat status;
+  return sys(SYS_newfstatat, AT_FDCWD, path.string(), &status, 0) == 0 &&
+         (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+}
+
+uint64_t identifyRoot() {
+  struct stat status;
+  if (sys(SYS_newfstatat, AT_FDCWD, "/", &status, 0) != 0) return 0;
+  return status.st_dev * abi::kKeySpread + status.st_ino;
 }
 
 const char* errorText(long error) {

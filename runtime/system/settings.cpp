@@ -1,7 +1,6 @@
 #include "runtime/system/settings.h"
 
 #include <elf.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "runtime/system/libc.h"
@@ -14,26 +13,10 @@ Settings settings;
 
 namespace {
 
+constexpr uint64_t kMillion = 1000000;
 constexpr uint64_t kDefaultTreeKb = uint64_t{32} * 1024;
 constexpr uint64_t kDefaultTraceKb = uint64_t{4} * 1024;
 constexpr uint64_t kLargestTraceKb = uint64_t{1024} * 1024;
-
-// The profile's path with all but %p expanded, as a child of fork has another pid. A null stands
-// for each %p.
-Path* current_pattern;
-Path* buffers;  // One to expand into, and two that take turns as the pattern.
-
-utsname machine;
-
-// Returns null for a variable that is unset or empty.
-const char* variable(const char* name) {
-  if (settings.secure || __environ == nullptr) return nullptr;
-  for (char** entry = __environ; *entry != nullptr; entry++) {
-    const char* rest = after(*entry, name);
-    if (rest != nullptr && rest[0] == '=') return rest[1] == '\0' ? nullptr : rest + 1;
-  }
-  return nullptr;
-}
 
 Choice readChoice(const char* name) {
   const char* value = variable(name);
@@ -65,70 +48,62 @@ uint64_t readTraceBytes() {
   return kDefaultTraceKb * 1024;
 }
 
-// Expands the "VAR}" of a %q{VAR}, and returns what follows it.
-const char* expandVariable(const char* at, Path& path) {
-  Text<128> name;
-  while (*at != '\0' && *at != '}') name << *at++;
-  if (const char* value = variable(name.string())) {
-    path << value;
-  } else {
-    say("PATHPROF_FILE names the variable ", name.string(), ", which is not set");
+// Reads a number such as 12 or 0.25 as millionths, and returns what follows it, or null.
+const char* readDecimal(const char* at, uint64_t& millionths) {
+  constexpr unsigned kMostDigits = 9;
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  unsigned digits = 0;
+  for (millionths = 0; is_digit(*at); at++) {
+    if (++digits > kMostDigits) return nullptr;
+    millionths = millionths * 10 + (*at - '0') * kMillion;
   }
-  return *at == '}' ? at + 1 : at;
-}
-
-void expand(const char* at, Path& path) {
-  while (*at != '\0') {
-    if (const char* rest = after(at, "%q{")) {
-      at = expandVariable(rest, path);
-    } else if (after(at, "%p") != nullptr) {
-      path << '\0', at += 2;
-    } else if (after(at, "%h") != nullptr) {
-      path << hostName(), at += 2;
-    } else if (after(at, "%%") != nullptr) {
-      path << '%', at += 2;
-    } else {
-      path << *at++;
+  if (*at == '.') {
+    for (uint64_t worth = kMillion / 10; is_digit(*++at); worth /= 10, digits++) {
+      millionths += (*at - '0') * worth;
     }
   }
+  return digits != 0 ? at : nullptr;
 }
 
-// compiler-rt has %t too. Its %m, %4m, %b and %c keep builds apart and choose how to write, for
-// which a file of runs has no need.
-void expandAsClang(const char* at, Path& path) {
-  for (; *at != '\0'; at++) {
-    const char* letter = at + 1;
-    while (*at == '%' && *letter >= '0' && *letter <= '9') letter++;
-    if (*at != '%' || *letter == '\0') {
-      path << *at;
-      continue;
-    }
-    if (*letter == 'p') path << '\0';
-    if (*letter == 'h') path << hostName();
-    if (*letter == 't') path << (variable("TMPDIR") != nullptr ? variable("TMPDIR") : "/tmp");
-    if (*letter == 'm' || *letter == 'b') path << '0';
-    if (*letter == '%') path << '%';
-    at = letter;
+uint64_t readInterval() {
+  static constexpr struct {
+    char name[3];
+    uint32_t ms;
+  } kUnits[] = {{"", 1000}, {"ms", 1}, {"s", 1000}, {"m", 60 * 1000}, {"h", 3600 * 1000}};
+  constexpr uint64_t kShortestNs = 10 * kMillion, kLongestNs = kMillion * 1000 * 3600 * 24;
+  const char* value = variable("PATHPROF_EVERY");
+  if (value == nullptr) return 0;
+  uint64_t amount = 0;
+  const char* unit = readDecimal(value, amount);
+  for (const auto& [name, ms] : kUnits) {
+    if (unit == nullptr || !equal(unit, name) || amount > kLongestNs / ms) continue;
+    if (amount == 0 || amount * ms >= kShortestNs) return amount * ms;
   }
+  say("PATHPROF_EVERY must be a time from 10ms to 24h, such as 60s or 5m; ignoring ", value);
+  return 0;
 }
 
-void setPath(const char* name, void (*expand_name)(const char*, Path&)) {
-  if (buffers == nullptr) buffers = reinterpret_cast<Path*>(mapMemory(3 * sizeof(Path)));
-  if (buffers == nullptr) return;
-  Path& given = buffers[0];
-  Path& whole = buffers[current_pattern == &buffers[1] ? 2 : 1];
-  given.clear(), whole.clear();
-  expand_name(name != nullptr ? name : "default.profpb", given);
-
-  char folder[sizeof(Path) / 2];
-  if (given.string()[0] != '/' && sys(SYS_getcwd, folder, sizeof folder) >= 0)
-    whole << folder << '/';
-  for (size_t i = 0; i < given.size(); i++) whole << given.string()[i];
-  if (given.cut()) whole.markCut();
-  store(current_pattern, &whole);
+uint32_t readRate() {
+  const char* value = variable("PATHPROF_RATE");
+  if (value == nullptr) return kRateUnset;
+  uint64_t share = 0;
+  const char* rest = readDecimal(value, share);
+  if (rest != nullptr && *rest == '%') share /= 100, rest++;
+  if (rest != nullptr && *rest == '\0' && share <= kMillion) return share;
+  say("PATHPROF_RATE must be a share from 0 to 1, such as 0.02 or 2%; ignoring ", value);
+  return kRateUnset;
 }
 
 }  // namespace
+
+const char* variable(const char* name) {
+  if (settings.secure || __environ == nullptr) return nullptr;
+  for (char** entry = __environ; *entry != nullptr; entry++) {
+    const char* rest = after(*entry, name);
+    if (rest != nullptr && rest[0] == '=') return rest[1] == '\0' ? nullptr : rest + 1;
+  }
+  return nullptr;
+}
 
 void readFirstSettings() {
   settings.secure = libc.getauxval(AT_SECURE) != 0;
@@ -136,36 +111,14 @@ void readFirstSettings() {
 }
 
 void readSettings() {
-  if (sys(SYS_uname, &machine) == -kForbidden) {
-    const size_t size =
-        readFile("/proc/sys/kernel/hostname", machine.nodename, sizeof machine.nodename);
-    if (size != 0) machine.nodename[size - 1] = '\0';
-  }
   settings.live = readChoice("PATHPROF_LIVE") == Choice::kOn;
   settings.signals = readChoice("PATHPROF_SIGNALS");
   settings.tree_bytes = readKilobytes("PATHPROF_TREE_KB", kDefaultTreeKb) * 1024;
   settings.trace_bytes = readTraceBytes();
   settings.clock = variable("PATHPROF_CLOCK");
-  const char* file = variable("PATHPROF_FILE");
-  settings.has_file = file != nullptr;
-  setPath(file, expand);
-}
-
-void setProfileName(const char* name) {
-  setPath(name != nullptr && *name != '\0' ? name : nullptr, expandAsClang);
-}
-
-const char* hostName() { return machine.nodename; }
-
-void profilePath(uint32_t pid, Path& path) {
-  path.clear();
-  Path* const pattern = load(current_pattern);
-  if (pattern == nullptr) return;
-  const char* letters = pattern->string();
-  for (size_t i = 0; i < pattern->size(); i++) {
-    letters[i] == '\0' ? path.number(pid) : path << letters[i];
-  }
-  if (pattern->cut()) path.markCut();
+  settings.every_ns = readInterval();
+  settings.rate_ppm = readRate();
+  settings.has_file = variable("PATHPROF_FILE") != nullptr;
 }
 
 }  // namespace pathprof::rt

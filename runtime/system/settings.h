@@ -3,11 +3,9 @@
 
 #include <stdint.h>
 
-#include "runtime/base/text.h"
-
 namespace pathprof::rt {
 
-using Path = Text<4096>;
+inline constexpr uint32_t kRateUnset = UINT32_MAX;
 
 enum class Choice : uint8_t { kUnset, kOff, kOn };
 
@@ -21,6 +19,8 @@ struct Settings {
   uint64_t
       trace_bytes;  // PATHPROF_TRACE_KB: the size of each thread's ring. 0 without PATHPROF_TRACE.
   const char* clock;  // PATHPROF_CLOCK, or null. It is good only while the process starts.
+  uint64_t every_ns;  // PATHPROF_EVERY, or 0.
+  uint32_t rate_ppm;  // PATHPROF_RATE in millionths, or kRateUnset.
 };
 
 extern Settings settings;
@@ -29,12 +29,7 @@ extern Settings settings;
 void readFirstSettings();
 void readSettings();
 
-// Names the profile as __llvm_profile_set_filename does. Null stands for the default.
-void setProfileName(const char* name);
-
-const char* hostName();
-
-// The profile's absolute path, from PATHPROF_FILE and the folder in which the process began.
-void profilePath(uint32_t pid, Path& path);
+// Returns null for a variable that is unset or empty.
+const char* variable(const char* name);
 
 }  // namespace pathprof::rt

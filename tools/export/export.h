@@ -15,8 +15,9 @@ struct ExportOptions {
   std::string output;  // The file that the bytes will go to, or empty.
   Clock clock = Clock::kWall;
   StaticNaming static_naming;
-  std::string function;  // For dot: whose control flow to draw, in place of the call graph.
-  size_t top = 60;       // For dot: the most functions in the call graph, or 0 for all.
+  std::string function;    // For dot: whose control flow to draw, in place of the call graph.
+  size_t top = 60;         // For dot: the most functions in the call graph, or 0 for all.
+  size_t max_samples = 0;  // For pprof, or 0 for no limit.
 };
 
 struct Exported {

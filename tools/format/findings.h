@@ -33,6 +33,7 @@ class Findings {
   // Takes in what was found in later files.
   void absorb(Findings later);
 
+  bool empty() const { return unknown_.empty() && others_.empty(); }
   bool any(Notice::Kind kind) const;
   bool anyUnknownField() const;
 

@@ -296,6 +296,9 @@ proto::Part summarizeHeader(const proto::Header& header) {
   summary.set_first_start_unix_ns(header.start_unix_ns());
   summary.set_last_start_unix_ns(header.start_unix_ns());
   summary.set_wall_ns(header.wall_ns());
+  summary.set_begin_unix_ns(header.end_unix_ns() -
+                            std::min(header.wall_ns(), header.end_unix_ns()));
+  summary.set_end_unix_ns(header.end_unix_ns());
   summary.set_tick_ns(header.tick_ns());
   summary.set_clock_cost_ns(header.clock_cost_ns());
   return summary;

@@ -140,10 +140,11 @@ absl::StatusOr<Recording> record(const std::vector<Build>& builds, Findings& fin
     module.description = known->description;
     std::exchange(sum.counts[id], {}).writeTo(module);
   }
+  // A thread is counted only in its first dump, which may be in another file.
   sum.threads.forEach([&](const proto::Thread& head, const ContextSum& contexts) {
     recording.threads.push_back({.name = std::string(withoutCutCharacter(head.name())),
                                  .tid = head.tid(),
-                                 .threads = head.threads(),
+                                 .threads = std::max<uint64_t>(head.threads(), 1),
                                  .main = head.main(),
                                  .cpu_ns = head.cpu_ns(),
                                  .yardstick_ns = head.yardstick_ns(),
@@ -200,11 +201,7 @@ absl::Status checkDumps(const std::vector<Build>& builds, const ReadOptions& opt
                    options.dumps->describe(), ": pathprof-show --dumps lists them"));
 }
 
-void describeChosenDumps(const DumpRange& range, Recording& recording, Findings& findings) {
-  // A thread is counted only in its first dump.
-  for (RecordedThread& thread : recording.threads) {
-    thread.threads = std::max<uint64_t>(thread.threads, 1);
-  }
+void describeChosenDumps(const DumpRange& range, const Recording& recording, Findings& findings) {
   if (recording.runs_used <= 1) return;
   findings.add(Notice::Kind::kAdvice,
                absl::StrFormat("Summed %s of %s. --run chooses one of them.", range.describe(),

@@ -31,15 +31,15 @@ absl::Status SourceAdder::addRun(const WholeRun& run, uint64_t weight, Totals& t
   options.initial_block_size = arena_block_.size();
   options.max_block_size = kMaxArenaBlock;
   google::protobuf::Arena arena(options);
-  const absl::StatusOr<DecodedRun> decoded =
-      decodeRun(run, cache_, earlier_modules_, arena, findings);
+  absl::StatusOr<DecodedRun> decoded = decodeRun(run, cache_, earlier_modules_, arena, findings);
   if (!decoded.ok()) return decoded.status();
 
   if (!std::ranges::all_of(run.packets, &RawPacket::known)) addWriterSchema(totals, run.origin);
   addExtras(totals.extras, decoded->extras);
   for (uint64_t number = run.number; number < run.number + numbers; ++number) {
     if (choice_.run && number != *choice_.run) continue;
-    const DecodedPart& part = decoded->parts[number - run.number];
+    DecodedPart& part = decoded->parts[number - run.number];
+    if (!choice_.has_traces) part.timings.traces.clear();
     if (run.parts == 0 && choice_.has_dump && !choice_.has_dump(run)) {
       addIdentity(totals, part);
       continue;

@@ -20,6 +20,7 @@ namespace pathprof {
 struct RunChoice {
   std::optional<uint64_t> run = std::nullopt;
   std::function<bool(const WholeRun&)> has_dump = nullptr;
+  bool has_traces = true;
 };
 
 // One adder serves one thread. Several can share a cache, which must outlive the totals.

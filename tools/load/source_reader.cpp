@@ -247,6 +247,9 @@ class SourceReader {
     } else if (header_.wall_ns() == 0) {
       ++process.continuations;
     }
+    // Earlier ones can be in another file.
+    process.continuations =
+        std::min(std::max(process.continuations, header_.continuations()), header_.sequence());
     run.dump -= process.continuations;
     process.last_sequence = header_.sequence();
     run.number = process.number;

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include <absl/strings/str_cat.h>
 
@@ -17,6 +19,16 @@
 
 namespace pathprof {
 namespace {
+
+// Traces are kept and not summed, up to a limit. So that each job does not hold that much, it hands
+// over its totals once they have this many events.
+constexpr uint64_t kTraceEventsPerJob = uint64_t{1} << 18;
+
+uint64_t traceEventsIn(const Totals& totals) {
+  uint64_t events = 0;
+  for (const auto& [ids, part] : totals.parts) events += part.timings.traceEvents();
+  return events;
+}
 
 struct Outcome {
   absl::Status status;
@@ -31,7 +43,7 @@ bool isUnreadable(const absl::Status& status) {
 class Merger {
  public:
   Merger(const std::vector<Source>& sources, const MergeOptions& options)
-      : sources_(sources), options_(options), outcomes_(sources.size()) {}
+      : sources_(sources), options_(options) {}
 
   absl::StatusOr<Merged> run() {
     {
@@ -41,7 +53,7 @@ class Merger {
       }
       work();
     }
-    for (Outcome& outcome : outcomes_) {
+    for (auto& [index, outcome] : outcomes_) {
       if (!outcome.status.ok()) return outcome.status;
       findings_.absorb(std::move(outcome.findings));
     }
@@ -63,11 +75,14 @@ class Merger {
  private:
   void work() {
     Totals totals;
-    SourceAdder adder(modules_);
+    SourceAdder adder(modules_, {.has_traces = !options_.drop_traces});
     for (size_t i = 0; !failed_ && (i = next_++) < sources_.size();) {
-      outcomes_[i] = read(sources_[i], adder, totals);
-      if (!outcomes_[i].status.ok()) failed_ = true;
+      Outcome outcome = read(sources_[i], adder, totals);
+      if (!outcome.status.ok()) failed_ = true;
+      const bool has_many_events = traceEventsIn(totals) > kTraceEventsPerJob;
       const std::scoped_lock lock(mutex_);
+      if (has_many_events) totals_.add(std::exchange(totals, {}));
+      if (!outcome.status.ok() || !outcome.findings.empty()) outcomes_[i] = std::move(outcome);
       if (options_.progress) options_.progress(++done_, sources_.size());
     }
     const std::scoped_lock lock(mutex_);
@@ -127,11 +142,11 @@ class Merger {
   const std::vector<Source>& sources_;
   const MergeOptions& options_;
   ModuleCache modules_;
-  std::vector<Outcome> outcomes_;
   std::atomic<size_t> next_ = 0;
   std::atomic<bool> failed_ = false;
 
-  std::mutex mutex_;  // Guards the next two while threads run.
+  std::mutex mutex_;                    // Guards the next three while threads run.
+  std::map<size_t, Outcome> outcomes_;  // Of the inputs that left something to say.
   size_t done_ = 0;
   Totals totals_;
 

@@ -19,6 +19,7 @@ struct MergeOptions {
   bool strict = false;
   bool skip_unreadable = false;  // Pass over inputs that are missing, foreign or wholly damaged.
   bool newest_only = false;      // Drop each program's older builds.
+  bool drop_traces = false;
 
   // Called after each input, from any thread but never from two at once.
   std::function<void(size_t done, size_t inputs)> progress = nullptr;

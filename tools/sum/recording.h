@@ -99,6 +99,8 @@ struct RunSummary {
   std::vector<EndingCount> endings;  // The last of each run, sorted by kind and code.
   uint64_t first_start_unix_ns = 0;
   uint64_t last_start_unix_ns = 0;
+  uint64_t begin_unix_ns = 0;  // Of all the time that they cover. Both are 0 in format 1.0.
+  uint64_t end_unix_ns = 0;
   uint64_t wall_ns = 0;  // Summed over runs.
   uint64_t tick_ns = 0;  // The greatest of any run, as is the clock's cost.
   uint32_t clock_cost_ns = 0;

@@ -44,6 +44,14 @@ void addEndings(proto::Part& sum, const proto::Part& other) {
   }
 }
 
+void addSpan(proto::Part& sum, const proto::Part& other) {
+  if (other.end_unix_ns() == 0) return;
+  if (sum.end_unix_ns() == 0 || other.begin_unix_ns() < sum.begin_unix_ns()) {
+    sum.set_begin_unix_ns(other.begin_unix_ns());
+  }
+  sum.set_end_unix_ns(std::max(sum.end_unix_ns(), other.end_unix_ns()));
+}
+
 bool beganLater(const proto::Part& a, const proto::Part& b) {
   const auto rank = [](const proto::Part& part) {
     return std::tuple(part.last_start_unix_ns(), part.program(),
@@ -67,6 +75,7 @@ void addSummary(proto::Part& sum, const proto::Part& other, uint64_t weight) {
   addNames(*sum.mutable_programs(), other.programs());
   addNames(*sum.mutable_hosts(), other.hosts());
   addEndings(sum, other);
+  if (weight != 0) addSpan(sum, other);
   sum.set_runs(saturatingAdd(sum.runs(), other.runs()));
   sum.set_processes(saturatingAdd(sum.processes(), other.processes()));
   sum.set_wall_ns(saturatingAdd(sum.wall_ns(), saturatingMultiply(other.wall_ns(), weight)));
@@ -94,6 +103,8 @@ RunSummary recordSummary(const proto::Part& summary) {
                       .endings = {},
                       .first_start_unix_ns = summary.first_start_unix_ns(),
                       .last_start_unix_ns = summary.last_start_unix_ns(),
+                      .begin_unix_ns = summary.begin_unix_ns(),
+                      .end_unix_ns = summary.end_unix_ns(),
                       .wall_ns = summary.wall_ns(),
                       .tick_ns = summary.tick_ns(),
                       .clock_cost_ns = summary.clock_cost_ns()};

@@ -25,6 +25,8 @@ class TimingSum {
 
   RecordedTimings record(const absl::flat_hash_map<uint64_t, uint32_t>& index_of) const;
 
+  uint64_t traceEvents() const { return traces_.events(); }
+
   // Each is to be told of by the note kTraceLeftOut.
   uint64_t tracesLeftOut() const { return traces_.left_out; }
 

@@ -25,6 +25,8 @@ class TraceSet {
   // In the order of their ends.
   void forEach(const std::function<void(proto::Trace)>& visit) const;
 
+  uint64_t events() const { return events_; }
+
   uint64_t left_out = 0;  // Traces.
 
  private:

@@ -2,6 +2,7 @@
 #include "tools/cmd/export/export_command.h"
 
 #include <algorithm>
+#include <limits>
 #include <ostream>
 
 #include <CLI/CLI.hpp>
@@ -130,10 +131,18 @@ void addFlags(CLI::App& app, Request& request) {
   addShapeFlags(app, request.shaping, "The default is show");
   addPgoFlags(app, request);
   addDotFlags(app, request.options);
+  app.add_option("--max-samples", request.options.max_samples,
+                 "Keep to N samples, by summing the lightest callees of each caller")
+      ->type_name("N")
+      ->check(CLI::Range(2, std::numeric_limits<int>::max()).description(""))
+      ->group("For pprof");
   addReadFlags(app, request.read);
 }
 
 std::string misuseOfShaping(const Request& request) {
+  if (request.format->name != "pprof" && request.options.max_samples != 0) {
+    return "--max-samples needs --format=pprof.";
+  }
   const ShapeRequest& shaping = request.shaping;
   const Shape& shape = shaping.shape;
   const bool changes_stacks = !shape.focus.empty() || !shape.ignore.empty() ||

@@ -76,6 +76,8 @@ void addFlags(CLI::App& app, Request& request) {
       ->type_name("N")
       ->check(CLI::Range(1U, kMaxJobs).description(""));
   app.add_flag("--newest", request.options.newest_only, "Drop each program's older builds");
+  app.add_flag("--drop-traces", request.options.drop_traces,
+               "Drop what PATHPROF_TRACE recorded, which cannot be summed");
   CLI::Option* strict =
       app.add_flag("--strict", request.options.strict, "Fail on anything unknown or damaged");
   app.add_flag("--skip-unreadable", request.options.skip_unreadable,

@@ -12,7 +12,7 @@
 // RUN: %{run} child && %expect work=750 '%{lost}'
 //
 // RUN: %{run} torn && %expect work=750 && pathprof-show 2>&1 | FileCheck %s
-// CHECK: left out 300 bytes at offset 0: a run that is
+// CHECK: left out 300 bytes at offset 0: a run {{that is|whose checksum}}
 // CHECK: the run at offset 0 was written again, so its counts are not lost
 //
 // At the very end, live state is the last place for them.
