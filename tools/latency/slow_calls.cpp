@@ -9,6 +9,7 @@
 
 #include <re2/re2.h>
 
+#include "tools/base/first.h"
 #include "tools/base/text.h"
 #include "tools/format/latency_buckets.h"
 #include "tools/latency/tiers.h"
@@ -32,7 +33,12 @@ constexpr double kLongestInterruptNs = 100'000;
 // in a tenth of the calls, or these calls have a quarter of all its occasions.
 constexpr double kLeastRate = 0.1;
 constexpr double kLeastSurprise = 4.6;
+
+// Where the calls were preempted and did little more work, it takes more than a coincidence.
+constexpr double kLeastSurpriseOfBystander = 15;
+
 constexpr size_t kMostOutcomes = 4;
+constexpr size_t kMostParts = 4;
 
 PartTime sumOf(const PartTimes& times) {
   PartTime sum;
@@ -121,6 +127,7 @@ SlowCalls::SlowCalls(PathModel& model, const FunctionLatency& latency)
     return calls;
   };
 
+  misses_calls_ = calls_ < 0.99 * latency.histogram.calls();
   const Tiers tiers = findTiers(bands);
   typical_times_ = chains_.meanTimes(calls_in(tiers.typical));
   typical_time_ = sumOf(typical_times_);
@@ -148,7 +155,7 @@ Account SlowCalls::account(std::span<const CopyWork> calls) {
   const PartTimes times = chains_.meanTimes(calls);
   const DecisionTally tally = decisions_.tally(calls);
   const PartTime whole = sumOf(times);
-  Account account{whole, {}, tellingOutcomes(tally)};
+  Account account{whole, {}, tellingOutcomes(tally, whole)};
   account.parts = partsOf(times, account);
   account.was_preempted = whole.preempted_ns - typical_time_.preempted_ns >
                           kLeastPartOfWork * std::abs(whole.ns() - typical_time_.ns());
@@ -193,7 +200,7 @@ std::vector<CallPart> SlowCalls::partsOf(const PartTimes& times, const Account& 
     parts.push_back(std::move(part));
   }
   std::ranges::stable_sort(parts, {}, [](const CallPart& part) { return -part.time.ns(); });
-  return parts;
+  return keepOnlyFirst(std::move(parts), kMostParts);
 }
 
 std::optional<LockCause> SlowCalls::lockAt(ChainId chain) {
@@ -225,7 +232,8 @@ OutcomeRates SlowCalls::ratesOf(OutcomeId id, const DecisionTally& tally) const 
 // All that lies behind a rare branch is as rare as the branch. So an outcome is a cause only if its
 // decision went otherwise here than it does as a rule. Of the rest, which were only reached more
 // often, the commonest is told too: it is the test of the loop that ran long.
-std::vector<OutcomeRates> SlowCalls::tellingOutcomes(const DecisionTally& tally) const {
+std::vector<OutcomeRates> SlowCalls::tellingOutcomes(const DecisionTally& tally,
+                                                     const PartTime& time) const {
   std::vector<OutcomeRates> causes;
   std::optional<OutcomeRates> loop;
   for (const auto& [id, times] : tally.outcomes) {
@@ -238,7 +246,12 @@ std::vector<OutcomeRates> SlowCalls::tellingOutcomes(const DecisionTally& tally)
     const double usual = shareOf(all_decisions_, id, decision);
     const bool is_more = rates.here >= 2 * rates.typical ||
                          (rates.once_per_call && rates.here >= rates.typical + 0.25);
-    if (!is_more || surpriseOf(rates, tally.calls) < kLeastSurprise) continue;
+    const bool is_bystander = time.preempted_ns > workNs(time) &&
+                              (workNs(time) - workNs(typical_time_)) / std::min(rates.here, 1.0) <
+                                  2 * kLongestInterruptNs;
+    if (!is_more || surpriseOf(rates, tally.calls) <
+                        (is_bystander ? kLeastSurpriseOfBystander : kLeastSurprise))
+      continue;
     if (here >= 2 * usual || (rates.once_per_call && here >= usual + 0.25) ||
         model_.decisions.decision(decision).kind == Decision::Kind::kCall) {
       causes.push_back(rates);

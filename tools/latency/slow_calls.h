@@ -65,6 +65,8 @@ class SlowCalls {
   // The calls that the tiers are of. A call within another of the same frame is not among them.
   uint64_t calls() const { return calls_; }
 
+  bool missesCalls() const { return misses_calls_; }  // Over 1% of the histogram's.
+
   bool hasDecisions() const { return all_decisions_.calls > 0; }
   const PartTime& typicalTime() const { return typical_time_; }
   const std::vector<Tier>& tiers() const { return tiers_; }  // See tiers.h. Like ones are joined.
@@ -76,13 +78,14 @@ class SlowCalls {
   Account account(std::span<const CopyWork> calls);
   std::vector<CallPart> partsOf(const PartTimes& times, const Account& account);
   std::optional<LockCause> lockAt(ChainId chain);
-  std::vector<OutcomeRates> tellingOutcomes(const DecisionTally& tally) const;
+  std::vector<OutcomeRates> tellingOutcomes(const DecisionTally& tally, const PartTime& time) const;
   OutcomeRates ratesOf(OutcomeId id, const DecisionTally& tally) const;
 
   PathModel& model_;
   CallChains chains_;
   CallDecisions decisions_;
   uint64_t calls_ = 0;
+  bool misses_calls_ = false;
   PartTimes typical_times_;
   PartTime typical_time_;
   DecisionTally typical_decisions_;

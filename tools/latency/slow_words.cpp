@@ -6,9 +6,11 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
+#include <absl/time/time.h>
 
 #include "tools/base/first.h"
 #include "tools/base/text.h"
+#include "tools/sum/trace_set.h"
 
 namespace pathprof {
 namespace {
@@ -42,7 +44,38 @@ std::string contrast(const std::string& slow, bool is_one_call, double typical_n
 
 }  // namespace
 
-std::string SlowWords::introduce(const SlowCalls& slow, const Tier& tier) const {
+std::vector<std::string> SlowWords::cautions(const SlowCalls& slow) {
+  const char* const why =
+      "A call within another of the function is only in the histogram, as are those past "
+      "PATHPROF_TREE_KB.";
+  if (slow.calls() == 0) return {absl::StrCat("No call was recorded in detail. ", why)};
+  std::vector<std::string> sentences;
+  if (slow.missesCalls()) {
+    sentences.push_back(absl::StrCat("What follows is of only ", counted(slow.calls(), "call"),
+                                     ", a typical one of which took ",
+                                     formatDuration(slow.typicalTime().ns()), ". ", why));
+  }
+  if (slow.tiers().empty()) {
+    sentences.emplace_back("None took much longer than a typical one.");
+  } else if (!slow.hasDecisions()) {
+    sentences.emplace_back("Its decisions were not counted: that needs PATHPROF_MODE=all.");
+  }
+  return sentences;
+}
+
+std::string SlowWords::describeStart(const SlowCall& call) const {
+  const Profile& profile = model_.profile;
+  const std::vector<proto::Trace>& traces = profile.recording->traces;
+  const uint64_t origin_ns =
+      traces.empty() ? profile.summary.start_unix_ns : originOfTraces(traces);
+  if (call.start_unix_ns >= origin_ns && (!traces.empty() || profile.summary.processes <= 1)) {
+    return absl::StrFormat("%.6f s", (call.start_unix_ns - origin_ns) / 1e9);
+  }
+  return absl::FormatTime("%Y-%m-%d %H:%M:%E6S UTC",
+                          absl::FromUnixMicros(call.start_unix_ns / 1000), absl::UTCTimeZone());
+}
+
+std::string SlowWords::introduce(const SlowCalls& slow, const Tier& tier) {
   const bool is_first = &tier == slow.tiers().data();
   const std::string from = formatDuration(tier.from_ns);
   const std::string to = formatDuration(tier.to_ns);

@@ -29,7 +29,10 @@ class SlowWords {
       : model_(model), name_of_(std::move(name_of)), function_(function) {}
 
   // "the slowest 0.2% (400 calls) took 2.10 ms or more", or "the next …" for a later tier.
-  std::string introduce(const SlowCalls& slow, const Tier& tier) const;
+  static std::string introduce(const SlowCalls& slow, const Tier& tier);
+
+  // What must be known before the tiers are read, as whole sentences.
+  static std::vector<std::string> cautions(const SlowCalls& slow);
 
   // The decisions, and then the times.
   std::vector<Difference> differences(const SlowCalls& slow, const Tier& tier);
@@ -39,6 +42,10 @@ class SlowWords {
 
   // "on CPU 2.1 ms, waiting 4.0 ms; 4.0 ms waiting in read, 2.0 ms in checksum".
   std::string describeTimes(const Account& account);
+
+  // "1.204113 s", as --from and --to count, or the date and time if untraced processes have no
+  // one start.
+  std::string describeStart(const SlowCall& call) const;
 
   // "serve > reply > checksum", without the middle of a long one.
   std::string chain(const std::vector<FunctionId>& functions, size_t most_names);

@@ -1,5 +1,6 @@
 #include "tools/sum/trace_set.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace pathprof {
@@ -12,6 +13,16 @@ uint64_t sizeInEvents(const proto::Trace& trace) {
 }
 
 }  // namespace
+
+uint64_t originOfTraces(std::span<const proto::Trace> traces) {
+  uint64_t origin = UINT64_MAX;
+  for (const proto::Trace& trace : traces) {
+    origin = std::min(origin, trace.start_unix_ns());
+    if (trace.process_start_unix_ns() != 0)
+      origin = std::min(origin, trace.process_start_unix_ns());
+  }
+  return origin;
+}
 
 void TraceSet::add(proto::Trace trace) {
   events_ += sizeInEvents(trace);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <tuple>
 
@@ -14,6 +15,9 @@
 namespace pathprof {
 
 inline constexpr uint64_t kMaxTraceEvents = uint64_t{1} << 24;
+
+// The zero of --from and --to: when the first of their processes began.
+uint64_t originOfTraces(std::span<const proto::Trace> traces);
 
 class TraceSet {
  public:

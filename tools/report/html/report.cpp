@@ -11,6 +11,7 @@
 #include "tools/base/text.h"
 #include "tools/paths/branches.h"
 #include "tools/report/html/json_figures.h"
+#include "tools/report/html/latency_parts.h"
 #include "tools/report/html/report_parts.h"
 #include "tools/report/html/timeline_parts.h"
 #include "tools/shape/shape.h"
@@ -154,6 +155,7 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
   index["functions"] = addFunctionParts(model, names, hot_paths, page);
   index["facts"] = factsOf(profile, index["functions"]["ran"]);
   addChoiceParts(model, page);
+  index["latency"] = addLatencyPart(model, names, page);
   index["timeline"] = addTimelinePart(profile, options.show_system, page);
   addTreeParts(profile, names, page);
   index.update(files.get());

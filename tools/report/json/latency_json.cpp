@@ -46,6 +46,7 @@ void LatencyJson::writeLatencyOf(FunctionId id) {
 
 void LatencyJson::writeSlowest(const FunctionLatency& latency) {
   SlowCalls slow(paths_.model(), latency);
+  json_.field("detailed_count", slow.calls());
   json_.object("typical", [&] { writeTime(slow.typicalTime()); });
   json_.objects("tiers", slow.tiers(), [&](const Tier& tier) {
     json_.field("count", tier.calls);

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
-#include <absl/time/time.h>
 
 #include "tools/base/first.h"
 #include "tools/base/text.h"
@@ -35,27 +33,13 @@ void printDifference(Report& report, const Difference& difference) {
   for (const std::string& remark : difference.remarks) report.paragraph(remark, Style::kFaint, 8);
 }
 
-// In seconds as --from and --to count them, unless untraced processes have no one start.
-std::string describeStart(const Profile& profile, const SlowCall& call) {
-  const std::vector<proto::Trace>& traces = profile.recording->traces;
-  const uint64_t origin_ns =
-      traces.empty() ? profile.summary.start_unix_ns
-                     : std::ranges::min_element(traces, {}, &proto::Trace::process_start_unix_ns)
-                           ->process_start_unix_ns();
-  if (call.start_unix_ns >= origin_ns && (!traces.empty() || profile.summary.processes <= 1)) {
-    return absl::StrFormat("%.6f s", (call.start_unix_ns - origin_ns) / 1e9);
-  }
-  return absl::FormatTime("%Y-%m-%d %H:%M:%E6S UTC",
-                          absl::FromUnixMicros(call.start_unix_ns / 1000), absl::UTCTimeZone());
-}
-
 void printCall(Report& report, const SlowCall& call, const Account& account, SlowWords& words) {
   const Profile& profile = report.profile();
   const std::string callers =
       words.chain(callersOf(profile, call, report.options().show_system), kMostCallers);
   report.line({"      ",
                {formatDuration(call.ns), Style::kBold},
-               absl::StrCat(" at ", describeStart(profile, call), " in ",
+               absl::StrCat(" at ", words.describeStart(call), " in ",
                             call.thread_name.empty() ? "thread" : call.thread_name, " ", call.tid),
                callers.empty() ? "" : ", from ",
                {callers, Style::kName}});
@@ -77,16 +61,13 @@ void printSlowestOf(Report& report, const FunctionLatency& latency) {
                                     "; the median is ",
                                     formatDuration(latency.histogram.percentileNs(500))));
   report.line(heading);
-  if (slow.tiers().empty()) report.line({"    No call took much longer than the median."});
+  for (const std::string& caution : SlowWords::cautions(slow))
+    report.paragraph(caution, Style::kWarm, 4);
   for (const Tier& tier : slow.tiers()) {
-    report.line({"    ", {words.introduce(slow, tier), Style::kBold}});
+    report.line({"    ", {SlowWords::introduce(slow, tier), Style::kBold}});
     const std::vector<Difference> differences = words.differences(slow, tier);
     for (const Difference& difference : differences) printDifference(report, difference);
     if (differences.empty()) report.line({"      Nothing that was recorded sets them apart."});
-  }
-  if (!slow.tiers().empty() && !slow.hasDecisions()) {
-    report.paragraph("Its decisions were not counted: that needs PATHPROF_MODE=all.", Style::kFaint,
-                     4);
   }
   const auto calls = firstOf(latency.slowest, report.options().top.value_or(kDefaultSlowCalls));
   if (calls.empty()) return;

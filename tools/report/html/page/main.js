@@ -17,6 +17,7 @@ import { changesView } from "./views/changes.js";
 import { diffFlameView } from "./views/diff_flame.js";
 import { flameView } from "./views/flame.js";
 import { functionsView } from "./views/functions.js";
+import { latencyView } from "./views/latency.js";
 import { loopsView } from "./views/loops.js";
 import { overviewView } from "./views/overview.js";
 import { pathsView } from "./views/paths.js";
@@ -32,6 +33,7 @@ function reportViews(index) {
     { id: "source", title: "Source", create: sourceView },
     { id: "loops", title: "Loops", create: loopsView },
     { id: "branches", title: "Branches", create: branchesView },
+    ...(index.latency ? [{ id: "latency", title: "Latency", create: latencyView }] : []),
     ...(index.timeline ? [{ id: "timeline", title: "Timeline", create: timelineView }] : []),
   ];
 }
