@@ -194,6 +194,11 @@ class DescriptionCheck {
     for (const uint32_t callee : block.callees()) {
       requireIndex(callee, description_.callees_size() + 1, "a callee out of range");
     }
+    for (const proto::Select& select : block.selects()) {
+      unknowns_.checkFields(select);
+      requireCounters(select.counter(), 1);
+      checkOutcome(select.outcome());
+    }
     checkLoopHead(block, blocks);
     for (proto::Edge& edge : *block.mutable_edges()) {
       unknowns_.checkFields(edge);

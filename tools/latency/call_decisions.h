@@ -30,10 +30,18 @@ class CallDecisions {
   bool isOncePerCall(OutcomeId id) const;
 
  private:
+  struct Select {
+    uint32_t block, counter;
+    OutcomeId counted, other;
+  };
+
   struct Code {
     const proto::Graph* graph = nullptr;
     std::vector<std::vector<EdgeOutcome>> outcomes;  // By edge.
+    std::vector<Select> selects;
   };
+
+  void addSelects(uint32_t unit, bool is_own_graph, Code& code);
 
   PathModel& model_;
   FunctionId function_;

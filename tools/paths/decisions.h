@@ -91,6 +91,9 @@ class Decisions {
   std::vector<std::vector<EdgeOutcome>> outcomesOf(const Variant& variant,
                                                    bool with_system = false);
 
+  // An outcome that no edge has, such as a select's.
+  OutcomeId described(uint32_t unit, const proto::Outcome& outcome);
+
   // The name of the loop at `head`, which is the graph's `index`th of `count`.
   DecisionId loopAt(const Variant& variant, uint32_t head, uint32_t index, uint32_t count);
 
@@ -101,7 +104,6 @@ class Decisions {
   DecisionId add(Decision decision);
   OutcomeId add(Outcome outcome, std::string identity = "");  // By default that is its key.
   DecisionId described(uint32_t unit, uint32_t index);
-  OutcomeId described(uint32_t unit, const proto::Outcome& outcome);
   OutcomeId armsOf(const Unit& unit, DecisionId id, std::vector<const proto::Arm*> arms);
   void takeOperands(uint32_t unit, Decision& merged);
   void addThrows(const Variant& variant, std::vector<std::vector<EdgeOutcome>>& edges);
