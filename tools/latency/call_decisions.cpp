@@ -107,9 +107,7 @@ DecisionTally CallDecisions::tally(std::span<const CopyWork> calls) const {
     const GraphCounts solved = solve(*code.graph, counts);
     for (const Select& select : code.selects) {
       const uint64_t runs = solved.blocks[select.block];
-      const uint64_t counted = select.counter < counts.counters.size()
-                                   ? std::min(counts.counters[select.counter], runs)
-                                   : 0;
+      const uint64_t counted = std::min(counts.counters[select.counter], runs);
       tally.outcomes[select.counted] += counted;
       tally.outcomes[select.other] += runs - counted;
     }

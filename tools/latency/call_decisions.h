@@ -30,9 +30,12 @@ class CallDecisions {
   bool isOncePerCall(OutcomeId id) const;
 
  private:
+  // A decision that is made with no branch.
   struct Select {
-    uint32_t block, counter;
-    OutcomeId counted, other;
+    uint32_t block = 0;
+    uint32_t counter = 0;
+    OutcomeId counted = kNone;
+    OutcomeId other = kNone;
   };
 
   struct Code {

@@ -32,6 +32,7 @@ TEST(DescriptionCheck, RefusesEachBadIndexAndEndlessChain) {
       {graph("blocks { edges { counter: 0 } }"), "a counter out of range"},
       {graph("blocks { counter: 0 }"), "a counter out of range"},
       {graph("blocks { restarts_counter: 0 }"), "a counter out of range"},
+      {graph("blocks { selects {} }"), "a counter out of range"},
       {graph("blocks { branch: 1 }"), "a location out of range"},
       {graph("blocks { locations: 0 }"), "lines and weights that differ"},
       {graph("paths: 1 array_paths: 2 blocks { start: 0 }"), "more paths than there are"},

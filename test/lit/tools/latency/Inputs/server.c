@@ -42,16 +42,18 @@ APART static void insert(int key) {
   if (++entries >= capacity) rehash();
 }
 
-APART void handle(struct Request r) {
+APART void handle(const struct Request* r) {
   int size = kSmall;
-  if (r.flags & 1) {
+  if (r->flags & 1) {
+#ifndef BRANCHLESS
     noteLargeReply();
+#endif
     size = kLarge;
   }
   pthread_mutex_lock(&table_lock);
   sink++;
   pthread_mutex_unlock(&table_lock);
-  insert(r.key);
+  insert(r->key);
   sink += checksum(blob, size);
 }
 
@@ -79,7 +81,7 @@ static void* serve(void* unused) {
   for (int i = 1; i <= requests; i++) {
     const int is_rare = i % kOneIn == 0;
     if (is_rare && !strcmp(cause, "lock")) sem_post(&wanted), sem_wait(&granted);
-    handle((struct Request){is_rare && !strcmp(cause, "branch"), i});
+    handle(&(struct Request){is_rare && !strcmp(cause, "branch"), i});
   }
   return unused;
 }
