@@ -29,7 +29,7 @@
 // RUN:   pathprof-show --strict old > /dev/null && cat default.profpb >> old && \
 // RUN:   %expect --profile=old work=$(cat calls) || exit; done
 // RUN: for way in unlink truncate; do %{run} $way > calls && %{described} 2 && \
-// RUN:   %expect "0 < f('work')['calls'] < $(cat calls)" 'threads[0]["threads"] == 1' || exit; done
+// RUN:   %expect "0 < f('work')['calls'] < $(cat calls)" 'threads[0]["count"] == 1' || exit; done
 //
 // While there is no room, one line says so, and the counts wait.
 // RUN: %{run} full 2>&1 > calls | grep 'cannot write .*: File too large' | count 1 && %{whole}
