@@ -53,6 +53,13 @@ test("a change that sampling could explain is grey and marked, in both views", a
   assert.deepEqual(await texts(page, ".row :is(.slower, .faster)"), []);
 });
 
+test("so is one that two runs of a build could differ by", async (t) => {
+  const page = await openReport(t, compare(fixture({ path }), fixture({ path, ms: 32 })));
+  assert.match(await colour(page, "together"), /\) 0%/);
+  await press(page, "2");
+  assert.deepEqual(await texts(page, ".row :is(.slower, .faster)"), []);
+});
+
 test("no figure is cut, and the flame graph has room, in any window", async (t) => {
   const file = compare(
     fixture({ path }).replace("calls: 1000 ", "calls: 11498198 "),

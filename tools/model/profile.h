@@ -153,7 +153,6 @@ struct Note {
   std::string advice = {};  // What to do about it on the command line.
 
   std::string whole() const { return advice.empty() ? text : text + ' ' + advice; }
-  operator std::string() const { return text; }  // NOLINT
 };
 
 struct Summary {

@@ -38,6 +38,9 @@ class Overlay {
       Times& times = frames_[id > 0 ? placed[id] : 0].sides[side];
       times.wall_ns += scale * node.self.wall_ns;
       times.cpu_ns += scale * node.self.cpu_ns;
+      if (id > 0 && profile.functions[node.function].kind == Function::Kind::kProfiled) {
+        times.preempted_ns += scale * node.self.waitingNs();
+      }
       times.self_variance += scale * scale * node.self.variance;
       times.total_variance += scale * scale * (id > 0 ? node.total : node.self).variance;
     }
@@ -56,6 +59,7 @@ class Overlay {
   struct Times {
     double wall_ns = 0;
     double cpu_ns = 0;
+    double preempted_ns = 0;
     double self_variance = 0;
     double total_variance = 0;
   };
@@ -67,10 +71,11 @@ class Overlay {
   };
 
   Json timesOf(size_t side) const {
-    Columns table{"wall", "cpu", "selfDeviation", "totalDeviation"};
+    Columns table{"wall", "cpu", "preempted", "selfDeviation", "totalDeviation"};
     for (const Frame& frame : frames_) {
       const Times& times = frame.sides[side];
-      table.addRow(times.wall_ns, times.cpu_ns, std::round(std::sqrt(times.self_variance)),
+      table.addRow(times.wall_ns, times.cpu_ns, times.preempted_ns,
+                   std::round(std::sqrt(times.self_variance)),
                    std::round(std::sqrt(times.total_variance)));
     }
     return table.take();
@@ -173,6 +178,10 @@ std::string htmlComparison(const ComparedProfile& before, const ComparedProfile&
                {{"kind", "diff"},
                 {"subject", absl::StrCat(before.label, " → ", after.label)},
                 {"warnings", warnings},
+                {"noise",
+                 {{"errors", comparison.noise.errors},
+                  {"share", comparison.noise.share},
+                  {"floor", comparison.noise.floor_ns}}},
                 {"before", sideJson(before, comparison.scale_before)},
                 {"after", sideJson(after, comparison.scale_after)},
                 {"functions", functionTable({before.profile, after.profile, comparison})}});

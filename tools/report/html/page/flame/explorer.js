@@ -71,9 +71,9 @@ export class FlameExplorer {
     );
     const key = JSON.stringify(chosen);
     if (key !== this.#graph?.key) {
-      const { tree, weights } = await this.#subject.load(chosen);
-      const root = (chosen.direction === "up" ? bottomUp : topDown)(tree, weights);
-      this.#graph = { key, tree, weights, root, ...chosen };
+      const loaded = await this.#subject.load(chosen);
+      const root = (chosen.direction === "up" ? bottomUp : topDown)(loaded.tree, loaded.weights);
+      this.#graph = { key, root, ...loaded, ...chosen };
     }
     this.#find(parameters.q);
     const trail = parameters.zoom?.split(".").map(Number) ?? [];

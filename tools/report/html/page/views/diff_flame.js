@@ -11,12 +11,18 @@ import { routeTo } from "../route.js";
 import { emptyView } from "../widgets/panels.js";
 import { CLOCKS, comparisonBanner, WITHIN_NOISE } from "./diff_banner.js";
 
-// A stack that one side lacks has no width there, so either side can give the widths.
-function changeOf(frame, { tree, width, direction }) {
+// A stack that one side lacks has no width there, so either side can give the widths. Its noise is
+// reckoned as a function's is (Change::noise in comparison.h).
+function changeOf(frame, { tree, width, clock, direction, noise }) {
   const [before, after] = width === "new" ? [frame.shade, frame.width] : [frame.width, frame.shade];
   const errors = [tree.before, tree.after].map((side) => errorOf(frame, side, direction));
-  const isNoise = after !== before && Math.abs(after - before) <= Math.hypot(...errors);
-  return { before, after, errors, isNoise };
+  const preempted = (node) => tree.after.preempted[node] - tree.before.preempted[node];
+  const limit =
+    noise.errors * Math.hypot(...errors) +
+    noise.share * Math.max(before, after) +
+    noise.floor +
+    Math.abs(clock === "wall" ? frame.sources.reduce((sum, node) => sum + preempted(node), 0) : 0);
+  return { before, after, errors, isNoise: after !== before && Math.abs(after - before) <= limit };
 }
 
 function colour(frame, graph) {
@@ -59,7 +65,7 @@ export function diffFlameView(index) {
       const tree = await loadPart("tree");
       const [sized, other] =
         width === "new" ? [tree.after, tree.before] : [tree.before, tree.after];
-      return { tree, weights: { width: sized[clock], shade: other[clock] } };
+      return { tree, noise: index.noise, weights: { width: sized[clock], shade: other[clock] } };
     },
     colour: (frame, graph) =>
       frame.name === overhead ? "var(--frame-plain)" : colour(frame, graph),
