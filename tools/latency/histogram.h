@@ -1,6 +1,7 @@
 // The lengths of a function's calls, in the buckets of proto/profile.proto.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <utility>

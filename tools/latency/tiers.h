@@ -9,6 +9,7 @@
 //           typical  -       third  second first
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
