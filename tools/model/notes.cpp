@@ -30,7 +30,7 @@ void noteSlowClock(const Recording& recording, const Summary& summary, Notes& no
                                    cost_ns)});
 }
 
-void noteSamples(const Summary& summary, Notes& notes) {
+void noteSamples(const Profile& profile, const Summary& summary, Notes& notes) {
   if (summary.has_probe_costs && summary.tick_ns == 0) {
     notes.push_back(
         {Note::Topic::kTimes,
@@ -41,11 +41,14 @@ void noteSamples(const Summary& summary, Notes& notes) {
   }
   const double share = fraction(summary.sampled_ns, summary.wall_ns);
   if (share < 0.01 || summary.samples >= kEnoughSamples) return;
-  notes.push_back({Note::Topic::kTimes,
-                   absl::StrFormat("Too few samples (%d) to time short calls well: their %.0f%% of "
-                                   "the time is divided by rough estimates. Profile a longer run, "
-                                   "or more runs. Counts are not affected.",
-                                   summary.samples, 100 * share)});
+  notes.push_back(
+      {Note::Topic::kTimes,
+       absl::StrFormat("Too few samples (%d) to time short calls well: their %.0f%% of "
+                       "the time is divided by rough estimates. %s",
+                       summary.samples, 100 * share,
+                       profile.span
+                           ? "Choose a longer span."
+                           : "Profile a longer run, or more runs. Counts are not affected.")});
 }
 
 // Waiting in a profiled function's own code needs explaining, since that code makes no system call.
@@ -135,7 +138,7 @@ void noteUnits(const Profile& profile, const Summary& summary, Notes& notes) {
 
 std::vector<Note> notesOn(const Profile& profile, const Summary& summary) {
   Notes notes;
-  noteSamples(summary, notes);
+  noteSamples(profile, summary, notes);
   noteSlowClock(*profile.recording, summary, notes);
   noteInterruptions(profile, summary, notes);
   noteFullTree(profile, summary, notes);

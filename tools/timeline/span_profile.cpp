@@ -39,7 +39,8 @@ Habits habitsOf(const Profile& profile) {
   return habits;
 }
 
-CallTree treeOf(const Profile& profile, const SpanTimes& times, const Habits& habits) {
+CallTree treeOf(const Profile& profile, const SpanTimes& times, const Habits& habits,
+                bool has_gaps) {
   const uint64_t tick_ns = profile.summary.tick_ns;
   const uint64_t unseen_ns = tick_ns > 0 ? saturatingMultiply(tick_ns, 2) : UINT64_MAX;
   std::vector<Node> nodes;
@@ -59,14 +60,15 @@ CallTree treeOf(const Profile& profile, const SpanTimes& times, const Habits& ha
     node.total.variance = time.handed_variance;
 
     // A coroutine's frames do not say which of their calls were its first.
-    const bool is_short = habits.has_short_calls[frame.function];
+    const bool lacks_calls = has_gaps || habits.has_short_calls[frame.function];
     const bool is_counted = frame.kind != FrameKind::kSmallInlined &&
                             frame.kind != FrameKind::kOverflow &&
                             profile.functions[frame.function].resumptions == 0;
-    const Certainty certainty = is_short ? Certainty::kLowerBound : Certainty::kExact;
-    node.calls = is_counted ? Count{time.calls, certainty} : kUnknownCount;
+    const Certainty certainty = lacks_calls ? Certainty::kLowerBound : Certainty::kExact;
+    node.calls = is_counted ? Count{std::max<uint64_t>(time.calls, lacks_calls ? 1 : 0), certainty}
+                            : kUnknownCount;
     node.clocked_calls = time.calls;
-    node.longest = {time.longest_ns, is_short ? unseen_ns : 0};
+    node.longest = {time.longest_ns, lacks_calls ? unseen_ns : 0};
   }
   return linkTree(std::move(nodes));
 }
@@ -86,14 +88,14 @@ uint64_t elapsedIn(const Timeline& timeline) {
   return ns;
 }
 
-std::vector<Note> notesOnSpan(const Timeline& timeline, double unsampled_share) {
+std::vector<Note> notesOnSpan(const Timeline& timeline, const std::string& loss,
+                              double unsampled_share) {
   std::vector<Note> notes{
       {Note::Topic::kTimes,
-       "Calls are those that the trace saw begin in the span, which leaves out most short ones. "
-       "Times include the probes' cost."}};
-  if (std::string loss = describeLoss(timeline, timeline.extent); !loss.empty()) {
-    notes.push_back({Note::Topic::kTimes, std::move(loss)});
-  }
+       absl::StrCat("From ", describeSpan(timeline.extent),
+                    ", calls are those that the trace saw running, "
+                    "which leaves out most short ones. Times include the probes' cost.")}};
+  if (!loss.empty()) notes.push_back({Note::Topic::kTimes, loss});
   if (unsampled_share >= kNotableUnsampled) {
     notes.push_back({Note::Topic::kTimes,
                      absl::StrCat(formatPercent(unsampled_share),
@@ -122,9 +124,14 @@ absl::Status limitToSpan(Profile& profile, const SpanRequest& request) {
   Timeline timeline = buildTimeline(profile);
   const absl::StatusOr<TimeSpan> span = chooseSpan(timeline, request);
   if (!span.ok()) return span.status();
+  // The span begins later than was asked for if every ring has overwritten that time.
+  const Moment from = request.from.value_or(Moment());
+  const uint64_t asked_ns = from.before_end ? excess(timeline.extent.end, from.ns) : from.ns;
+  const std::string loss = describeLoss(timeline, {asked_ns, span->end});
   cropTimeline(timeline, *span);
 
   const Habits habits = habitsOf(profile);
+  const bool has_gaps = !describeLoss(timeline, *span).empty();
   std::vector<ThreadProfile> threads;
   double unsampled_ns = 0;
   double wall_ns = 0;
@@ -136,7 +143,7 @@ absl::Status limitToSpan(Profile& profile, const SpanRequest& request) {
     thread.tid = traced.tid;
     thread.main = traced.main;
     if (traced.tid == 0) thread.count = std::ranges::count(traced.calls, 0u, &TracedCall::depth);
-    thread.tree = treeOf(profile, times, habits);
+    thread.tree = treeOf(profile, times, habits, has_gaps);
     thread.wall_ns = thread.total().wall_ns;
     thread.cpu_ns = thread.total().cpu_ns;
     thread.samples = times.samples;
@@ -148,7 +155,7 @@ absl::Status limitToSpan(Profile& profile, const SpanRequest& request) {
   });
   profile.threads = std::move(threads);
   profile.span = {span->begin, span->end, elapsedIn(timeline),
-                  notesOnSpan(timeline, fraction(unsampled_ns, wall_ns))};
+                  notesOnSpan(timeline, loss, fraction(unsampled_ns, wall_ns))};
   forgetCounts(profile, habits);
   tallyChosenTime(profile);
   return absl::OkStatus();

@@ -56,7 +56,9 @@ class SpanDivider {
         pools_[call.stack].ns += call.time.ns();
         if (!owners.empty()) pools_[owners.back()].ns -= call.time.ns();
         StackTime& time = result_.stacks[call.stack];
-        time.calls += call.begin_seen ? 1 : 0;
+        // The calls that a forked process begins in are counted in its parent.
+        const bool was_running = call.time.begin == calls[0].time.begin && !calls[0].begin_seen;
+        time.calls += call.begin_seen || was_running ? 1 : 0;
         time.longest_ns = std::max(time.longest_ns, call.time.ns());
       }
       owners.push_back(call.measured ? call.stack : owners.back());

@@ -22,7 +22,7 @@ namespace pathprof {
 
 struct StackTime {
   Time self;
-  uint64_t calls = 0;       // Those that were seen to begin.
+  uint64_t calls = 0;       // Those that were seen to begin, or were running at the start.
   uint64_t longest_ns = 0;  // Of the measured calls, within the span.
 
   // What came to it and its callees from the pools of its callers.

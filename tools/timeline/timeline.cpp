@@ -51,7 +51,6 @@ class TraceReader {
   void add(const Trace& trace) {
     const TimeSpan span{trace.start_unix_ns() - origin_unix_ns_,
                         trace.end_unix_ns() - origin_unix_ns_};
-    if (last_ != nullptr && span.begin < end_) return;  // The same run, given twice.
     if (last_ == nullptr || span.begin != end_ || trace.dropped() > 0) resume(trace, span.begin);
     uint64_t at = span.begin;
     for (int i = 0, waits = 0; i < trace.kinds_size(); ++i) {
@@ -96,6 +95,7 @@ class TraceReader {
       thread_.lost.push_back({std::min(last_ != nullptr ? end_ : process_start, at), at});
     }
     nester_.start(start_ = at, trace.tick_ns(), callsOpenAtStart(trace));
+    thread_.calls.back().begin_seen = trace.sequence() == 0 && trace.dropped() == 0;
   }
 
   void addEvent(Trace::Kind kind, uint32_t frame, uint64_t at, uint64_t amount) {
@@ -146,6 +146,36 @@ void separateWaits(ThreadTimeline& thread) {
   std::erase_if(thread.lock_waits, [](const TracedLockWait& wait) { return wait.time.ns() == 0; });
 }
 
+using TraceSeries = std::vector<const Trace*>;
+
+bool isSameTrace(const Trace& a, const Trace& b) {
+  return a.start_unix_ns() == b.start_unix_ns() && a.end_unix_ns() == b.end_unix_ns() &&
+         std::ranges::equal(a.gaps_ns(), b.gaps_ns());
+}
+
+// Puts together the traces of each thread. Those with no id can run side by side, so each goes on
+// from the one that ended last before it.
+std::vector<TraceSeries> seriesOf(const std::vector<Trace>& traces) {
+  std::vector<TraceSeries> all;
+  std::multimap<uint64_t, size_t> by_end;  // The series of the present id.
+  for (size_t i = 0; i < traces.size(); ++i) {
+    const Trace& trace = traces[i];
+    if (i == 0 || traces[i - 1].process_id() != trace.process_id() ||
+        traces[i - 1].tid() != trace.tid()) {
+      by_end.clear();
+    } else if (isSameTrace(traces[i - 1], trace)) {
+      continue;
+    }
+    const auto later = by_end.upper_bound(trace.start_unix_ns());
+    const size_t series =
+        later == by_end.begin() ? all.size() : by_end.extract(std::prev(later)).mapped();
+    if (series == all.size()) all.emplace_back();
+    all[series].push_back(&trace);
+    by_end.emplace(trace.end_unix_ns(), series);
+  }
+  return all;
+}
+
 void sortThreads(const Recording& recording, std::vector<ThreadTimeline>& threads) {
   std::map<uint64_t, uint64_t> starts;
   for (const Trace& trace : recording.traces) {
@@ -153,7 +183,8 @@ void sortThreads(const Recording& recording, std::vector<ThreadTimeline>& thread
   }
   std::ranges::sort(threads, {}, [&](const ThreadTimeline& thread) {
     return std::tuple(starts[thread.process_id], thread.pid, thread.process_id, !thread.main,
-                      thread.tid);
+                      thread.tid == 0, thread.tid,
+                      thread.calls.empty() ? 0 : thread.calls[0].time.begin);
   });
 }
 
@@ -214,25 +245,21 @@ absl::Status requireTrace(const Profile& profile, std::string_view user) {
 }
 
 Timeline buildTimeline(const Profile& profile) {
-  const std::vector<Trace>& traces = profile.recording->traces;
   const TraceFrames frames(profile);
   Timeline timeline{originOf(*profile.recording), {UINT64_MAX, 0}, {}};
-  for (size_t i = 0; i < traces.size();) {
+  for (const TraceSeries& series : seriesOf(profile.recording->traces)) {
+    const Trace& last = *series.back();
     ThreadTimeline& thread = timeline.threads.emplace_back();
-    thread.process_id = traces[i].process_id();
-    thread.pid = traces[i].pid();
-    thread.tid = traces[i].tid();
+    thread.process_id = last.process_id();
+    thread.pid = last.pid();
+    thread.tid = last.tid();
+    thread.name = toUtf8(withoutCutCharacter(last.thread_name()));
+    thread.main = last.main();
+    TimeSpan& extent = timeline.extent;
+    extent = {std::min(extent.begin, series.front()->start_unix_ns() - timeline.origin_unix_ns),
+              std::max(extent.end, last.end_unix_ns() - timeline.origin_unix_ns)};
     TraceReader reader(profile, frames, timeline.origin_unix_ns, thread);
-    for (; i < traces.size() && traces[i].process_id() == thread.process_id &&
-           traces[i].tid() == thread.tid;
-         ++i) {
-      thread.name = toUtf8(withoutCutCharacter(traces[i].thread_name()));
-      thread.main = traces[i].main();
-      reader.add(traces[i]);
-      TimeSpan& extent = timeline.extent;
-      extent = {std::min(extent.begin, traces[i].start_unix_ns() - timeline.origin_unix_ns),
-                std::max(extent.end, traces[i].end_unix_ns() - timeline.origin_unix_ns)};
-    }
+    for (const Trace* trace : series) reader.add(*trace);
     reader.finish();
     separateWaits(thread);
   }

@@ -72,7 +72,7 @@ struct ThreadTimeline {
 struct Timeline {
   uint64_t origin_unix_ns = 0;
   TimeSpan extent;                      // From the first moment that is traced to the last.
-  std::vector<ThreadTimeline> threads;  // By process, each main thread first, and then by start.
+  std::vector<ThreadTimeline> threads;  // By process, each main thread first, and then by id.
 };
 
 bool hasTrace(const Profile& profile);

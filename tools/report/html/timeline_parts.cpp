@@ -54,7 +54,16 @@ TimeSpan latestActivity(const Timeline& timeline) {
   return latest;
 }
 
-std::string rowKey(uint32_t pid, uint32_t tid) { return absl::StrCat(pid, ".", tid); }
+// "PID.TID". A process keeps its ids when it runs another program, so a repeat gets a number too.
+std::vector<std::string> rowKeys(const Timeline& timeline) {
+  std::vector<std::string> keys;
+  std::map<std::string, size_t> uses;
+  for (const ThreadTimeline& thread : timeline.threads) {
+    std::string& key = keys.emplace_back(absl::StrCat(thread.pid, ".", thread.tid));
+    if (const size_t use = ++uses[key]; use > 1) absl::StrAppend(&key, ".", use);
+  }
+  return keys;
+}
 
 class TimelineWriter {
  public:
@@ -73,6 +82,7 @@ class TimelineWriter {
     if (std::string loss = describeLoss(timeline_, {0, UINT64_MAX}); !loss.empty()) {
       notes.push_back(std::move(loss));
     }
+    keys_ = rowKeys(timeline_);
     const TimeSpan latest = latestActivity(timeline_);
     const auto ended_earlier = [&](const ThreadTimeline& thread) {
       return !thread.calls.empty() && thread.calls.front().time.end < latest.begin;
@@ -147,6 +157,10 @@ class TimelineWriter {
     });
   }
 
+  const std::string& keyOf(const ThreadTimeline& thread) const {
+    return keys_[&thread - timeline_.threads.data()];
+  }
+
   std::string titleOf(const ThreadTimeline& thread) const {
     const std::string title = threadTitle(thread.name, thread.tid);
     const bool is_only_process =
@@ -156,7 +170,7 @@ class TimelineWriter {
   }
 
   void writeThread(const ThreadTimeline& thread) {
-    json_.field("key", rowKey(thread.pid, thread.tid));
+    json_.field("key", keyOf(thread));
     json_.field("title", titleOf(thread));
     json_.array("lost", [&] {
       for (const TimeSpan lost : thread.lost) {
@@ -225,7 +239,7 @@ class TimelineWriter {
     if (!wait.has_releaser_frame()) return;
     json_.field("holder", threadTitle(wait.releaser_name(), wait.releaser_tid()));
     if (const ThreadTimeline* holder = findThread(story.thread->process_id, wait.releaser_tid())) {
-      json_.field("holderRow", rowKey(holder->pid, holder->tid));
+      json_.field("holderRow", keyOf(*holder));
     }
     std::vector<StackLine> stack = callersOf(profile_, wait.releaser_frame());
     stack.resize(std::min(stack.size(), kMostHolderFrames));
@@ -260,32 +274,33 @@ class TimelineWriter {
 
   // The trace may have only a part of the call, and counts the setting up of its frame.
   void writeLinkTo(const SlowCall& call) {
-    const ThreadTimeline* thread = findThread(call.process_id, call.tid);
-    if (thread == nullptr) thread = findThread(call.process_id, 0);
-    if (thread == nullptr) return;
-    const TimeSpan time{
-        excess(call.start_unix_ns, timeline_.origin_unix_ns),
-        excess(saturatingAdd(call.start_unix_ns, call.ns), timeline_.origin_unix_ns)};
+    const uint64_t begin = excess(call.start_unix_ns, timeline_.origin_unix_ns);
+    const TimeSpan time{begin, saturatingAdd(begin, call.ns)};
     const FunctionId function = profile_.stacks.nodes[call.stack].function;
-    const TracedCall* likest = nullptr;
+    const ThreadTimeline* row = nullptr;
+    TimeSpan likest;
     double likeness = 0;
-    for (const TracedCall& each : thread->calls) {
-      if (each.time.begin > time.end) break;
-      const double shared =
-          fraction(each.time.within(time).ns(), std::max(each.time.ns(), time.ns()));
-      if (shared <= likeness || profile_.stacks.nodes[each.stack].function != function) continue;
-      likest = &each;
-      likeness = shared;
+    for (const ThreadTimeline& thread : timeline_.threads) {
+      if (thread.process_id != call.process_id || (thread.tid != call.tid && thread.tid != 0))
+        continue;
+      for (const TracedCall& each : thread.calls) {
+        if (each.time.begin > time.end) break;
+        const double shared =
+            fraction(each.time.within(time).ns(), std::max(each.time.ns(), time.ns()));
+        if (shared <= likeness || profile_.stacks.nodes[each.stack].function != function) continue;
+        std::tie(row, likest, likeness) = std::tuple(&thread, each.time, shared);
+      }
     }
-    if (likest == nullptr) return;
-    json_.field("row", rowKey(thread->pid, thread->tid));
-    json_.values("span", std::array{likest->time.begin, likest->time.end});
+    if (row == nullptr) return;
+    json_.field("row", keyOf(*row));
+    json_.values("span", std::array{likest.begin, likest.end});
   }
 
   const Profile& profile_;
   bool show_system_;
   JsonWriter& json_;
   Timeline timeline_;
+  std::vector<std::string> keys_;
   std::vector<LockStory> lock_waits_;
   std::map<std::tuple<uint64_t, uint64_t, int, uint32_t, uint32_t, bool>, size_t> story_ids_;
 };

@@ -94,7 +94,7 @@ void printReport(Report& report) {
       absl::StrCat(
           "More: --flat", summary.has_times ? " --tree --bottom-up --callgraph --threads" : "",
           summary.has_paths ? " --paths" : "", summary.has_graphs ? " --loops --branches" : "",
-          summary.has_lines ? " --lines --annotate" : "",
+          summary.has_lines && !report.profile().span ? " --lines --annotate" : "",
           report.profile().recording->latencies.empty() ? "" : " --latency --slowest",
           report.profile().recording->lock_waits.empty() ? "" : " --locks", " --html=FILE"),
       Style::kFaint);

@@ -37,7 +37,7 @@ TEST(SpanProfile, ClockedTimesAndCallsAreExact) {
   const Function& f = functionIn(profile, "f");
   EXPECT_EQ(f.total.wall_ns, 25);
   EXPECT_EQ(f.total.variance, 0);
-  EXPECT_EQ(f.calls.value, 2);
+  EXPECT_EQ(f.calls.value, 3);
   EXPECT_TRUE(f.calls.exact());
   EXPECT_EQ(f.longest.ns(), 10);
 }
@@ -76,6 +76,23 @@ TEST(SpanProfile, AStallAndItsWaitingAreNotSharedOut) {
   EXPECT_EQ(functionIn(profile, "f").self.wall_ns, 90);
   EXPECT_EQ(functionIn(profile, "f").self.cpu_ns, 10);
   EXPECT_EQ(functionIn(profile, "g").self.cpu_ns, 10);
+}
+
+TEST(SpanProfile, CallsAreALowerBoundWhereTheRingLostSome) {
+  const TraceText trace{50, 100, {"60 ENTER f", "70 LEAVE f"}, "", {}, "dropped: 1"};
+  EXPECT_TRUE(functionIn(spanOf(trace, 50, 100), "f").calls.exact());
+  EXPECT_THAT(spanOf(trace, 40, 100).summary.notes,
+              testing::Contains(testing::Field(&Note::text, HasSubstr("overwrote its oldest"))));
+
+  Profile profile = tracedProfile({{0, 20}, trace});
+  ASSERT_TRUE(limitToSpan(profile, {Moment{10}, std::nullopt}).ok());
+  EXPECT_EQ(functionIn(profile, "f").calls.certainty, Certainty::kLowerBound);
+}
+
+TEST(SpanProfile, AForkedProcessMakesNoNewCallOfWhatItBeginsIn) {
+  const TraceText child{50, 100, {"70 LEAVE f"}};
+  EXPECT_EQ(functionIn(spanOf(child, 0, 100), "f").calls.value, 0);
+  EXPECT_EQ(functionIn(spanOf(child, 60, 100), "f").calls.value, 1);
 }
 
 TEST(SpanProfile, ATimeCanCountFromTheEnd) {

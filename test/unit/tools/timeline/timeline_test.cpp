@@ -155,6 +155,16 @@ TEST(Timeline, ThreadsThatShareARingAreApart) {
   EXPECT_EQ(thread.calls[2].time, (TimeSpan{20, 31}));
 }
 
+TEST(Timeline, TracesWithNoIdCanRunSideBySide) {
+  const Profile profile =
+      tracedProfile({{.end = 50, .events = {"1 ENTER f"}, .last = "f", .tid = 0},
+                     {.start = 5, .end = 60, .events = {"6 ENTER g"}, .last = "g", .tid = 0},
+                     {.start = 60, .end = 70, .events = {"65 LEAVE g"}, .tid = 0}});
+  const Timeline timeline = buildTimeline(profile);
+  EXPECT_THAT(callsIn(profile, timeline.threads.at(0)), ElementsAre("f [1 50)"));
+  EXPECT_THAT(callsIn(profile, timeline.threads.at(1)), ElementsAre("g [6 65]"));
+}
+
 TEST(Timeline, WaitsKeepTheirLengthsAndDoNotOverlap) {
   const Profile profile =
       tracedProfile({{0, 99, {"1 ENTER f", "50 BLOCKED f 20", "50 PREEMPTED f 5", "50 LEAVE f"}}});

@@ -30,9 +30,7 @@ export function sightKeys(sight) {
 export function readSelection({ span: text, row, track: name }, threads) {
   const span = text && readSpan(...text.split(".."));
   if (!span) return null;
-  // A process keeps its ids when it runs another program.
-  const named = threads.filter((each) => each.key === row);
-  const thread = named.find((each) => each.ranIn(span)) ?? named[0];
+  const thread = threads.find((each) => each.key === row);
   const tracks = name ? [thread?.track(name)] : (thread?.levels.slice(1) ?? []);
   const track = tracks.findLast((each) => each?.find(span) >= 0);
   return { span, thread, item: track && { thread, track, index: track.find(span) } };

@@ -15,17 +15,16 @@ const STRENGTHS = 3;
 const SAMPLED_STRENGTH = 0.45;
 
 /** The ruler's marks as [ns, label], at round times. */
-export function rulerMarks([from, to], width) {
+function rulerMarks([from, to], width) {
   const rough = Math.max(((to - from) * TICK_SPACING) / width, 1);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
   const [size, unit] = to < 1e9 ? [1e6, "ms"] : [1e9, "s"];
   const decimals = Math.max(Math.ceil(Math.log10(size / step) - 1e-9), 0);
-  const marks = [];
-  for (let ns = Math.floor(from / step) * step; ns <= to; ns += step) {
-    marks.push([ns, `${(ns / size).toFixed(decimals)} ${unit}`]);
-  }
-  return marks;
+  return Array.from({ length: Math.ceil((to - from) / step) + 1 }, (_, i) => {
+    const ns = (Math.floor(from / step) + i) * step;
+    return [ns, `${(ns / size).toFixed(decimals)} ${unit}`];
+  });
 }
 
 export class Painter {

@@ -13,6 +13,7 @@ import { spanOf } from "./tracks.js";
 
 const REST_MS = 200;
 const LEAST_SIGHT_NS = 200;
+const LEAST_SHARE = 1e-14; // Of the axis. Numbers have no finer steps at its end.
 const REACH_PIXELS = 3;
 const THREAD_GAP = 6;
 export const ZOOM_STEP = 1.6;
@@ -139,7 +140,7 @@ export class TimelinePane {
 
   #clamped([from, to]) {
     const [begin, end] = this.#trace.extent;
-    const length = Math.max(Math.min(to - from, end - begin), LEAST_SIGHT_NS);
+    const length = Math.max(Math.min(to - from, end - begin), LEAST_SIGHT_NS, end * LEAST_SHARE);
     const start = Math.max(Math.min((from + to - length) / 2, end - length), begin);
     return [start, start + length];
   }

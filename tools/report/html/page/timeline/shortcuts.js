@@ -4,7 +4,7 @@ import { div, html, span } from "../dom.js";
 import { duration, fitName } from "../format.js";
 import { routeWith } from "../route.js";
 import { itemKeys, SHOW_SELECTION, spanKeys } from "./address.js";
-import { longest, MEASURED } from "./tracks.js";
+import { longest, MEASURED, spanOf } from "./tracks.js";
 
 const MOST_ROWS = 20;
 
@@ -16,6 +16,14 @@ function row(keys, length, name, thread) {
   ];
   if (!keys) return div("shortcut", cells);
   return html("a", { class: "shortcut", href: routeWith({ ...keys, ...SHOW_SELECTION }) }, cells);
+}
+
+// Whether nearly all of a call is one callee, which then says more.
+function isWrapper({ thread, track, index }) {
+  const [begin, end] = spanOf({ track, index });
+  const callees = thread.levels[Number(track.name) + 1];
+  const callee = callees?.nearest((begin + end) / 2, 0) ?? -1;
+  return callee >= 0 && callees.ends[callee] - callees.begins[callee] > 0.9 * (end - begin);
 }
 
 function list(title, rows) {
@@ -55,8 +63,9 @@ export class Shortcuts {
   #longestCalls(matches) {
     if (this.#found.matches !== matches) {
       const levels = (thread) => thread.levels.slice(1);
-      const accept = (track, i) =>
-        track.get("flags", i) & MEASURED && (matches?.has(track, i) ?? true);
+      const accept = (item) =>
+        item.track.get("flags", item.index) & MEASURED &&
+        (matches ? matches.has(item.track, item.index) : !isWrapper(item));
       this.#found = { matches, items: longest(this.#trace.threads, levels, MOST_ROWS, accept) };
     }
     return this.#found.items;

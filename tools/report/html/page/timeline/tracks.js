@@ -109,7 +109,7 @@ export function spanOf({ track, index }) {
   return [track.begins[index], track.ends[index]];
 }
 
-/** The `most` longest items for which `accept(track, index)` holds, in the `tracksOf` each thread. */
+/** The `most` longest items that are accepted, in the `tracksOf` each thread. */
 export function longest(threads, tracksOf, most, accept = () => true) {
   let found = [];
   let least = -1;
@@ -118,7 +118,7 @@ export function longest(threads, tracksOf, most, accept = () => true) {
     for (const track of tracksOf(thread)) {
       for (let index = 0; index < track.size; index++) {
         const ns = track.ends[index] - track.begins[index];
-        if (ns <= least || !accept(track, index)) continue;
+        if (ns <= least || !accept({ thread, track, index })) continue;
         if (found.push({ thread, track, index, ns }) === 4 * most) least = trim().at(-1).ns;
       }
     }

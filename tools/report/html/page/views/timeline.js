@@ -13,7 +13,9 @@ import { Trace } from "../timeline/trace.js";
 import { searchBox, segmented } from "../widgets/controls.js";
 import { warningList } from "../widgets/panels.js";
 
-const ROWS = { 12: "12 rows", Infinity: "All", 0: "None" };
+const ROWS = { all: "All rows", some: "12 rows", none: "No calls" };
+const MOST_ROWS = { all: Infinity, some: 12, none: 0 };
+const FEW_ROWS = 200;
 const LEGEND = [
   ["var(--timeline-call-0)", "call"],
   ["color-mix(in srgb, var(--timeline-call-0) 45%, transparent)", "sampled"],
@@ -67,6 +69,7 @@ export async function timelineView(report) {
   const rows = segmented("Rows of calls for each thread", "rows", ROWS);
   const details = html("div", { class: "timeline-details", "aria-live": "polite" });
   const lists = div("timeline-lists");
+  const allRows = trace.threads.reduce((sum, thread) => sum + thread.levels.length, 0);
   let matches = null;
 
   function show(parameters) {
@@ -78,7 +81,7 @@ export async function timelineView(report) {
       selection,
       selectionKey: [spanText, row, track].join(),
       matches,
-      rows: Number(rows.show(parameters, "12")),
+      rows: MOST_ROWS[rows.show(parameters, allRows <= FEW_ROWS ? "all" : "some")],
     });
     const shown = selection?.span ?? pane.sight.map(Math.round);
     setChildren(
