@@ -10,6 +10,7 @@
 
 #include "tools/base/text.h"
 #include "tools/sum/recording.h"
+#include "tools/sum/trace_set.h"
 #include "tools/timeline/call_nester.h"
 
 namespace pathprof {
@@ -188,16 +189,6 @@ void sortThreads(const Recording& recording, std::vector<ThreadTimeline>& thread
   });
 }
 
-uint64_t originOf(const Recording& recording) {
-  uint64_t origin = UINT64_MAX;
-  for (const Trace& trace : recording.traces) {
-    origin = std::min(origin, trace.start_unix_ns());
-    if (trace.process_start_unix_ns() != 0)
-      origin = std::min(origin, trace.process_start_unix_ns());
-  }
-  return origin;
-}
-
 template <typename Item>
 void cropAll(std::vector<Item>& items, TimeSpan span) {
   std::erase_if(items, [&](const Item& item) {
@@ -246,7 +237,7 @@ absl::Status requireTrace(const Profile& profile, std::string_view user) {
 
 Timeline buildTimeline(const Profile& profile) {
   const TraceFrames frames(profile);
-  Timeline timeline{originOf(*profile.recording), {UINT64_MAX, 0}, {}};
+  Timeline timeline{originOfTraces(profile.recording->traces), {UINT64_MAX, 0}, {}};
   for (const TraceSeries& series : seriesOf(profile.recording->traces)) {
     const Trace& last = *series.back();
     ThreadTimeline& thread = timeline.threads.emplace_back();
