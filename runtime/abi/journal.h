@@ -209,7 +209,8 @@ struct Journal {
 
   Latency* latencies;
   Stopwatch *stopwatches, *stopwatches_by_frame;
-  Stopwatch* running;  // Those whose frame has a call that is being taken apart.
+  Stopwatch* running;        // Those whose frame has a call that is being taken apart.
+  uint64_t has_many_stacks;  // So it seems: a call has begun or ended above one that was open.
 
   Ring* ring;
   uint64_t end_of_events;  // In the ring's count, once another journal has it.

@@ -241,20 +241,21 @@ void land(Frame* frame, uintptr_t stack) {
   Record* record = recordOf(*frame);
   Thread* thread = threadOf(record);
   if (thread == nullptr) return;
-  if (thread->journal != nullptr) noteLanding(*thread, stack);
+  Journal* const journal = thread->journal;
+  if (journal != nullptr) abandonVisitBeneath(*journal, stack);
   const Call call = callAtCursor(*thread);
   Record* from = call.frame != nullptr ? call.frame : record;
   if (const LibraryFrame* library = call.frame != nullptr ? call.library() : nullptr) {
     if (library->frame.busy != 0) from = library->frame.record;
   }
-  const bool reads = nearestClocked(from) != nearestClocked(record) || hasTicked(*thread);
+  const bool reads = nearestClocked(from) != nearestClocked(record) || hasTicked(*thread) ||
+                     (journal != nullptr && hidesUnwinding(*journal, *from));
   const Reading reading = reads ? readClock(*thread) : Reading{};
   if (reads) charge(*thread, *from, reading), thread->position = record;
+  if (reads && journal != nullptr) noteLanding(*thread, *from, *record, stack);
   for (; from->depth > record->depth; from = from->parent) {
     from->frame->busy = 0;
-    if (!reads || from->clocked == 0) continue;
-    if (thread->journal != nullptr) noteUnwinding(*thread, *from, stack);
-    if (from->entered_ns == 0) continue;
+    if (!reads || from->clocked == 0 || from->entered_ns == 0) continue;
     endClockedCall(*from, reading.ns);
     stamp(*thread, *from);
   }

@@ -64,7 +64,7 @@ void openJournal(Thread& thread) {
     journal->end_of_events = ~uint64_t{0};
     journal->written_ns = thread.started_ns;
   }
-  journal->busy_at = journal->unnoted_off_cpu_ns = 0;
+  journal->busy_at = journal->has_many_stacks = journal->unnoted_off_cpu_ns = 0;
   journal->noted_ns = thread.started_ns;
   journal->sleeps = countSleeps();
   journal->wait.frame = nullptr;
@@ -139,16 +139,28 @@ void noteEvent(Journal& journal, EventKind kind, Record* frame) {
   if (const Visit visit(journal); visit) addEvent(journal, kind, frame);
 }
 
-// A handler that jumps out leaves behind the visit that it interrupted.
-void noteLanding(Thread& thread, uintptr_t stack) {
-  if (stack > thread.journal->busy_at) store(thread.journal->busy_at, 0);
+bool hidesUnwinding(const Journal& journal, const Record& from) {
+  if (journal.stopwatches == nullptr || journal.has_many_stacks != 0) return false;
+  for (const Record* frame = &from; frame != nullptr; frame = frame->parent) {
+    if (frame->recursive != 0 || frame->kind == RecordKind::kOverflow) return true;
+  }
+  return false;
 }
 
-void noteUnwinding(Thread& thread, Record& frame, uintptr_t stack) {
-  const Visit visit(*thread.journal);
+void noteLanding(Thread& thread, Record& from, const Record& frame, uintptr_t stack) {
+  Journal& journal = *thread.journal;
+  const Visit visit(journal);
   if (!visit) return;
-  if (frame.entered_ns != 0) addEvent(*thread.journal, EventKind::kLeave, &frame);
-  if (frame.clocked == kChosen) endUnwoundCalls(thread, frame, stack);
+  const bool is_hidden = hidesUnwinding(journal, from);
+  if (is_hidden) endCallsBeneath(thread, frame, stack);
+  for (Record* left = &from; left->depth > frame.depth; left = left->parent) {
+    if (left->clocked != 0 && left->entered_ns != 0) addEvent(journal, EventKind::kLeave, left);
+    if (left->clocked == kChosen && !is_hidden) endUnwoundCall(thread, *left, stack);
+  }
+}
+
+void abandonVisitBeneath(Journal& journal, uintptr_t stack) {
+  if (stack > journal.busy_at) store(journal.busy_at, 0);
 }
 
 void* allocateInJournal(Thread& thread, size_t size) {

@@ -40,9 +40,13 @@ void noteEntry(Thread& thread, abi::Record& frame, uintptr_t stack);
 void noteExit(Thread& thread, abi::Record& frame, uintptr_t stack);
 void noteEvent(Journal& journal, EventKind kind, abi::Record* frame);  // That only the trace needs.
 
-// An exception or a long jump has come to the function at `stack`. Then each frame that it left.
-void noteLanding(Thread& thread, uintptr_t stack);
-void noteUnwinding(Thread& thread, abi::Record& frame, uintptr_t stack);
+// An exception or a long jump has come from `from` to `frame`, at `stack`. A folded recursion or an
+// overflow hides from the tree which calls that has ended, and they are then told by the stack.
+bool hidesUnwinding(const Journal& journal, const abi::Record& from);
+void noteLanding(Thread& thread, abi::Record& from, const abi::Record& frame, uintptr_t stack);
+
+// Before that. A signal handler that jumps out never lets the function that it interrupted finish.
+void abandonVisitBeneath(Journal& journal, uintptr_t stack);
 
 // Memory that counts towards the cap on the thread's journal, or null.
 void* allocateInJournal(Thread& thread, size_t size);

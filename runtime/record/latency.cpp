@@ -126,6 +126,7 @@ void beginChosenCall(Thread& thread, Record& frame, uintptr_t stack) {
   Stopwatch* watch = stopwatchFor(thread, frame);
   if (watch == nullptr) return;
   OpenCall*& place = placeOnStack(*watch, stack);
+  if (&place != &watch->open_calls) thread.journal->has_many_stacks = 1;
   if (place == nullptr || place->stack != stack) {
     OpenCall* made = watch->spare_calls;
     if (made == nullptr) made = allocateInJournal<OpenCall>(thread);
@@ -148,26 +149,32 @@ void endChosenCall(Thread& thread, Record& frame, uintptr_t stack) {
   Stopwatch* watch = find(thread.journal->stopwatches_by_frame, keyOfFrame(frame));
   if (watch == nullptr) return;
   OpenCall*& place = placeOnStack(*watch, stack);
+  if (&place != &watch->open_calls) thread.journal->has_many_stacks = 1;
   if (place != nullptr && place->frame == &frame) endCallAt(thread, *watch, place);
 }
 
-// A folded recursion has many calls for one frame of the tree. Any other frame has one on this
-// stack, the nearest, and those further down are other fibers'.
-void endUnwoundCalls(Thread& thread, Record& frame, uintptr_t stack) {
+// The tree has one call of the frame on this stack. That is the nearest, and any further down are
+// other fibers'.
+void endUnwoundCall(Thread& thread, Record& frame, uintptr_t stack) {
   Stopwatch* watch = find(thread.journal->stopwatches_by_frame, keyOfFrame(frame));
   if (watch == nullptr) return;
   const uintptr_t limit = frame.kind == RecordKind::kInlined ? stack + 1 : stack;
-  const bool is_folded = nodeOf(*frame.frame).frame(0).jumps != 0;
   OpenCall** nearest = nullptr;
-  for (OpenCall** at = &watch->open_calls; *at != nullptr && (*at)->stack < limit;) {
-    if ((*at)->frame == &frame && is_folded) {
-      endCallAt(thread, *watch, *at);
-      continue;
-    }
+  for (OpenCall** at = &watch->open_calls; *at != nullptr && (*at)->stack < limit;
+       at = &(*at)->next) {
     if ((*at)->frame == &frame) nearest = at;
-    at = &(*at)->next;
   }
   if (nearest != nullptr) endCallAt(thread, *watch, *nearest);
+}
+
+void endCallsBeneath(Thread& thread, const Record& frame, uintptr_t stack) {
+  for (Stopwatch* watch = thread.journal->stopwatches; watch != nullptr; watch = watch->next) {
+    while (const OpenCall* call = watch->open_calls) {
+      const bool is_within = call->stack == stack && call->frame->depth > frame.depth;
+      if (call->stack >= stack && !is_within) break;
+      endCallAt(thread, *watch, watch->open_calls);
+    }
+  }
 }
 
 void forgetOpenCalls(Journal& journal) {

@@ -18,8 +18,10 @@ namespace pathprof::rt {
 void beginChosenCall(Thread& thread, abi::Record& frame, uintptr_t stack);
 void endChosenCall(Thread& thread, abi::Record& frame, uintptr_t stack);
 
-// Ends the frame's calls that lay beneath the function at `stack`.
-void endUnwoundCalls(Thread& thread, abi::Record& frame, uintptr_t stack);
+// After an exception or a long jump to `stack`. The first ends a call that the tree shows to have
+// been left. The second ends all that lie beneath `frame`, so it needs there to be one stack.
+void endUnwoundCall(Thread& thread, abi::Record& frame, uintptr_t stack);
+void endCallsBeneath(Thread& thread, const abi::Record& frame, uintptr_t stack);
 
 // For a journal that another thread takes over.
 void forgetOpenCalls(Journal& journal);

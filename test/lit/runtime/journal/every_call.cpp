@@ -8,7 +8,7 @@
 // ALL: (s := latency("chosen_sleeper")).count == 4 and s.percentile(25) >= 2 * ms
 // ALL: s.percentile(75) >= 7 * ms and s.longest >= 10 * ms and s.total >= 25 * ms
 //
-// ALL: latency("chosen_thrower").count == 300 and latency("chosen_jumper").count == 100
+// ALL: latency("chosen_thrower").count == 900 and latency("chosen_jumper").count == 100
 // ALL: latency("chosen_sized").count == 100
 //
 // The first fiber's call holds a sleep, and ends while the second's is open.
@@ -39,7 +39,11 @@ NOINLINE void chosen_sleeper(int depth) {
 
 NOINLINE void chosen_thrower(int depth) {
   if (depth == 1) throw depth;
-  chosen_thrower(depth - 1);
+  if (depth != 4) chosen_thrower(depth - 1);
+  try {
+    if (depth == 4) chosen_thrower(depth - 1);
+  } catch (int) {
+  }
   sink = depth;
 }
 
@@ -69,7 +73,7 @@ int main() {
   for (volatile int i = 0; i < 100; i = i + 1) {
     chosen_recursion(4);
     try {
-      chosen_thrower(3);
+      chosen_thrower(6), chosen_thrower(3);
     } catch (int) {
     }
     if (setjmp(back) == 0) chosen_jumper();

@@ -3,12 +3,14 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <deque>
 #include <utility>
 
 #include "proto/module.pb.h"
 #include "runtime/encode/heap_output.h"
 #include "runtime/encode/run_encoder.h"
+#include "runtime/record/choosing.h"
 #include "runtime/record/counters.h"
 #include "runtime/record/events.h"
 #include "runtime/record/nodes.h"
@@ -60,6 +62,27 @@ class Compiler {
 
   const Body& body(uint32_t routine) const { return bodies_[routine]; }
   std::string description() const { return packDescription(description_.SerializeAsString()); }
+
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> frames() const {
+    std::map<std::pair<uint32_t, uint32_t>, uint32_t> routines;
+    for (const Body& body : bodies_) {
+      for (const Copy& copy : body.copies) routines[{body.head.index, copy.frame}] = copy.routine;
+    }
+    return routines;
+  }
+
+  // It has one entry for each frame, all of one name, and no graphs.
+  std::vector<uint8_t> directory() const {
+    std::vector<uint8_t> bytes;
+    for (const auto& [frame, routine] : frames()) {
+      for (uint32_t number : {0U, uint32_t{'f'}, 0U, uint32_t{abi::kHasFrames}, 1U, routine, 0U, 0U,
+                              0U, 1U, frame.first, frame.second}) {
+        for (; number >= 0x80; number >>= 7) bytes.push_back(number | 0x80);
+        bytes.push_back(number);
+      }
+    }
+    return bytes;
+  }
 
  private:
   static uint32_t symbolOf(uint32_t routine) { return routine + 1; }
@@ -142,8 +165,9 @@ class Compiler {
 // The runtime's state for one process, with one unit and one thread.
 class Process {
  public:
-  Process(const Conditions& conditions, std::string description)
-      : description_(std::move(description)) {
+  Process(const Conditions& conditions, const Compiler& compiled)
+      : description_(compiled.description()), directory_(compiled.directory()) {
+    rt::settings.trace_bytes = conditions.chooses_all ? 1 << 20 : 0;
     rt::settings.tree_bytes = conditions.tree_bytes;
     rt::process = rt::allocateProcess();
     rt::process->pid = getpid();
@@ -152,6 +176,9 @@ class Process {
     rt::process->schema = {schema::kBytes, sizeof schema::kBytes};
     rt::process->written_until_ns = rt::now();
     rt::setUpPlaceholders();
+    rt::readGlobs(conditions.chooses_all ? "*" : nullptr);
+    unit.directory = directory_.data();
+    unit.directory_size = directory_.size();
     unit.id = 1;
     unit.description = reinterpret_cast<const uint8_t*>(description_.data());
     unit.description_size = description_.size();
@@ -190,6 +217,7 @@ class Process {
 
  private:
   std::string description_;
+  std::vector<uint8_t> directory_;
   Node spare_node_ = {};
 };
 
@@ -209,9 +237,10 @@ class Player {
         conditions_(conditions),
         compiled_(program),
         machine_(conditions.hardware, seed),
-        process_(conditions, compiled_.description()),
+        process_(conditions, compiled_),
         head_(*process_.thread->head),
         truth_(program.routines.size()),
+        lengths_(program.routines.size()),
         halfway_(conditions.halfway) {
     current = this;
     for (size_t i = 0; i < program.fibers.size(); i++) {
@@ -227,7 +256,8 @@ class Player {
     const uint64_t start_ns = machine_.wall_ns;
     callFunction(0, /*restores_cursor=*/true);
     rt::settleThreads();
-    return {process_.encode(), std::move(truth_), machine_.wall_ns - start_ns, machine_.readings};
+    return {process_.encode(), std::move(truth_),   machine_.wall_ns - start_ns,
+            machine_.readings, std::move(lengths_), compiled_.frames()};
   }
 
  private:
@@ -250,6 +280,7 @@ class Player {
     const bool loops = stack_->depth++ == 0;
     bool returns = true;
     truth_[routine].calls++;
+    const uint64_t start_ns = machine_.wall_ns;
     do {
       for (size_t i = 0; i < steps.size() && returns; i++) {
         if (steps[i].one_in != 1 && !machine_.random.oneIn(steps[i].one_in)) continue;
@@ -261,6 +292,10 @@ class Player {
       }
     } while (loops && !isOver());
     stack_->depth--;
+    CallLengths& lengths = lengths_[routine];
+    lengths.calls++;
+    lengths.total_ns += machine_.wall_ns - start_ns;
+    lengths.longest_ns = std::max(lengths.longest_ns, machine_.wall_ns - start_ns);
     if (returns) machine_.running = &truth_[routine];
     return returns;
   }
@@ -374,6 +409,7 @@ class Player {
   Process process_;
   abi::ThreadHead& head_;
   std::vector<Truth> truth_;
+  std::vector<CallLengths> lengths_;
   std::function<void(Machine&)> halfway_;
   Stack scheduler_;
   std::deque<Stack> fibers_;

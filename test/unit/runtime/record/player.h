@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "test/unit/runtime/record/fake_machine.h"
@@ -17,6 +19,12 @@ struct Conditions {
   uint64_t run_ns = 200 * kMillisecond;
   uint64_t tree_bytes = uint64_t{32} << 20;
   std::function<void(Machine&)> halfway = nullptr;
+  bool chooses_all = false;  // As PATHPROF_CLOCK=* and PATHPROF_TRACE=1.
+};
+
+// Of the calls that ended, with their callees.
+struct CallLengths {
+  uint64_t calls = 0, total_ns = 0, longest_ns = 0;
 };
 
 struct Outcome {
@@ -24,6 +32,8 @@ struct Outcome {
   std::vector<Truth> truth;  // For each routine.
   uint64_t wall_ns = 0;
   uint64_t readings = 0;
+  std::vector<CallLengths> lengths = {};                                    // For each routine.
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> routine_of_frame = {};  // By body and slot.
 };
 
 Outcome play(const Program& program, const Conditions& conditions, uint64_t seed);
