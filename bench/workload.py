@@ -9,6 +9,7 @@ import hashlib
 import math
 import os
 import re
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -25,6 +26,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FLAGS = "-O2 -gline-tables-only"
 MODES = ["all", "paths", "edges", "time"]
 DETAILS = ["trips", "pairs"]  # Each is mode `all` with that PATHPROF_DETAIL.
+SETTINGS = ["trace", "clock"]  # Each is the build of mode `all`, run with that setting.
 OTHER_BUILDS = {
     # bench/accuracy needs the symbols of inlined functions. This changes no code.
     "plain": "-fdebug-info-for-profiling",
@@ -106,6 +108,12 @@ class Workload:
     def command(self) -> str:
         return next(iter(self.stated("RUN")), "./prog")
 
+    def variables(self, build: str) -> str:
+        """What to set when that build is run. A `// CLOCK:` line names the unit of its work."""
+        if build == "clock":
+            return f"PATHPROF_CLOCK={shlex.quote(','.join(self.stated('CLOCK')) or 'main')} "
+        return "PATHPROF_TRACE=1 " if build == "trace" else ""
+
     def stated(self, key: str) -> list[str]:
         return re.findall(rf"^// {key}: (.*)$", self.source.read_text(), re.MULTILINE)
 
@@ -136,8 +144,15 @@ class Builds:
 
     def folders(self, workload: Workload) -> list[Path]:
         """That of the plain build, and then one for each name."""
+        names = ["plain", *self.names]
+        built = list(dict.fromkeys("all" if name in SETTINGS else name for name in names))
         with ThreadPoolExecutor(self.jobs) as pool:
-            return list(pool.map(lambda name: self.folder(workload, name), ["plain", *self.names]))
+            folders = dict(zip(built, pool.map(lambda name: self.folder(workload, name), built)))
+        for name in set(names) & set(SETTINGS):
+            folders[name] = folders["all"].with_name(name)
+            shutil.rmtree(folders[name], ignore_errors=True)
+            shutil.copytree(folders["all"], folders[name], symlinks=True)
+        return [folders[name] for name in names]
 
     def folder(self, workload: Workload, name: str) -> Path:
         is_ours = name in [*MODES, *DETAILS]
@@ -160,7 +175,8 @@ class Builds:
 
 @contextmanager
 def open_builds(options: argparse.Namespace, names: list[str]) -> Iterator[Builds]:
-    known = [*MODES, *DETAILS, *(name for name in OTHER_BUILDS if name != "plain")]
+    known = [*MODES, *DETAILS, *SETTINGS,
+             *(name for name in OTHER_BUILDS if name != "plain")]
     if unknown := set(names) - set(known):
         sys.exit(f"no build {', '.join(sorted(unknown))}; there are {', '.join(known)}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,5 +1,6 @@
 // WHAT: image codecs: tight, branchy loops with few calls
 // NEEDS: libstb-dev
+// CLOCK: stbi_write_*_to_func,stbi_load_from_memory
 // BUILD: $CC image.c -o prog -lm
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION

@@ -1,5 +1,6 @@
 // WHAT: template-heavy C++: many tiny inline functions, allocation, some exceptions
 // NEEDS: nlohmann-json3-dev
+// CLOCK: makeOrders,parser::parse,basic_json::push_back
 // BUILD: $CXX -std=c++17 json.cpp -o prog
 #include <cstdio>
 #include <cstdlib>

@@ -1,5 +1,6 @@
 // WHAT: numeric kernels whose speed depends on inlining and on vectorised loops
 // NEEDS: libeigen3-dev
+// CLOCK: ::solve,diffuse
 // BUILD: $CXX -std=c++17 -DNDEBUG -I/usr/include/eigen3 numeric.cpp -o prog
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
