@@ -82,7 +82,8 @@ class Work:
             for member in members.get(counter, [counter]):
                 counters[member] += value
         self.paths.update({keyed.key - 1: keyed.count for keyed in counts.all("keyed")})
-        self.paths.update({counter - graph.array_counter: count for counter, count in counters.items()
+        self.paths.update({counter - graph.array_counter: count
+                           for counter, count in counters.items()
                            if 0 <= counter - graph.array_counter < graph.array_paths})
         for select in (each for block in graph.all("blocks") for each in block.all("selects")):
             line = description.all("decisions")[select.outcome.decision].text.line
@@ -177,7 +178,10 @@ class Profile:
 
     @functools.cache
     def latency(self, symbol):
-        return Latency(self, [each for each in self.of_type("latency") if self.name(each) == symbol])
+        return Latency(self, self.packets_of(symbol))
+
+    def packets_of(self, symbol):
+        return [each for each in self.of_type("latency") if self.name(each) == symbol]
 
     def waits(self):
         found = []
@@ -191,8 +195,7 @@ class Profile:
     def scope(self):
         return {
             "us": 10**3, "ms": 10**6, "latency": self.latency, "waits": self.waits(),
-            "each_run": lambda symbol: [Latency(self, [packet]) for packet in self.of_type("latency")
-                                        if self.name(packet) == symbol],
+            "each_run": lambda symbol: [Latency(self, [each]) for each in self.packets_of(symbol)],
             "clocked": {self.name(each) for each in self.of_type("latency")},
             "traces": [Trace(self, each) for each in self.of_type("trace")],
             "globs": {each.glob: (bool(each.matched), {miss.name: miss.reason or "INLINED"
@@ -220,7 +223,7 @@ def main():
     for wait in scope["waits"][:10]:
         print(wait.lock.symbol, wait.waits, wait.ns, wait.stack, wait.releaser)
     for trace in scope["traces"][:10]:
-        print(trace.tid, trace.dropped, len(trace.events), trace.events[-8:], trace.last, trace.open)
+        print(trace.tid, trace.dropped, len(trace.events), trace.events[-8:], trace.last)
     print(scope["globs"])
     sys.exit("\n".join(f"false: {claim}" for claim in false) or f"no {prefix} lines")
 
