@@ -28,6 +28,16 @@ struct Figure {
   double error = 0;
   bool exact = true;
   double preempted_ns = 0;
+  Certainty certainty = Certainty::kExact;  // Of a count.
+
+  // Adds as Count does.
+  void addCount(const Figure& more) {
+    const bool both_seen = value > 0 && more.value > 0;
+    error = both_seen ? error + more.error : std::max(error, more.error);
+    value = value.value_or(0) + more.value.value_or(0);
+    exact &= more.exact;
+    certainty = combine(certainty, more.certainty);
+  }
 };
 
 struct SideFigures {
@@ -42,9 +52,9 @@ Figure figureOf(const Time& time, Clock clock) {
   return {static_cast<double>(time.ns(clock)), time.errorNs(), !time.estimated()};
 }
 
-Figure figureOf(Count count) {
+Figure figureOf(Count count, double times = 1) {
   if (!count.known()) return {};
-  return {static_cast<double>(count.value), 0, count.exact()};
+  return {times * count.value, times * count.error, count.exact(), 0, count.certainty};
 }
 
 // One profile's figures.
@@ -57,9 +67,7 @@ class Side {
     }
     for (FunctionId id = 0; id < profile.functions.size(); ++id) {
       for (const FunctionId member : profile.functions[id].members) {
-        Figure& sum = instructions_[id];
-        sum.value = sum.value.value_or(0) + instructions_[member].value.value_or(0);
-        sum.exact &= instructions_[member].exact;
+        instructions_[id].addCount(instructions_[member]);
       }
     }
   }
@@ -79,15 +87,19 @@ class Side {
       figures.self_ns.value = static_cast<double>(summary.wall_ns);
       figures.cpu_ns.value = static_cast<double>(summary.cpu_ns);
     }
-    figures.calls.value = static_cast<double>(summary.calls);
+    figures.calls = figureOf(summary.calls);
     if (hasInstructions()) figures.instructions.value = 0;
     for (FunctionId id = 0; id < profile_.functions.size(); ++id) {
       const Function& function = profile_.functions[id];
       figures.self_ns.preempted_ns += preemptedNs(function);
       if (hasInstructions() && !function.isStandIn()) {
-        *figures.instructions.value += instructions_[id].value.value_or(0);
+        figures.instructions.addCount(instructions_[id]);
       }
     }
+    // As with the calls, lower bounds are taken as they are.
+    figures.instructions.exact = !summary.has_estimates;
+    figures.instructions.certainty =
+        summary.has_estimates ? Certainty::kEstimate : Certainty::kExact;
     figures.total_ns = figures.self_ns;
     return figures;
   }
@@ -139,8 +151,7 @@ class Side {
         Figure& own = instructions_
             [location == 0 ? host
                            : unit.functions[unit.description->locations(location - 1).function()]];
-        own.value = own.value.value_or(0) + static_cast<double>(count.value) * block.weights(i);
-        own.exact &= count.exact();
+        own.addCount(figureOf(count, block.weights(i)));
       }
     }
   }
@@ -158,15 +169,16 @@ Figures pairUp(const SideFigures& before, const SideFigures& after, const Compar
     if (newer.value) change.after = *newer.value * scales.scale_after;
     change.error = std::hypot(older.error * scales.scale_before, newer.error * scales.scale_after);
     change.exact = older.exact && newer.exact;
+    change.noise = scales.noise.errors * change.error;
+    change.certainty = combine(older.certainty, newer.certainty);
     return change;
   };
   const auto times = [&](Figure SideFigures::* member) {
     Change change = pair(member);
     const double greater = std::max(change.before.value_or(0), change.after.value_or(0));
-    change.noise = scales.noise.errors * change.error + scales.noise.share * greater +
-                   scales.noise.floor_ns +
-                   std::abs((before.*member).preempted_ns * scales.scale_before -
-                            (after.*member).preempted_ns * scales.scale_after);
+    change.noise += scales.noise.share * greater + scales.noise.floor_ns +
+                    std::abs((before.*member).preempted_ns * scales.scale_before -
+                             (after.*member).preempted_ns * scales.scale_after);
     return change;
   };
   return {times(&SideFigures::self_ns), times(&SideFigures::cpu_ns), times(&SideFigures::total_ns),
@@ -222,6 +234,7 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
   const double runs = std::max<uint64_t>(1, std::min(before.summary.runs, after.summary.runs));
   comparison.noise = {kErrorsInNoise, kNoiseOfARun / std::sqrt(runs),
                       kNoiseOfAStartNs / std::sqrt(runs)};
+  comparison.has_estimates = before.summary.has_estimates || after.summary.has_estimates;
   const Side older(before);
   const Side newer(after);
   comparison.whole = pairUp(older.whole(), newer.whole(), comparison);

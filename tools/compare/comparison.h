@@ -25,8 +25,10 @@ struct Change {
   bool exact = true;  // Otherwise a side is a lower bound or an estimate.
 
   // Two runs of one build could differ by this much in a time: by `error`, and because no two runs
-  // take equally long. It is 0 for a count.
+  // take equally long. It is 0 for a count, unless that is an estimate.
   double noise = 0;
+
+  Certainty certainty = Certainty::kExact;  // Of a count: that of the two sides together.
 
   bool isNoise() const { return std::abs(delta()) <= noise; }
   bool known() const { return before && after; }
@@ -51,6 +53,11 @@ struct PathChange {
   Change count;
   double share_before = 0;  // Of the function's paths.
   double share_after = 0;
+  double share_noise = 0;  // How far the shares of estimates could differ by chance.
+
+  double shareBeyondNoise() const {
+    return std::max(0.0, std::abs(share_after - share_before) - share_noise);
+  }
 };
 
 struct Figures {
@@ -77,7 +84,8 @@ struct FunctionChange {
   Figures figures;
 
   // The share of its path counts that would have to move to make the two mixes the same, from 0 to
-  // 1. Absent unless paths ran on both sides.
+  // 1. Of estimates, it is only the part that is beyond their noise. Absent unless paths ran on
+  // both sides.
   std::optional<double> path_shift;
   std::vector<PathChange> paths;  // The greatest change of share first.
 
@@ -98,6 +106,7 @@ struct Comparison {
   double scale_after = 1;
   bool per_run = false;
   NoiseTerms noise;
+  bool has_estimates = false;  // A side has units of mode LIGHT.
 
   Figures whole;                          // Its `self_ns` is its `total_ns`.
   std::vector<FunctionChange> functions;  // Those that ran on either side, by symbol.

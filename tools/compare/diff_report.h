@@ -15,9 +15,10 @@ struct DiffReport {
   std::optional<Gate> gate = std::nullopt;
   std::vector<Regression> regressions = {};
   std::vector<Regression> unchecked = {};  // See findUncheckedGrowth.
+  std::vector<Regression> undecided = {};  // See findUndecided.
 
-  // What those two point into, where it is not `comparison`. A gate folds system headers only if it
-  // is told to, so that its verdict does not depend on the form of the report.
+  // What those three point into, where it is not `comparison`. A gate folds system headers only if
+  // it is told to, so that its verdict does not depend on the form of the report.
   const Comparison* judged = nullptr;
 };
 

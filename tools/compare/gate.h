@@ -31,6 +31,10 @@ struct Regression {
 absl::StatusOr<std::vector<Regression>> findRegressions(const Comparison& comparison,
                                                         const Gate& gate);
 
+// Where a side has estimates: the figures that passed, though with their errors they may have grown
+// past the limit. The greatest possible growth comes first, after the whole profile's.
+std::vector<Regression> findUndecided(const Comparison& comparison, const Gate& gate);
+
 // The times that the gate does not look at, and that grew far beyond their noise. A gate that
 // passes must not let those be taken for good.
 std::vector<Regression> findUncheckedGrowth(const Comparison& comparison, const Gate& gate);

@@ -17,6 +17,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "proto/module.pb.h"
+#include "tools/model/count_words.h"
 
 namespace pathprof {
 namespace {
@@ -128,10 +129,16 @@ class PathTally {
  public:
   explicit PathTally(std::vector<PathChange>& changes) : changes_(changes) {}
 
+  // The error of a change's unscaled count.
+  double errorOf(size_t change, bool is_old) const {
+    const auto found = errors_.find({change, is_old});
+    return found != errors_.end() ? found->second : 0;
+  }
+
   // Adds to the side's unscaled counts, and returns their total.
-  double add(const SideOfMatch& side, bool is_old) {
+  Count add(const SideOfMatch& side, bool is_old) {
     codes_.clear();
-    double total = 0;
+    Count total;
     for (uint32_t i = 0; i < side.graphs.size(); ++i) {
       const Variant& variant = side.function.variants[i];
       for (const PathCount& path : variant.counts.paths) {
@@ -141,7 +148,9 @@ class PathTally {
         if (is_new) changes_.push_back({.example = {is_old, i, path.number}, .count = {0, 0}});
         Change& count = changes_[entry->second].count;
         *(is_old ? count.before : count.after) += static_cast<double>(path.count);
-        total += static_cast<double>(path.count);
+        const Count runs = variant.counts.ofPath(path);
+        if (runs.error > 0) errors_[{entry->second, is_old}] += runs.error;
+        total += runs;
       }
     }
     return total;
@@ -171,6 +180,7 @@ class PathTally {
   }
 
   std::vector<PathChange>& changes_;
+  absl::flat_hash_map<std::pair<size_t, bool>, double> errors_;
   absl::flat_hash_map<std::pair<uint32_t, std::string>, uint32_t> code_of_;  // By site and outcome.
   absl::flat_hash_map<std::string, size_t> index_;  // In `changes_`, by signature.
   absl::flat_hash_map<OutcomeId, uint32_t> codes_;  // Of the side that is being added.
@@ -198,6 +208,29 @@ std::map<OutcomeId, OutcomeId> matchOutcomes(const SideOfMatch& older, const Sid
   return matched;
 }
 
+// Gives a change its shares and errors, and then scales its counts.
+void finishChange(const Comparison& scales, Count old_runs, Count old_total, Count new_runs,
+                  Count new_total, PathChange& path) {
+  // A path that a side did not see is as uncertain there as one that it saw as often as the other.
+  const auto error_of_share = [](Count runs, Count total, double other_share) {
+    const double if_alike = fraction(total.error, total.value) * std::sqrt(other_share);
+    return runs.value > 0 ? errorOfShare(runs, total) : if_alike;
+  };
+  path.share_before = *path.count.before / old_total.value;
+  path.share_after = *path.count.after / new_total.value;
+  path.share_noise =
+      scales.noise.errors * std::hypot(error_of_share(old_runs, old_total, path.share_after),
+                                       error_of_share(new_runs, new_total, path.share_before));
+  Change& count = path.count;
+  *count.before *= scales.scale_before;
+  *count.after *= scales.scale_after;
+  count.error =
+      std::hypot(old_runs.error * scales.scale_before, new_runs.error * scales.scale_after);
+  count.noise = scales.noise.errors * count.error;
+  count.certainty = combine(old_total.certainty, new_total.certainty);
+  count.exact = count.certainty == Certainty::kExact;
+}
+
 bool ranPaths(const Function& function) {
   return std::ranges::any_of(function.variants,
                              [](const Variant& variant) { return !variant.counts.paths.empty(); });
@@ -217,22 +250,24 @@ void comparePaths(PathModels& models, const Comparison& scales, FunctionChange& 
 
   // The newer goes first, so that it gives the examples.
   PathTally tally(change.paths);
-  const double new_total = tally.add(newer, /*is_old=*/false);
-  const double old_total = tally.add(older, /*is_old=*/true);
-  if (old_total == 0 || new_total == 0) return change.paths.clear();
+  const Count new_total = tally.add(newer, /*is_old=*/false);
+  const Count old_total = tally.add(older, /*is_old=*/true);
+  if (old_total.value == 0 || new_total.value == 0) return change.paths.clear();
   if (change.paths.back().example.is_old) change.newer_outcomes = matchOutcomes(older, newer);
   double moved = 0;
-  for (PathChange& path : change.paths) {
-    path.share_before = *path.count.before / old_total;
-    path.share_after = *path.count.after / new_total;
-    *path.count.before *= scales.scale_before;
-    *path.count.after *= scales.scale_after;
-    moved += std::abs(path.share_after - path.share_before);
+  for (size_t i = 0; i < change.paths.size(); ++i) {
+    PathChange& path = change.paths[i];
+    const auto runs = [&](double count, bool is_old) {
+      return Count{wholeNumber(count), Certainty::kEstimate,
+                   static_cast<float>(tally.errorOf(i, is_old))};
+    };
+    finishChange(scales, runs(*path.count.before, true), old_total, runs(*path.count.after, false),
+                 new_total, path);
+    moved += path.shareBeyondNoise();
   }
   change.path_shift = moved / 2;
   std::ranges::sort(change.paths, {}, [](const PathChange& path) {
-    return std::tuple(-std::abs(path.share_after - path.share_before), -path.share_after,
-                      path.example);
+    return std::tuple(-path.shareBeyondNoise(), -path.share_after, path.example);
   });
 }
 

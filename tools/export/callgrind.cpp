@@ -42,6 +42,9 @@ class Writer {
     out_ = "# callgrind format\nversion: 1\ncreator: pathprof " PATHPROF_VERSION "\n";
     if (!summary.commands.empty())
       absl::StrAppend(&out_, "cmd: ", printable(summary.commands[0]), "\n");
+    if (summary.has_estimates) {
+      out_ += "desc: Mode light: times are sampled, and calls=1 stands for an unknown number\n";
+    }
     absl::StrAppend(&out_,
                     "positions: line\n"
                     "event: Wall : Wall time (ns)\n"

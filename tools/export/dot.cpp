@@ -11,6 +11,7 @@
 
 #include "tools/base/text.h"
 #include "tools/model/call_graph.h"
+#include "tools/model/count_words.h"
 #include "tools/model/flow_graph.h"
 #include "tools/model/names.h"
 
@@ -49,13 +50,10 @@ std::string fill(double share) {
 
 std::string pen(double share) { return absl::StrFormat("penwidth=%.2f", 1 + 3 * share); }
 
-std::string markOf(Certainty certainty) {
-  if (certainty == Certainty::kLowerBound) return "≥";
-  return certainty == Certainty::kApproximate ? "~" : "";
-}
-
-std::string callsText(const Count& calls) {
-  return calls.known() ? markOf(calls.certainty) + counted(calls.value, "call") : "inlined";
+// With no noun, only the number.
+std::string countText(Count count, std::string_view noun) {
+  const bool is_bare = noun.empty() || (count.estimated() && count.value == 0);
+  return absl::StrReplaceAll(is_bare ? formatCount(count) : counted(count, noun), {{">=", "≥"}});
 }
 
 class CallGraphDrawing {
@@ -105,6 +103,17 @@ class CallGraphDrawing {
     return absl::StrFormat("%s%.1f%%", time.estimated() ? "~" : "", 100 * share(time));
   }
 
+  // In mode LIGHT no frame has a count, inlined or not.
+  bool isInlined(Count calls, FunctionId callee) const {
+    return !calls.known() && !(profile_.summary.has_estimates && profile_.functions[callee].timed);
+  }
+
+  std::string callsText(Count calls, FunctionId callee) const {
+    if (isInlined(calls, callee)) return "inlined";
+    return calls.known() && !(calls.estimated() && calls.value == 0) ? countText(calls, "call")
+                                                                     : "";
+  }
+
   std::string node(FunctionId id) const {
     const Function& function = profile_.functions[id];
     std::string times = "total " + percent(function.total) + ", self " + percent(function.self);
@@ -112,10 +121,10 @@ class CallGraphDrawing {
       absl::StrAppendFormat(&times, ", probes ~%.1f%%",
                             100 * shareOf(function.overhead_ns, whole_));
     }
-    return absl::StrFormat(
-        "  f%d [%s, %s];\n", id,
-        label({shortName(function.symbol), function.timed ? times : "", callsText(function.calls)}),
-        fill(share(function.self)));
+    return absl::StrFormat("  f%d [%s, %s];\n", id,
+                           label({shortName(function.symbol), function.timed ? times : "",
+                                  callsText(function.calls, id)}),
+                           fill(share(function.self)));
   }
 
   // It stands apart, since nothing calls it and every function would have an edge to it.
@@ -128,10 +137,11 @@ class CallGraphDrawing {
 
   std::string edge(const Arc& arc) const {
     const bool only_recursive = arc.recursive && arc.total.wall_ns == 0;
-    return absl::StrFormat(
-        "  f%d -> f%d [%s, %s%s];\n", arc.caller, arc.callee,
-        label({only_recursive ? "recursive" : percent(arc.total), callsText(arc.calls)}),
-        pen(share(arc.total)), arc.calls.known() ? "" : ", style=dashed");
+    return absl::StrFormat("  f%d -> f%d [%s, %s%s];\n", arc.caller, arc.callee,
+                           label({only_recursive ? "recursive" : percent(arc.total),
+                                  callsText(arc.calls, arc.callee)}),
+                           pen(share(arc.total)),
+                           isInlined(arc.calls, arc.callee) ? ", style=dashed" : "");
   }
 
   const Profile& profile_;
@@ -151,14 +161,13 @@ void drawFlow(const FlowGraph& graph, const std::string& title, size_t cluster, 
   const uint64_t peak = std::ranges::max_element(graph.blocks, {}, &FlowBlock::count)->count;
   for (size_t id = 0; id < graph.blocks.size(); ++id) {
     const FlowBlock& block = graph.blocks[id];
-    absl::StrAppendFormat(&out, "    g%db%d [%s, %s];\n", cluster, id,
-                          label({absl::StrCat("block ", id), linesText(block),
-                                 markOf(block.certainty) + counted(block.count, "time")}),
-                          fill(shareOf(block.count, peak)));
+    absl::StrAppendFormat(
+        &out, "    g%db%d [%s, %s];\n", cluster, id,
+        label({absl::StrCat("block ", id), linesText(block), countText(block.entered(), "time")}),
+        fill(shareOf(block.count, peak)));
     for (const FlowEdge& edge : block.edges) {
       absl::StrAppendFormat(&out, "    g%db%d -> g%db%d [%s, %s%s];\n", cluster, id, cluster,
-                            edge.to,
-                            label({edge.label(), markOf(edge.certainty) + withCommas(edge.count)}),
+                            edge.to, label({edge.label(), countText(edge.taken(), "")}),
                             pen(shareOf(edge.count, peak)), edge.count > 0 ? "" : ", style=dashed");
     }
   }

@@ -57,7 +57,12 @@ absl::StatusOr<Exported> exportProfile(const Format& format, const Profile& prof
   if (format.needs == kTrace) {
     if (absl::Status status = requireTrace(profile, "--format=trace"); !status.ok()) return status;
   }
-  return format.write(profile, options);
+  absl::StatusOr<Exported> exported = format.write(profile, options);
+  if (exported.ok() && format.needs == kTimes && summary.has_estimates) {
+    exported->notes.emplace_back(
+        "In mode light, times are estimates from samples, and calls are not counted by stack.");
+  }
+  return exported;
 }
 
 }  // namespace pathprof

@@ -231,6 +231,12 @@ bool hasLowerBounds(const std::vector<LineFigures>& lines) {
 }  // namespace
 
 absl::StatusOr<Exported> exportLcov(const Profile& profile, const ExportOptions& /*options*/) {
+  if (profile.summary.has_estimates) {
+    return absl::FailedPreconditionError(
+        "The format lcov says which lines did not run, and mode light cannot: it counts in bursts, "
+        "and misses code that runs seldom. Build every unit with PATHPROF_MODE=all, paths or "
+        "edges.");
+  }
   if (!profile.summary.has_lines) {
     return absl::FailedPreconditionError(
         "The format lcov needs source lines, and this profile has none. Compile with -g.");

@@ -63,6 +63,20 @@ void addRecords(std::span<const UnitRecords> units, llvm::InstrProfWriter& write
   }
 }
 
+std::string describeEstimates(std::span<const UnitRecords> units) {
+  std::set<std::string_view> unseen;
+  for (const UnitRecords& unit : units) {
+    unseen.insert(unit.left_to_clang.begin(), unit.left_to_clang.end());
+  }
+  for (const UnitRecords& unit : units) {
+    for (const PgoRecord& record : unit.records) unseen.erase(record.name);
+  }
+  const std::string text = "The counts of mode light are estimates.";
+  if (unseen.empty()) return text;
+  return absl::StrCat(text, " Not seen, and given no profile so as not to be made cold: ",
+                      counted(unseen.size(), "function"), ".");
+}
+
 size_t countSkipped(const Profile& profile) {
   return std::ranges::count_if(profile.functions,
                                [](const Function& function) { return !function.skipped.empty(); });
@@ -77,6 +91,7 @@ absl::StatusOr<Exported> prepare(const Profile& profile, const ExportOptions& op
   Exported exported{.bytes = {}, .warnings = build->warnings};
 
   std::vector<UnitRecords> units = pgoRecords(profile, build->units);
+  if (profile.summary.has_estimates) exported.notes.push_back(describeEstimates(units));
   std::ranges::move(renameStatics(options.static_naming, units),
                     std::back_inserter(exported.warnings));
   llvm::cantFail(writer.mergeProfileKind(llvm::InstrProfKind::IRInstrumentation));

@@ -26,6 +26,7 @@ class DescriptionCheck {
     }
     if (description_.counters() > kMaxCounters) return pastLimit(kMaxCounters, "counters");
     for (const proto::File& file : description_.files()) unknowns_.checkFields(file);
+    if (!hasSoundEstimates()) return absl::DataLossError("its estimates do not fit its counters");
 
     checkEach("location", *description_.mutable_locations(), &DescriptionCheck::checkLocation);
     checkEach("decision", *description_.mutable_decisions(), &DescriptionCheck::checkDecision);
@@ -37,6 +38,17 @@ class DescriptionCheck {
   }
 
  private:
+  bool hasSoundEstimates() {
+    if (description_.mode() != proto::Description::LIGHT) {
+      description_.clear_estimates();
+      return true;
+    }
+    const proto::Estimates& estimates = description_.estimates();
+    unknowns_.checkFields(estimates);
+    return 3 * uint64_t{estimates.counters()} == description_.counters() &&
+           uint64_t{estimates.bursts_counter()} + 1 < estimates.counters();
+  }
+
   template <typename Item>
   void checkEach(const char* noun, google::protobuf::RepeatedPtrField<Item>& items,
                  void (DescriptionCheck::*check)(Item&)) {

@@ -1,6 +1,7 @@
 #include "tools/model/code_costs.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "proto/module.pb.h"
 
@@ -19,15 +20,36 @@ void forEachPiece(const proto::Graph& graph, Visit visit) {
 
 using Payer = CodeCosts::Payer;
 
-// For each function: in whose frames its code ran, and what part of it in each.
-std::vector<std::vector<Payer>> findHosts(const Profile& profile) {
+// The frames of mode LIGHT have no calls. So any host that took time has all of its calls,
+double callsInFrames(const Profile& profile, FunctionId host) {
+  const Function& function = profile.functions[host];
+  if (!function.all_calls.estimated()) return function.framed_calls;
+  if (profile.measured(host).self.wall_ns == 0) return 0;
+  return std::max<double>(function.all_calls.value, 1);
+}
+
+// and a guest has run in frames of its own as many of its instructions as its self time would pay
+// for, at the whole program's pace.
+double shareInFrames(const Profile& profile, FunctionId guest, double expected_ns) {
+  const Function& function = profile.functions[guest];
+  return std::min(1.0, function.all_calls.estimated()
+                           ? fraction(profile.measured(guest).self.cpu_ns, expected_ns)
+                           : fraction(function.framed_calls, function.all_calls.value));
+}
+
+// For each function: in whose frames its code ran, and what part of it in each. `owned` is how many
+// instructions each ran.
+std::vector<std::vector<Payer>> findHosts(const Profile& profile,
+                                          const std::vector<double>& owned) {
+  const double instruction_ns =
+      fraction(profile.summary.cpu_ns, std::accumulate(owned.begin(), owned.end(), 0.0));
   std::vector<std::vector<Payer>> hosts(profile.functions.size());
   for (const Unit& unit : profile.units) {
     for (const proto::Body& body : unit.description->bodies()) {
       for (const proto::Slot& slot : body.slots()) {
         if (slot.kind() != proto::Slot::OWN && slot.kind() != proto::Slot::INLINED) continue;
         const FunctionId host = unit.functions[slot.function()];
-        const double framed_calls = profile.functions[host].framed_calls;
+        const double framed_calls = callsInFrames(profile, host);
         if (framed_calls == 0) continue;
         for (const uint32_t guest : slot.guests()) {
           hosts[unit.functions[guest]].push_back({host, framed_calls});
@@ -41,9 +63,7 @@ std::vector<std::vector<Payer>> findHosts(const Profile& profile) {
     own.erase(std::ranges::unique(own, {}, &Payer::function).begin(), own.end());
     double host_calls = 0;
     for (const Payer& host : own) host_calls += host.share;
-    const Function& guest = profile.functions[id];
-    const double framed =
-        own.empty() ? 1 : std::min(1.0, fraction(guest.framed_calls, guest.all_calls));
+    const double framed = own.empty() ? 1 : shareInFrames(profile, id, owned[id] * instruction_ns);
     for (Payer& host : own) host.share *= (1 - framed) / host_calls;
     own.push_back({id, framed});
     std::erase_if(own, [](const Payer& host) { return host.share == 0; });
@@ -66,7 +86,7 @@ Owner ownerOf(const Profile& profile, const Variant& variant, uint32_t location)
   return {unit.functions[variant.index], location};
 }
 
-CodeCosts::CodeCosts(const Profile& profile) : profile_(profile), payers_(findHosts(profile)) {
+CodeCosts::CodeCosts(const Profile& profile) : profile_(profile) {
   std::vector<double> owned(profile.functions.size());
   for (const Function& function : profile.functions) {
     for (const Variant& variant : function.variants) {
@@ -76,6 +96,7 @@ CodeCosts::CodeCosts(const Profile& profile) : profile_(profile), payers_(findHo
       });
     }
   }
+  payers_ = findHosts(profile, owned);
   std::vector<double> hosted(profile.functions.size());
   for (FunctionId id = 0; id < payers_.size(); ++id) {
     for (const Payer& payer : payers_[id]) hosted[payer.function] += payer.share * owned[id];

@@ -26,10 +26,23 @@ FunctionId functionOf(const Profile& profile, FunctionIndex& index,
   return unit.functions[slot.function()];
 }
 
-uint64_t tickNs(const Recording& recording) {
-  uint64_t tick_ns = 0;
-  for (const RunSummary& build : recording.builds) tick_ns = std::max(tick_ns, build.tick_ns);
-  return tick_ns;
+// The target of a call belongs to the unit that made the call.
+std::vector<bool> findLightContexts(const Recording& recording, const RecordedThread& thread) {
+  std::vector<bool> is_light(thread.contexts.size());
+  for (size_t i = 1; i < is_light.size(); ++i) {
+    const RecordedContext& context = thread.contexts[i];
+    is_light[i] = context.kind == Context::FRAME
+                      ? recording.modules[context.module].description->has_estimates()
+                      : is_light[context.parent];
+  }
+  return is_light;
+}
+
+void markSampledPools(const std::vector<bool>& is_light, std::vector<Pool>& pools) {
+  for (size_t i = pools.size(); i-- > 1;) {
+    pools[i].has_only_samples = is_light[i];
+    pools[pools[i].parent].lends_by_samples |= is_light[i] || pools[i].lends_by_samples;
+  }
 }
 
 // A function with no samples may still have had calls that were long, but shorter than a tick. So
@@ -69,7 +82,9 @@ std::vector<ContextTimes> timeContexts(const Profile& profile, FunctionIndex& in
     for (const RecordedContext& context : threads[i]->contexts) {
       all[i].functions.push_back(functionOf(profile, index, context));
     }
+    all[i].is_light = findLightContexts(recording, *threads[i]);
     pools[i] = poolsOf(*threads[i], clock_cost_ns);
+    markSampledPools(all[i].is_light, pools[i]);
     if (!threads[i]->isOfFirstFormat()) pace.add(pools[i], all[i].functions);
   }
 

@@ -16,6 +16,7 @@ struct ContextTimes {
   std::vector<FunctionId> functions;  // kNone for one that is no function.
   std::vector<ContextTime> times;
   std::vector<double> probes_ns;
+  std::vector<bool> is_light;  // A unit of mode LIGHT made it, so it has samples and no calls.
 
   // As Longest::unseen_ns, for a context with calls that were not clocked.
   uint64_t unseen_call_ns = 0;

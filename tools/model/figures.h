@@ -42,12 +42,31 @@ struct SourceLine {
   }
 };
 
-// From the most certain to the least.
-enum class Certainty : uint8_t { kExact, kLowerBound, kApproximate, kUnknown };
+enum class Certainty : uint8_t {
+  kExact,
+  kLowerBound,
+  kApproximate,  // It is out by an amount that is not known.
+  kUnknown,
+  kEstimate,        // It rests on the bursts of mode LIGHT, and has an error. 0 means "not seen".
+  kEstimateOfPart,  // Likewise, of what would otherwise be a lower bound.
+};
+
+constexpr bool isEstimate(Certainty certainty) {
+  return certainty == Certainty::kEstimate || certainty == Certainty::kEstimateOfPart;
+}
+
+// Whether some of what happened could not have been counted.
+constexpr bool leavesSomeOut(Certainty certainty) {
+  return certainty == Certainty::kLowerBound || certainty == Certainty::kUnknown ||
+         certainty == Certainty::kEstimateOfPart;
+}
 
 // What is known of a sum of two figures.
 constexpr Certainty combine(Certainty a, Certainty b) {
   if (a == b) return a;
+  if (isEstimate(a) || isEstimate(b)) {
+    return leavesSomeOut(a) || leavesSomeOut(b) ? Certainty::kEstimateOfPart : Certainty::kEstimate;
+  }
   if (a == Certainty::kApproximate || b == Certainty::kApproximate) return Certainty::kApproximate;
   return Certainty::kLowerBound;
 }
@@ -55,14 +74,24 @@ constexpr Certainty combine(Certainty a, Certainty b) {
 struct Count {
   uint64_t value = 0;
   Certainty certainty = Certainty::kExact;
+  float error = 0;  // An estimate is within this of the true count at least 19 times in 20.
 
   bool known() const { return certainty != Certainty::kUnknown; }
   bool exact() const { return certainty == Certainty::kExact; }
+  bool estimated() const { return isEstimate(certainty); }
+
+  // Whether it is an estimate that is no more than a guess.
+  bool rough() const { return error > 0.5 * static_cast<double>(value); }
 
   // Whether it is not known if the thing happened at all.
-  bool undecided() const { return value == 0 && certainty == Certainty::kLowerBound; }
+  bool undecided() const {
+    return value == 0 && (certainty == Certainty::kLowerBound || estimated());
+  }
 
+  // One burst can be in both counts, so their errors may not cancel. But of many things that were
+  // not seen, no more can have been missed than of one.
   Count& operator+=(const Count& other) {
+    error = value == 0 || other.value == 0 ? std::max(error, other.error) : error + other.error;
     addTo(value, other.value);
     certainty = combine(certainty, other.certainty);
     return *this;
@@ -70,7 +99,8 @@ struct Count {
 };
 
 constexpr Count greater(Count a, Count b) {
-  return {std::max(a.value, b.value), combine(a.certainty, b.certainty)};
+  return {std::max(a.value, b.value), combine(a.certainty, b.certainty),
+          std::max(a.error, b.error)};
 }
 
 inline constexpr Count kUnknownCount{0, Certainty::kUnknown};

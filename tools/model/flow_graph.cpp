@@ -102,6 +102,7 @@ FlowGraph flowGraph(const Profile& profile, const Variant& variant) {
     FlowBlock& block = flow.blocks[i];
     block.count = variant.counts.blocks[i];
     block.certainty = variant.counts.ofBlock(i).certainty;
+    block.error = variant.counts.ofBlock(i).error;
     block.instructions = instructionsIn(described);
     for (const uint32_t location : described.locations()) {
       appendLine(block.lines, unit.line(location));
@@ -123,10 +124,17 @@ FlowGraph flowGraph(const Profile& profile, const Variant& variant) {
                              count.value,
                              count.certainty,
                              unit.line(target),
-                             columnOf(unit, target)});
+                             columnOf(unit, target),
+                             count.error});
     }
   }
   return flow;
+}
+
+Count FlowBlock::left() const {
+  Count sum;
+  for (const FlowEdge& edge : edges) sum += edge.taken();
+  return sum;
 }
 
 bool FlowBlock::branches() const {

@@ -21,6 +21,9 @@ struct FlowEdge {
   Certainty certainty = Certainty::kExact;
   SourceLine target;  // The first line that it leads to, past the branch's own where there is one.
   uint32_t target_column = 0;
+  float error = 0;  // As Count::error.
+
+  Count taken() const { return {count, certainty, error}; }
 
   // "case 1, 2", "default", "throws", or empty for a jump.
   std::string label() const;
@@ -29,12 +32,16 @@ struct FlowEdge {
 struct FlowBlock {
   uint64_t count = 0;
   Certainty certainty = Certainty::kExact;
+  float error = 0;
   uint64_t instructions = 0;
   std::vector<SourceLine> lines;      // In order. Inlined code has its own lines, not its call's.
   std::vector<SourceLine> own_lines;  // The same, with inlined code at the line that calls it.
   SourceLine branch;                  // The line of its last instruction.
   uint32_t branch_column = 0;
   std::vector<FlowEdge> edges;  // None if it leaves the function.
+
+  Count entered() const { return {count, certainty, error}; }
+  Count left() const;  // By its edges.
 
   // Whether it chooses among several ways. A call that can throw does not.
   bool branches() const;

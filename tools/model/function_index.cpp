@@ -26,6 +26,19 @@ bool isSystemHeader(std::string_view path) {
          has("/sysroot/usr/include/");
 }
 
+// A function that is a guest somewhere can take time there and have no frame for it.
+void markSampled(const Unit& unit, std::vector<Function>& functions) {
+  std::vector<uint32_t> guests;
+  for (const proto::Body& body : unit.description->bodies()) {
+    for (const proto::Slot& slot : body.slots()) {
+      if (slot.kind() != proto::Slot::OWN && slot.kind() != proto::Slot::INLINED) continue;
+      functions[unit.functions[slot.function()]].is_sampled = true;
+      guests.insert(guests.end(), slot.guests().begin(), slot.guests().end());
+    }
+  }
+  for (const uint32_t guest : guests) functions[unit.functions[guest]].is_sampled = false;
+}
+
 }  // namespace
 
 bool unitHasTimers(const proto::Description& description) {
@@ -86,6 +99,7 @@ void FunctionIndex::addUnit(uint32_t id, const Unit* moved_to) {
     Function& function = profile_.functions[unit.functions[i]];
     (unitHasTimers(description) ? function.has_timers : function.counted_without_timers) = true;
   }
+  if (description.has_estimates()) markSampled(unit, profile_.functions);
 }
 
 FileId FunctionIndex::addFile(std::string_view path, std::string_view md5) {

@@ -41,7 +41,7 @@ void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
   Branch added{block.branch_column, {}};
   added.arms.reserve(block.edges.size());
   for (const FlowEdge& edge : block.edges) {
-    added.arms.push_back({edge.target, edge.label(), edge.count, edge.target_column});
+    added.arms.push_back({edge.target, edge.label(), edge.count, edge.target_column, edge.error});
     added.certainty = combine(added.certainty, edge.certainty);
   }
   const auto same = std::ranges::find_if(branches, [&](const Branch& branch) {
@@ -55,7 +55,10 @@ void addBranch(const FlowBlock& block, std::vector<Branch>& branches) {
     return;
   }
   same->certainty = combine(same->certainty, added.certainty);
-  for (size_t i = 0; i < added.arms.size(); ++i) addTo(same->arms[i].count, added.arms[i].count);
+  for (size_t i = 0; i < added.arms.size(); ++i) {
+    addTo(same->arms[i].count, added.arms[i].count);
+    same->arms[i].error += added.arms[i].error;
+  }
 }
 
 class LineTabulator {
@@ -121,7 +124,7 @@ class LineTabulator {
     absl::flat_hash_map<SourceLine, Count> calls_by_line;  // Templates define several on one line.
     for (FunctionId id = 0; id < profile_.functions.size(); ++id) {
       const Function& function = profile_.functions[id];
-      const Count own = {function.all_calls, profile_.measured(id).calls.certainty};
+      const Count own = function.all_calls;
       if (!function.definition.known() || !own.known()) continue;
       if (function.isCompilerMade() || (!own.exact() && own.value == 0)) continue;
       Count& count = lineAt(function.definition, id).count;

@@ -7,6 +7,8 @@
 
 #include "runtime/abi/state.h"
 #include "tools/base/text.h"
+#include "tools/model/count_words.h"
+#include "tools/model/estimates.h"
 #include "tools/model/function_index.h"
 #include "tools/model/summary.h"
 
@@ -22,7 +24,7 @@ constexpr double kNotableInterruptions = 0.1;
 
 void noteSlowClock(const Recording& recording, const Summary& summary, Notes& notes) {
   const uint32_t cost_ns = clockCostNs(recording);
-  if (!summary.has_probe_costs || cost_ns <= rt::kDearClockNs) return;
+  if (!summary.has_probe_costs || summary.is_all_light || cost_ns <= rt::kDearClockNs) return;
   notes.push_back({Note::Topic::kTimes,
                    absl::StrFormat("The clock was slow (%d ns a reading), so fewer calls were "
                                    "clocked, and more of the times are estimates. Counts are not "
@@ -30,7 +32,49 @@ void noteSlowClock(const Recording& recording, const Summary& summary, Notes& no
                                    cost_ns)});
 }
 
+void noteEstimates(const Profile& profile, const Summary& summary, Notes& notes) {
+  if (!summary.has_estimates) return;
+  const Sampling sampling = samplingOf(*profile.recording);
+  const std::string units = summary.is_all_light
+                                ? "Mode light"
+                                : absl::StrCat("Mode light, in ", sampling.units, " of ",
+                                               counted(profile.units.size(), "unit"), ",");
+  std::string text = " counted nothing: PATHPROF_RATE was 0, or that code did not run.";
+  if (sampling.bursts > 0) {
+    const double rare = 3 * sampling.weight;
+    text = absl::StrCat(" estimates counts from ", counted(sampling.bursts, "burst"),
+                        sampling.doubt() == 0
+                            ? ", which missed nothing."
+                            : absl::StrCat(". Code that is not seen may have run, but is unlikely "
+                                           "to have been entered more than ",
+                                           counted(roundToError(rare, rare), "time"), "."));
+  }
+  notes.push_back({Note::Topic::kEverything,
+                   units + text + " Its times are sampled, and its stacks have no counts."});
+}
+
+// With no sample, a thread has no frame for its time.
+void noteUnsampledThreads(const Profile& profile, const Summary& summary, Notes& notes) {
+  uint64_t ns = 0;
+  for (const ThreadProfile& thread : profile.threads) {
+    if (thread.samples == 0 && thread.tree.nodes.size() == 1) addTo(ns, thread.wall_ns);
+  }
+  if (!summary.has_estimates || fraction(ns, summary.wall_ns) < 0.01) return;
+  notes.push_back({Note::Topic::kTimes,
+                   absl::StrCat(formatPercent(fraction(ns, summary.wall_ns)),
+                                " of the time is in threads that drew no sample. It is shown as "
+                                "outside profiled code, and may not have been.")});
+}
+
 void noteSamples(const Profile& profile, const Summary& summary, Notes& notes) {
+  if (summary.is_all_light) {
+    if (summary.samples >= kEnoughSamples || summary.sampled_ns == 0) return;
+    notes.push_back(
+        {Note::Topic::kTimes,
+         absl::StrCat("Too few samples (", summary.samples,
+                      ") to divide the time well. Profile a longer run, or more runs.")});
+    return;
+  }
   if (summary.has_probe_costs && summary.tick_ns == 0) {
     notes.push_back(
         {Note::Topic::kTimes,
@@ -74,9 +118,10 @@ void noteFullTree(const Profile& profile, const Summary& summary, Notes& notes) 
   if (overflow == profile.functions.end()) return;
   notes.push_back(
       {Note::Topic::kTimes,
-       absl::StrFormat("The call tree reached its size limit. %.1f%% of the time is under %s, "
+       absl::StrFormat("The call tree reached its size limit%s. %.1f%% of the time is under %s, "
                        "where callers are missing, so their totals are too low. Self times and "
                        "counts are not affected. A greater PATHPROF_TREE_KB raises the limit.",
+                       summary.has_estimates ? ", or some stacks could not be followed" : "",
                        100 * fraction(overflow->total.wall_ns, summary.wall_ns),
                        overflow->symbol)});
 }
@@ -117,7 +162,7 @@ void noteUnits(const Profile& profile, const Summary& summary, Notes& notes) {
   for (const Unit& unit : profile.units) {
     if (unit.functions.empty()) continue;
     without_lines += unit.description->has_lines() ? 0 : 1;
-    without_timers += unitHasTimers(*unit.description) ? 0 : 1;
+    without_timers += unitHasTimers(*unit.description) || unit.description->has_estimates() ? 0 : 1;
   }
   const std::string of_units = " of " + counted(profile.units.size(), "unit");
   if (without_lines > 0) {
@@ -138,6 +183,8 @@ void noteUnits(const Profile& profile, const Summary& summary, Notes& notes) {
 
 std::vector<Note> notesOn(const Profile& profile, const Summary& summary) {
   Notes notes;
+  noteEstimates(profile, summary, notes);
+  noteUnsampledThreads(profile, summary, notes);
   noteSamples(profile, summary, notes);
   noteSlowClock(*profile.recording, summary, notes);
   noteInterruptions(profile, summary, notes);

@@ -31,6 +31,10 @@ struct Pool {
   double expected_ns = 0;
   double expected_grain_ns = 0;  // The variance of `expected_ns`, over its size.
 
+  // Nothing is expected of a frame of mode LIGHT, which is not to say that it takes no time.
+  bool has_only_samples = false;
+  bool lends_by_samples = false;  // Some descendant is such a frame.
+
   // Its own time that is in no pool, and its own waiting.
   uint64_t measured_ns = 0;
   uint64_t off_cpu_ns = 0;

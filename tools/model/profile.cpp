@@ -64,8 +64,8 @@ void addThreads(Profile& profile, FunctionIndex& index) {
 
   for (const auto& [id, calls] : calls_from_sites) {
     Function& function = profile.functions[id];
-    if (function.kind == Function::Kind::kLibrary) function.calls = {};
-    function.calls += {calls};
+    if (function.kind == Function::Kind::kLibrary) function.calls = {0, calls.certainty};
+    function.calls += calls;
   }
 }
 
@@ -82,7 +82,7 @@ void addStacks(Profile& profile, FunctionIndex& index) {
 }
 
 void countFramedCalls(Profile& profile) {
-  for (Function& function : profile.functions) function.all_calls = function.calls.value;
+  for (Function& function : profile.functions) function.all_calls = function.calls;
   for (const Node& node : profile.tree.nodes) {
     if (node.function == kNone) continue;
     addTo(profile.functions[node.function].framed_calls,
@@ -100,6 +100,11 @@ SourceLine Unit::line(uint32_t location) const {
 
 bool Variant::ran() const {
   return std::ranges::any_of(counts.blocks, [](uint64_t count) { return count > 0; });
+}
+
+Count Variant::entered() const {
+  if (!counts.deviations) return {entries};
+  return {entries, Certainty::kEstimate, counts.ofBlock(0).error};
 }
 
 std::string Function::name() const { return demangle(symbol); }

@@ -57,6 +57,7 @@ struct Variant {
   GraphCounts counts;
 
   bool ran() const;
+  Count entered() const;  // `entries`, marked if that is an estimate.
 };
 
 // What the counters and the call trees say of a function.
@@ -101,10 +102,11 @@ struct Function : FunctionFigures {
   std::string library;    // The name of the executable or shared object that holds it, if known.
 
   bool has_timers = false;              // Some unit gives it frames of its own.
-  bool counted_without_timers = false;  // A unit with no timers counts its calls.
+  bool counted_without_timers = false;  // A unit whose frames have no calls counts its calls.
+  bool is_sampled = false;  // In a unit of mode LIGHT, any sample in its code would have a frame.
 
   // In the whole profile, whatever is then left out: its calls, and those of them that had frames.
-  uint64_t all_calls = 0;
+  Count all_calls = kUnknownCount;
   uint64_t framed_calls = 0;
 
   Presence presence = Presence::kShown;
@@ -170,6 +172,8 @@ struct Summary {
   bool has_paths = false;
   bool has_graphs = false;  // Block and edge counts, from paths or edges.
   bool has_lines = false;
+  bool has_estimates = false;    // Some unit is of mode LIGHT,
+  bool is_all_light = false;     // or each is. Then no frame has calls, and no overhead is known.
   bool has_probe_costs = false;  // The profile says what its probes cost, as format 1.0 does not,
   bool corrected = false;        // and that has been taken out of the self times.
 
@@ -182,13 +186,16 @@ struct Summary {
   uint64_t tick_ns = 0;
   uint64_t overhead_ns = 0;  // An estimate of what pathprof itself added, taken out or not.
 
-  uint64_t calls = 0;      // Of profiled functions.
+  Count calls;             // Of profiled functions. It is exact, an estimate or unknown.
   uint64_t paths_run = 0;  // Distinct paths.
   uint64_t unfinished_paths = 0;
 
   // Too few samples, unfinished paths, no lines, a full tree. The notices of the reader and the
   // runtime are in Recording::notices.
   std::vector<Note> notes;
+
+  // What can be said of code that has a count above 0.
+  const char* ranOrSeen() const { return has_estimates ? "seen" : "ran"; }
 };
 
 // One thing that was done to the profile's times, for the report to own up to.

@@ -43,8 +43,8 @@ void describeRuns(const Recording& recording, Summary& summary) {
     addTo(summary.processes, build.processes);
     addTo(summary.elapsed_ns, build.wall_ns);
     summary.start_unix_ns = std::min(summary.start_unix_ns, build.first_start_unix_ns);
-    summary.tick_ns = std::max(summary.tick_ns, build.tick_ns);
   }
+  summary.tick_ns = tickNs(recording);
 }
 
 std::vector<std::string> compilersOf(const Profile& profile) {
@@ -66,16 +66,30 @@ std::vector<std::string> compilersOf(const Profile& profile) {
   return compilers;
 }
 
+// Counts that are lower bounds are taken as they are. Where threads or stacks were chosen, calls
+// come from the frames, and those of mode LIGHT have none.
+Count callsOfAll(const Profile& profile, const Summary& summary) {
+  if (summary.has_estimates && profile.is_partial) return kUnknownCount;
+  Count calls;
+  for (const Function& function : profile.functions) {
+    if (function.kind == Function::Kind::kProfiled) calls += function.calls;
+  }
+  calls.certainty = summary.has_estimates ? Certainty::kEstimate : Certainty::kExact;
+  return calls;
+}
+
 void describeCode(const Profile& profile, Summary& summary) {
   for (const Unit& unit : profile.units) {
     addDistinct(summary.modes,
                 absl::AsciiStrToLower(proto::Description::Mode_Name(unit.description->mode())));
     summary.has_lines |= unit.description->has_lines();
+    summary.has_estimates |= unit.description->has_estimates();
   }
+  summary.is_all_light = summary.has_estimates && summary.modes.size() == 1;
+  summary.calls = callsOfAll(profile, summary);
   std::ranges::sort(summary.modes);
   summary.compilers = compilersOf(profile);
   for (const Function& function : profile.functions) {
-    if (function.kind == Function::Kind::kProfiled) addTo(summary.calls, function.calls.value);
     addTo(summary.unfinished_paths, function.unfinishedPaths());
     for (const Variant& variant : function.variants) {
       summary.has_graphs = true;
@@ -133,6 +147,7 @@ void describeOverhead(const Profile& profile, Summary& summary) {
     summary.has_probe_costs |= thread.has_probe_costs;
     overhead_ns += thread.flat_overhead_ns;
   }
+  if (summary.is_all_light) return;
   if (summary.has_probe_costs) {
     summary.corrected = !profile.raw_times;
     summary.overhead_ns =
@@ -142,6 +157,7 @@ void describeOverhead(const Profile& profile, Summary& summary) {
   // The counters do not say which thread or stack added to them.
   if (!profile.is_partial) {
     for (const RecordedModule& module : profile.recording->modules) {
+      if (module.description->has_estimates()) continue;
       overhead_ns += kIncrementNs * incrementsIn(module);
       for (const KeyedCount& entry : module.keyed) overhead_ns += kIncrementNs * entry.count;
     }
@@ -155,6 +171,12 @@ uint32_t clockCostNs(const Recording& recording) {
   uint32_t cost = 0;
   for (const RunSummary& build : recording.builds) cost = std::max(cost, build.clock_cost_ns);
   return cost;
+}
+
+uint64_t tickNs(const Recording& recording) {
+  uint64_t tick_ns = 0;
+  for (const RunSummary& build : recording.builds) tick_ns = std::max(tick_ns, build.tick_ns);
+  return tick_ns;
 }
 
 void describeProbes(const Recording& recording, const RecordedThread& recorded,

@@ -19,4 +19,7 @@ void describeProbes(const Recording& recording, const RecordedThread& recorded,
 // What one reading of the clock cost the profiled processes.
 uint32_t clockCostNs(const Recording& recording);
 
+// The time between samples, or 0 if there were none.
+uint64_t tickNs(const Recording& recording);
+
 }  // namespace pathprof

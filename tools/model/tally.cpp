@@ -10,10 +10,10 @@ namespace {
 
 void takeCallsFromTree(Profile& profile) {
   for (Function& function : profile.functions) {
-    function.calls.value = 0;
+    function.calls = {0, function.calls.certainty};
     function.presence = Function::Presence::kLeftOut;
-    if (function.counted_without_timers || function.framed_calls < function.all_calls) {
-      function.calls.certainty = Certainty::kLowerBound;
+    if (function.counted_without_timers || function.framed_calls < function.all_calls.value) {
+      function.calls = {0, Certainty::kLowerBound};
     }
   }
   for (const Node& node : profile.tree.nodes) {
@@ -22,6 +22,16 @@ void takeCallsFromTree(Profile& profile) {
     function.presence = Function::Presence::kShown;
     addTo(function.calls.value, excess(node.calls.value, node.resumptions));
     if (node.calls.known() && !node.calls.exact()) function.calls.certainty = node.calls.certainty;
+  }
+}
+
+// No sample is a time of 0, with the error of one sample.
+void timeUnsampled(Profile& profile) {
+  const double tick_ns = tickNs(*profile.recording);
+  for (Function& function : profile.functions) {
+    if (function.timed || !function.is_sampled || tick_ns == 0) continue;
+    function.timed = true;
+    function.self.variance = function.total.variance = tick_ns * tick_ns;
   }
 }
 
@@ -58,6 +68,7 @@ void sumFunctionTimes(Profile& profile) {
       addTo(profile.functions[caller].overhead_ns, node.self.wall_ns);
     }
   });
+  if (!profile.tree.empty()) timeUnsampled(profile);
 }
 
 void tallyChosenTime(Profile& profile) {

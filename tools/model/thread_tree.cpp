@@ -130,6 +130,21 @@ class ThreadResolver {
     return profile_.functions[callee].has_timers && (overflowed_ || folded_.contains(callee));
   }
 
+  // A frame of mode LIGHT counts no calls, but its wrapper in another unit does.
+  Count callsOf(uint32_t i) const {
+    if (!timed_.is_light[i]) return {contexts_[i].calls};
+    const uint32_t parent = contexts_[i].parent;
+    const bool takes_wrappers =
+        states_[i].wrapped && !timed_.is_light[parent] && states_[parent].callees == 0;
+    return takes_wrappers ? Count{contexts_[parent].calls} : kUnknownCount;
+  }
+
+  void addCallsFromSite(FunctionId callee, Count calls, CallsFromSites& all) const {
+    if (!calls.known() && profile_.functions[callee].kind != Function::Kind::kLibrary) return;
+    if (const auto [entry, is_new] = all.try_emplace(callee, calls); !is_new)
+      entry->second += calls;
+  }
+
   void place(uint32_t i, CallsFromSites& calls_from_sites) {
     const RecordedContext& context = contexts_[i];
     State& state = states_[i];
@@ -165,17 +180,18 @@ class ThreadResolver {
     frame.recursive = context.recursive;
     frame.kind =
         slot != nullptr && slot->kind() == Slot::INLINED ? FrameKind::kInlined : FrameKind::kCalled;
-    frame.calls.value = context.calls;
+    frame.calls = callsOf(i);
     frame.resumptions = continues ? context.calls : 0;
     frame.clocked_calls = context.clocked_calls;
     frame.longest = {context.longest_ns,
                      context.calls > context.clocked_calls ? timed_.unseen_call_ns : 0};
+    if (timed_.is_light[i]) frame.longest.unseen_ns = UINT64_MAX;
     if (context.kind == Context::OVERFLOW) {
       frame.kind = FrameKind::kOverflow;
       frame.calls = kUnknownCount;
     } else if (by_name && !profile_.functions[state.function].counted_without_timers) {
       frame.kind = FrameKind::kLibrary;
-      addTo(calls_from_sites[state.function], context.calls);
+      addCallsFromSite(state.function, frame.calls, calls_from_sites);
     }
     state.node = builder_.add(frame);
   }

@@ -12,7 +12,7 @@
 namespace pathprof {
 
 // Calls that only their callers counted, by callee.
-using CallsFromSites = absl::flat_hash_map<FunctionId, uint64_t>;
+using CallsFromSites = absl::flat_hash_map<FunctionId, Count>;
 
 // Gives `thread` its tree, and adds to `calls_from_sites`. The recorded thread must have contexts.
 // Returns the node that each one became, or became a part of.

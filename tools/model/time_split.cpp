@@ -98,7 +98,9 @@ std::vector<Frame> gatherEvidence(std::span<const Pool> pools) {
 // Moves the descendants' share of the pool to `frame.for_children`, and returns it.
 TimeShare lendPool(const Pool& pool, Frame& frame) {
   const double size = pool.ns;
-  const double weight = kPriorTicks + pool.own_ticks + pool.lent_ticks;
+  const double ticks = pool.own_ticks + pool.lent_ticks;
+  const bool lacks_prior = pool.lends_by_samples && frame.evidence[kPrior].absorbed == 0;
+  const double weight = lacks_prior ? std::max(ticks, 1.0) : kPriorTicks + ticks;
   const double prior_share =
       std::min(kGreatestPriorShare, fraction(frame.evidence[kPrior].absorbed, size));
   TimeShare whole{pool.ns, size / (weight + 1), size, fraction(pool.waiting_ns, size)};
@@ -127,8 +129,8 @@ void handDown(const Pool& pool, Frame& frame, Frame* parent, ContextTime& time) 
       if (kind == kPrior) {
         time.handed_variance =
             received.ns * fraction(frame.prior_variance.passedUp(), prior.passedUp());
-        time.source_ns = prior.own > 0 ? received.pool : 0;
       }
+      if (kind == kPrior ? prior.own > 0 : pool.has_only_samples) time.source_ns = received.pool;
       const double onward = fraction(evidence.below - evidence.absorbed, evidence.passedUp());
       frame.for_children[kind] += received.take(received.ns * onward);
       kept += received;

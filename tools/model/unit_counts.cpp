@@ -16,6 +16,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "tools/model/cut_paths.h"
+#include "tools/model/estimates.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
@@ -227,13 +228,17 @@ void markSeenSites(const proto::Description& description, const SeenInTrees& see
 std::vector<std::vector<CopyCounts>> countUnits(const Recording& recording) {
   const std::vector<SeenInTrees> seen = gatherFromTrees(recording);
   const CutCounter cuts(recording);
+  const Sampling sampling = samplingOf(recording);
   std::vector<std::vector<CopyCounts>> units(recording.modules.size());
   for (size_t i = 0; i < units.size(); ++i) {
     const RecordedModule& module = recording.modules[i];
     units[i].reserve(module.description->functions_size());
+    const bool is_light = module.description->has_estimates();
     for (int index = 0; index < module.description->functions_size(); ++index) {
-      units[i].push_back(countCopy(module, seen[i], index));
+      units[i].push_back(is_light ? estimateCopy(module, index, sampling)
+                                  : countCopy(module, seen[i], index));
     }
+    if (is_light) continue;
     cuts.addCutPaths(i, units[i]);
     markSeenSites(*module.description, seen[i], units[i]);
   }

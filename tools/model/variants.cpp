@@ -45,7 +45,10 @@ void addCopy(const Profile& profile, Variant& sum, const Variant& copy) {
 void mergeVariants(const Profile& profile, Function& function) {
   if (function.variants.size() < 2) return;
   std::vector<Variant> copies = std::exchange(function.variants, {});
-  if (std::ranges::any_of(copies, &Variant::ran)) std::erase_if(copies, std::not_fn(&Variant::ran));
+  const bool ran = std::ranges::any_of(copies, &Variant::ran);
+  // A copy that was not seen may have run, so a sum with it is an estimate.
+  std::erase_if(copies,
+                [&](const Variant& copy) { return ran && !copy.ran() && !copy.counts.deviations; });
 
   absl::flat_hash_map<std::vector<uint64_t>, size_t> by_shape;
   for (Variant& copy : copies) {
@@ -56,6 +59,7 @@ void mergeVariants(const Profile& profile, Function& function) {
       addCopy(profile, function.variants[entry->second], copy);
     }
   }
+  if (ran) std::erase_if(function.variants, std::not_fn(&Variant::ran));
   for (Variant& variant : function.variants) {
     rankPaths(variant.counts.paths);
     rankCuts(variant.counts.cuts);

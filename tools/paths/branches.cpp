@@ -6,7 +6,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "tools/base/text.h"
+#include "tools/model/count_words.h"
 
 namespace pathprof {
 
@@ -15,7 +15,11 @@ std::span<const DecisionCounts::Arm> DecisionCounts::taken() const {
 }
 
 std::string DecisionCounts::describeShareOf(Arm arm) const {
-  return (count.exact() ? "" : "~") + formatPercent(fraction(arm.count, count.value));
+  return formatShare(countOf(arm), count);
+}
+
+Count DecisionCounts::countOf(Arm arm) const {
+  return {arm.count, count.estimated() ? Certainty::kEstimate : Certainty::kExact, arm.error};
 }
 
 std::string describe(PathModel& model, const DecisionCounts& counts, size_t most_arms) {
@@ -42,8 +46,8 @@ void BranchTally::add(FunctionId id, const FunctionFilter& keep) {
         const DecisionId decision = model_.decisions.outcome(outcome).decision;
         if (keep && !keep(model_.decisions.decision(decision).function)) continue;
         for (Sum* sum : {&outcomes_[outcome], &decisions_[decision]}) {
-          addTo(withdraws ? sum->withdrawn : sum->told, count.value);
-          sum->certainty = combine(sum->certainty, count.certainty);
+          sum->told += withdraws ? Count{0, count.certainty} : count;
+          if (withdraws) addTo(sum->withdrawn, count.value);
         }
       }
     }
@@ -54,7 +58,7 @@ DecisionCounts BranchTally::of(DecisionId id) const {
   const Decision& decision = model_.decisions.decision(id);
   DecisionCounts counts{id, {}, {}};
   if (const auto found = decisions_.find(id); found != decisions_.end()) {
-    counts.count = {found->second.count(), found->second.certainty};
+    counts.count = found->second.count();
   }
   if (decision.partial) counts.count += {0, Certainty::kLowerBound};
 
@@ -62,7 +66,8 @@ DecisionCounts BranchTally::of(DecisionId id) const {
   for (const OutcomeId outcome : decision.outcomes) {
     const auto found = outcomes_.find(outcome);
     if (found == outcomes_.end() && decision.kind == Decision::Kind::kSwitch) continue;
-    counts.arms.push_back({outcome, found != outcomes_.end() ? found->second.count() : 0});
+    const Count count = found != outcomes_.end() ? found->second.count() : Count();
+    counts.arms.push_back({outcome, count.value, count.error});
   }
   std::ranges::sort(counts.arms, {},
                     [](DecisionCounts::Arm arm) { return std::pair(~arm.count, arm.outcome); });
@@ -72,16 +77,18 @@ DecisionCounts BranchTally::of(DecisionId id) const {
 double BranchTally::shareOf(OutcomeId id) const {
   const auto found = outcomes_.find(id);
   if (found == outcomes_.end()) return 0;
-  return fraction(found->second.count(),
-                  decisions_.at(model_.decisions.outcome(id).decision).count());
+  return fraction(found->second.count().value,
+                  decisions_.at(model_.decisions.outcome(id).decision).count().value);
 }
 
 std::string BranchTally::describeShareOf(OutcomeId id) const {
   const Decision& decision = model_.decisions.decisionOf(id);
   const auto found = decisions_.find(model_.decisions.outcome(id).decision);
   if (found == decisions_.end() || decision.kind == Decision::Kind::kCall) return "";
-  const bool is_exact = found->second.certainty == Certainty::kExact && !decision.partial;
-  return (is_exact ? "" : "~") + formatPercent(shareOf(id));
+  Count whole = found->second.count();
+  if (decision.partial) whole += {0, Certainty::kLowerBound};
+  const auto part = outcomes_.find(id);
+  return formatShare(part != outcomes_.end() ? part->second.count() : Count(), whole);
 }
 
 std::vector<OutcomeId> BranchTally::mostTelling(std::span<const OutcomeId> outcomes,
@@ -103,7 +110,7 @@ std::vector<DecisionCounts> BranchTally::all() const {
   std::vector<DecisionCounts> made;
   for (const auto& [id, sum] : decisions_) {
     const bool is_call = model_.decisions.decision(id).kind == Decision::Kind::kCall;
-    if (sum.count() > 0 && !is_call) made.push_back(of(id));
+    if (sum.count().value > 0 && !is_call) made.push_back(of(id));
   }
   std::ranges::sort(made, {}, [&](const DecisionCounts& counts) {
     const Decision& decision = model_.decisions.decision(counts.decision);

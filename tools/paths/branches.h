@@ -15,6 +15,7 @@ struct DecisionCounts {
   struct Arm {
     OutcomeId outcome = kNone;
     uint64_t count = 0;
+    float error = 0;  // As Count::error.
   };
 
   DecisionId decision = kNone;
@@ -22,6 +23,7 @@ struct DecisionCounts {
   std::vector<Arm> arms;  // The commonest first, with those that were never taken.
 
   std::span<const Arm> taken() const;
+  Count countOf(Arm arm) const;                // Marked only if it is an estimate.
   std::string describeShareOf(Arm arm) const;  // "75.0%", with a mark if it is not exact.
 };
 
@@ -51,11 +53,10 @@ class BranchTally {
 
  private:
   struct Sum {
-    uint64_t told = 0;
+    Count told;
     uint64_t withdrawn = 0;
-    Certainty certainty = Certainty::kExact;
 
-    uint64_t count() const { return excess(told, withdrawn); }
+    Count count() const { return {excess(told.value, withdrawn), told.certainty, told.error}; }
   };
 
   PathModel& model_;

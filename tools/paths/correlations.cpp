@@ -12,6 +12,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "tools/base/text.h"
+#include "tools/model/count_words.h"
 
 namespace pathprof {
 namespace {
@@ -89,7 +90,20 @@ auto rankOf(const Correlation& pair) {
                     pair.second);
 }
 
-std::optional<Correlation> strongestOf(const Table& table) {
+// As Correlation::runs_per_sighting: the variance of a count over its size.
+double runsPerSighting(std::span<const SourcePath> paths) {
+  double variance = 0;
+  double runs = 0;
+  bool is_estimate = false;
+  for (const SourcePath& path : paths) {
+    variance += 0.25 * path.error * path.error;
+    runs += path.count;
+    is_estimate |= path.runs().estimated();
+  }
+  return is_estimate ? std::max(1.0, fraction(variance, runs)) : 0;
+}
+
+std::optional<Correlation> strongestOf(const Table& table, double runs_per_sighting) {
   absl::flat_hash_map<OutcomeId, uint64_t> rows;
   absl::flat_hash_map<OutcomeId, uint64_t> columns;
   uint64_t total = 0;
@@ -105,8 +119,9 @@ std::optional<Correlation> strongestOf(const Table& table) {
                            .with_first = rows[outcomes.first],
                            .both = count,
                            .without_first = total - rows[outcomes.first],
-                           .second_alone = columns[outcomes.second] - count};
-    if (std::min(count, pair.without_first) < kLeastTimes ||
+                           .second_alone = columns[outcomes.second] - count,
+                           .runs_per_sighting = runs_per_sighting};
+    if (std::min(count, pair.without_first) < kLeastTimes * std::max(1.0, runs_per_sighting) ||
         differenceOf(pair) < kLeastDifference || pair.chance() > kMostChance)
       continue;
     // A table of two by two has each finding twice, and the rarer cause is the one worth telling.
@@ -141,10 +156,13 @@ uint64_t Correlation::saving() const {
 // The tail of the hypergeometric distribution, whose terms soon stop mattering.
 double Correlation::chance() const {
   constexpr int kMostTerms = 10000;
-  const long double with = with_first;
-  const long double without = without_first;
-  long double here = both;
-  long double there = second_alone;
+  const auto sightings = [&](long double runs) {
+    return std::round(runs / std::max(1.0, runs_per_sighting));
+  };
+  const long double with = sightings(with_first);
+  const long double without = sightings(without_first);
+  long double here = sightings(both);
+  long double there = sightings(second_alone);
   long double term = std::exp(logChoose(with, here) + logChoose(without, there) -
                               logChoose(with + without, here + there));
   long double sum = 0;
@@ -158,9 +176,10 @@ double Correlation::chance() const {
 std::vector<Correlation> correlationsIn(const Decisions& decisions,
                                         std::span<const SourcePath> paths, size_t limit) {
   std::vector<Correlation> found;
+  const double runs_per_sighting = runsPerSighting(paths);
   for (const auto& [pair, table] :
        tablesOf(decisions, paths.first(std::min(paths.size(), kMostPaths)))) {
-    if (const std::optional<Correlation> strongest = strongestOf(table))
+    if (const std::optional<Correlation> strongest = strongestOf(table, runs_per_sighting))
       found.push_back(*strongest);
   }
   keepFirst(found, limit);
@@ -208,7 +227,11 @@ std::string describe(PathModel& model, const Correlation& pair, FileId home) {
                                  : answer == "no" ? " fails"
                                                   : " goes `" + answer + "`");
   };
-  const auto times = [](uint64_t part, uint64_t whole) {
+  const auto times = [&](uint64_t part, uint64_t whole) {
+    if (pair.runs_per_sighting > 0) {
+      const double error = 100 * std::sqrt(fraction(pair.runs_per_sighting, whole));
+      return absl::StrCat("~", roundToError(100 * fraction(part, whole), error), "% of the time");
+    }
     return absl::StrCat(withCommas(part), " of ", counted(whole, "time"), " (",
                         formatPercent(fraction(part, whole)), ")");
   };

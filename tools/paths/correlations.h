@@ -10,7 +10,7 @@
 //
 // The pair is reported if the two rows' shares differ widely and, by Fisher's exact test, by more
 // than chance. Paths that miss either decision are left out, so one that only guards another is not
-// paired with it.
+// paired with it. Estimates are first scaled down to the sightings that they rest on.
 #pragma once
 
 #include <cstdint>
@@ -29,6 +29,10 @@ struct Correlation {
   uint64_t both = 0;
   uint64_t without_first = 0;
   uint64_t second_alone = 0;
+
+  // Those four are estimates if this is not 0. It is then how many of their runs are worth one that
+  // was seen by itself.
+  double runs_per_sighting = 0;
 
   // How many fewer times a guess at the second would be wrong, if it went by the first.
   uint64_t saving() const;

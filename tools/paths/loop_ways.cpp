@@ -7,6 +7,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include "tools/model/count_words.h"
 #include "tools/paths/branches.h"
 
 namespace pathprof {
@@ -16,12 +17,13 @@ constexpr size_t kMostWaysTold = 3;
 constexpr size_t kMostDecisionsOfWay = 4;
 constexpr double kLeastShareOfWay = 0.02;  // For any but the first.
 
-using WayCounts = std::map<std::pair<Waypoint, std::vector<OutcomeId>>, uint64_t>;
+using WayCounts = std::map<std::pair<Waypoint, std::vector<OutcomeId>>, Count>;
 
 std::vector<LoopWay> ranked(const WayCounts& counts) {
   std::vector<LoopWay> ways;
   for (const auto& [key, count] : counts) ways.push_back({key.second, key.first, count});
-  std::ranges::stable_sort(ways, std::greater(), &LoopWay::count);
+  std::ranges::stable_sort(ways, std::greater(),
+                           [](const LoopWay& way) { return way.count.value; });
   return ways;
 }
 
@@ -71,11 +73,11 @@ LoopWays waysOf(PathModel& model, const SourceLoop& loop) {
       std::ranges::transform(told, outcomes.begin(), &Told::outcome);
       if (next == head) {
         const bool follows_inner = first->block != head && first == steps.begin();
-        addTo(round[{follows_inner ? graph.startAt(first->block) : Waypoint(), outcomes}],
-              path.count);
+        round[{follows_inner ? graph.startAt(first->block) : Waypoint(), outcomes}] +=
+            graph.variant.counts.ofPath(path);
       } else {
         if (outcomes.size() > 1) outcomes = {outcomes.back()};
-        addTo(out[{{}, outcomes}], path.count);
+        out[{{}, outcomes}] += graph.variant.counts.ofPath(path);
       }
     }
   }
@@ -93,18 +95,23 @@ std::vector<ToldWay> commonWays(PathModel& model, const SourceLoop& loop) {
   const LoopWays both = waysOf(model, loop);
   std::vector<ToldWay> told;
   for (const std::vector<LoopWay>* ways : {&both.round, &both.out}) {
-    uint64_t all = 0;
-    for (const LoopWay& way : *ways) addTo(all, way.count);
-    const uint64_t unfinished = ways == &both.out ? excess(loop.entries.value, all) : 0;
+    Count all;
+    for (const LoopWay& way : *ways) all += way.count;
+    // Estimates of the ways in and of those out differ by chance.
+    const bool can_be_cut = ways == &both.out && !loop.entries.estimated();
+    const Count unfinished{can_be_cut ? excess(loop.entries.value, all.value) : 0};
     all += unfinished;
+    const auto tell = [&](Count count, std::string text) {
+      told.push_back({ways == &both.out, fraction(count.value, all.value), std::move(text),
+                      formatShare(count, all)});
+    };
     for (size_t i = 0; i < std::min(ways->size(), kMostWaysTold); ++i) {
-      const double share = fraction((*ways)[i].count, all);
-      if (i > 0 && share < kLeastShareOfWay) break;
-      told.push_back(
-          {ways == &both.out, share, describeWay(model, (*ways)[i], tally, name.at.file)});
+      const LoopWay& way = (*ways)[i];
+      if (i > 0 && fraction(way.count.value, all.value) < kLeastShareOfWay) break;
+      tell(way.count, describeWay(model, way, tally, name.at.file));
     }
-    if (fraction(unfinished, all) < kLeastShareOfWay) continue;
-    told.push_back({true, fraction(unfinished, all), "by a call that did not come back"});
+    if (fraction(unfinished.value, all.value) < kLeastShareOfWay) continue;
+    tell(unfinished, "by a call that did not come back");
   }
   return told;
 }

@@ -11,7 +11,7 @@ namespace pathprof {
 struct LoopWay {
   std::vector<OutcomeId> outcomes;  // Those within the loop; for a way out, only the last of them.
   Waypoint after = {};              // For a way round: the inner loop that it goes on from, if any.
-  uint64_t count = 0;
+  Count count = {};
 };
 
 struct LoopWays {
@@ -25,6 +25,7 @@ struct ToldWay {
   bool leaves = false;
   double share = 0;  // Of the ways round, or of those out.
   std::string text;
+  std::string marked_share;
 };
 
 // The commonest few of each kind, each by the decisions that set it apart.

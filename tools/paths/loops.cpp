@@ -11,6 +11,7 @@
 
 #include "proto/module.pb.h"
 #include "tools/base/text.h"
+#include "tools/model/count_words.h"
 
 namespace pathprof {
 namespace {
@@ -93,11 +94,6 @@ class LoopGatherer {
   absl::flat_hash_map<DecisionId, SourceLoop> loops_;
 };
 
-std::string marked(Count count, std::string_view noun) {
-  const char* mark = count.exact() ? "" : count.certainty == Certainty::kLowerBound ? ">=" : "~";
-  return mark + counted(count.value, noun);
-}
-
 }  // namespace
 
 std::vector<LoopCounts> countLoops(const SourceGraph& graph) {
@@ -130,14 +126,21 @@ std::vector<LoopCounts> countLoops(const SourceGraph& graph) {
                          !graph.described.blocks(head).hides_test();
     loops[loop].trips = {
         excess(saturatingAdd(heads.value, side_entries[loop]), failed_tests[loop].value),
-        is_sure ? heads.certainty : Certainty::kApproximate};
+        is_sure || heads.estimated() ? heads.certainty : Certainty::kApproximate, heads.error};
   }
   return loops;
 }
 
 std::string LoopCounts::describeMean() const {
-  const double value = mean();
-  return absl::StrCat(trips.exact() && entries.exact() ? "" : "~",
+  if (!hasMean()) return "an unknown number of trips";
+  constexpr double kHundredths = 100;
+  const double error = fraction(trips.error + mean() * entries.error, entries.value);
+  const double value =
+      error > 0 ? roundToError(kHundredths * mean(), kHundredths * error) / kHundredths : mean();
+  const bool is_rough = entries.rough() || trips.rough();
+  return absl::StrCat(trips.exact() && entries.exact() ? ""
+                      : is_rough                       ? "~~"
+                                                       : "~",
                       value == std::round(value) || value >= 100
                           ? counted(wholeNumber(value + 0.5), "trip")
                       : value < 0.01 ? "under 0.01 trips"
@@ -177,8 +180,10 @@ uint64_t SourceLoop::runsMeasured() const {
 }
 
 std::string describeCounts(const SourceLoop& loop) {
-  std::string text =
-      absl::StrCat("entered ", marked(loop.entries, "time"), ", ", marked(loop.trips, "trip"));
+  std::string text = absl::StrCat(
+      loop.hasMean() ? "entered " + counted(loop.entries, "time") : "not seen to be entered", ", ",
+      loop.trips.estimated() && loop.trips.value == 0 ? "no trip seen"
+                                                      : countedWithError(loop.trips, "trip"));
   if (loop.entries.value > 1) absl::StrAppend(&text, ", ", loop.describeMean());
   if (loop.lengths.empty()) return text;
   absl::StrAppend(&text, ", ", loop.hides_test ? "~" : "", withCommas(loop.longest()), " at most");

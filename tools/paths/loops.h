@@ -15,6 +15,7 @@ struct LoopCounts {
   Count trips;  // How often its body began.
 
   double mean() const { return fraction(trips.value, entries.value); }
+  bool hasMean() const { return !entries.estimated() || entries.value > 0; }
   std::string describeMean() const;  // "2.5 trips on average".
 };
 

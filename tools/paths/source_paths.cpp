@@ -25,7 +25,9 @@ class PathGatherer {
       graph.decoder.decode(counted.number, steps_);
       FunctionPaths::Member member{pathFor(graph, index, counted)};
       SourcePath& path = result_.paths[member.path];
-      addTo(path.count, counted.count);
+      const Count runs = path.runs() += variant.counts.ofPath(counted);
+      std::tie(path.count, path.certainty, path.error) =
+          std::tie(runs.value, runs.certainty, runs.error);
       path.instructions += 1.0 * counted.count * counted.instructions;
       for (const PathStep step : steps_) {
         const BlockTime& time = times_[index][step.block];

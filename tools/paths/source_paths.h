@@ -14,6 +14,8 @@ struct SourcePath {
   std::vector<Told> told;  // With the blocks of its example.
 
   uint64_t count = 0;
+  Certainty certainty = Certainty::kExact;
+  float error = 0;          // As Count::error.
   double instructions = 0;  // That all of its runs ran.
   double own_ns = 0;
   double calls_ns = 0;
@@ -23,6 +25,7 @@ struct SourcePath {
   uint32_t variant = 0;
   PathCount example = {};
 
+  Count runs() const { return {count, certainty, error}; }
   double ns() const { return own_ns + calls_ns; }
 };
 

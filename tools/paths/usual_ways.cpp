@@ -15,6 +15,7 @@
 
 #include "proto/module.pb.h"
 #include "tools/base/text.h"
+#include "tools/model/count_words.h"
 
 namespace pathprof {
 namespace {
@@ -97,6 +98,7 @@ std::vector<UsualWay> usualWays(PathModel& model, FunctionId id, size_t limit) {
   std::map<uint32_t, Stage> stages = stagesOf(graph);
   if (stages.size() < 2 || stages[0].arrivals == 0) return {};
   const std::vector<LoopCounts> loops = countLoops(graph);
+  const Count calls = graph.variant.entered();
 
   std::vector<UsualWay> ways;
   std::priority_queue<Partial> pending;
@@ -106,6 +108,7 @@ std::vector<UsualWay> usualWays(PathModel& model, FunctionId id, size_t limit) {
     pending.pop();
     if (partial.stage == kNone) {
       partial.way.share = partial.count / stages[0].arrivals;
+      partial.way.calls = calls;
       ways.push_back(std::move(partial.way));
       continue;
     }
@@ -122,10 +125,12 @@ std::vector<UsualWay> usualWays(PathModel& model, FunctionId id, size_t limit) {
     for (const auto& [count, departure] : departures) {
       const uint32_t loop =
           departure->next != kNone ? graph.forest.headedBy(departure->next) : kNone;
-      Partial longer{partial.count * fraction(count, std::max(left, stage.arrivals)),
-                     departure->next, partial.way};
-      const bool joins_exactly = left <= stage.arrivals &&
-                                 (partial.count + 0.5 > stage.arrivals || count == stage.arrivals);
+      // Where estimates of arrivals are more than those of departures, that is by chance.
+      const uint64_t arrivals = calls.estimated() ? left : stage.arrivals;
+      Partial longer{partial.count * fraction(count, std::max(left, arrivals)), departure->next,
+                     partial.way};
+      const bool joins_exactly =
+          left <= arrivals && (partial.count + 0.5 > stage.arrivals || count == arrivals);
       longer.way.legs.push_back(
           {departure->outcomes, departure->to, loop != kNone ? loops[loop] : LoopCounts(),
            loop == kNone || longer.count + 0.5 > loops[loop].entries.value, joins_exactly});
@@ -144,6 +149,11 @@ std::vector<UsualWay> commonWays(PathModel& model, FunctionId id) {
 }
 
 std::string describeShare(const UsualWay& way) {
+  if (way.calls.estimated()) {
+    const Count part{std::max<uint64_t>(1, wholeNumber(way.share * way.calls.value)),
+                     way.calls.certainty, static_cast<float>(way.calls.error * way.share)};
+    return formatShare(part, way.calls) + " of calls, estimated";
+  }
   return way.isExact() ? formatPercent(way.share) + " of calls, exactly"
                        : "~" + formatPercent(way.share) + " of calls, inferred";
 }

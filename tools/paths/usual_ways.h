@@ -21,8 +21,9 @@ struct UsualWay {
 
   std::vector<Leg> legs;
   double share = 0;  // Of the calls.
+  Count calls = {};  // All of them.
 
-  bool isExact() const { return std::ranges::all_of(legs, &Leg::joins_exactly); }
+  bool isExact() const { return calls.exact() && std::ranges::all_of(legs, &Leg::joins_exactly); }
 };
 
 // The commonest first. None if no path of the function was cut. Where units compiled it to several

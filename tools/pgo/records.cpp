@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "tools/model/unit_counts.h"
+#include "tools/model/estimates.h"
+#include "tools/pgo/mended_flow.h"
 #include "tools/sum/recording.h"
 
 namespace pathprof {
@@ -13,6 +14,14 @@ namespace {
 // The size that stands for each of clang's classes.
 constexpr std::array<uint64_t, 22> kSizeClasses = {
     0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 256, 257, 512, 513};
+
+// Code that this many bursts all missed is unlikely to have been 0.003% of the work.
+constexpr double kBurstsToCallCold = 100'000;
+
+// The first bursts of a process are close together, and say nothing of the rest of it.
+bool sawEnough(const Sampling& sampling) {
+  return sampling.doubt() == 0 || sampling.events / sampling.weight >= kBurstsToCallCold;
+}
 
 ValueSite callSite(const RecordedModule& module, uint32_t table) {
   ValueSite site;
@@ -36,7 +45,7 @@ PgoRecord rebuild(const RecordedModule& module, const proto::Pgo& pgo, const Gra
   PgoRecord record;
   record.name = pgo.name();
   record.hash = pgo.hash();
-  record.exact = graph.certainty == Certainty::kExact;
+  record.exact = graph.certainty == Certainty::kExact || graph.deviations;
   for (const proto::Pgo::Source& source : pgo.counters()) {
     record.counters.push_back(source.has_block()     ? graph.blocks[source.block()]
                               : source.has_counter() ? module.counters[source.counter()]
@@ -50,16 +59,30 @@ PgoRecord rebuild(const RecordedModule& module, const proto::Pgo& pgo, const Gra
 }  // namespace
 
 std::vector<UnitRecords> pgoRecords(const Profile& profile, std::span<const uint32_t> units) {
-  const std::vector<std::vector<CopyCounts>> counts = countUnits(*profile.recording);
+  std::vector<std::vector<CopyCounts>> counts = countUnits(*profile.recording);
+  const Sampling sampling = samplingOf(*profile.recording);
   std::vector<UnitRecords> result;
   for (const uint32_t unit : units) {
     const RecordedModule& module = profile.recording->modules[unit];
     UnitRecords& out = result.emplace_back();
     out.directory = module.description->directory();
     for (int index = 0; index < module.description->functions_size(); ++index) {
-      const proto::Pgo& pgo = module.description->functions(index).pgo();
+      const proto::Function& described = module.description->functions(index);
+      const proto::Pgo& pgo = described.pgo();
       if (pgo.name().empty() || pgo.counters().empty()) continue;
-      out.records.push_back(rebuild(module, pgo, counts[unit][index].graph));
+      GraphCounts& graph = counts[unit][index].graph;
+      if (graph.deviations && !graph.paths.empty()) {
+        graph.blocks = mendFlow(described.graph(), graph, sampling.doubt());
+      } else if (graph.deviations) {
+        // Its calls may all have been pre-inlined. But if none was seen, a sample says that it ran.
+        const Function& function = profile.functions[profile.units[unit].functions[index]];
+        const bool was_missed = function.all_calls.value == 0 && function.total.wall_ns > 0;
+        if (was_missed || !sawEnough(sampling)) {
+          out.left_to_clang.push_back(pgo.name());
+          continue;
+        }
+      }
+      out.records.push_back(rebuild(module, pgo, graph));
     }
   }
   return result;

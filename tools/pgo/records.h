@@ -30,10 +30,12 @@ struct PgoRecord {
 struct UnitRecords {
   std::string directory;  // Where the compiler ran.
   std::vector<PgoRecord> records;
+  std::vector<std::string> left_to_clang;  // The names of the functions that were given no record.
 };
 
 // The records of some of the profile's units, with those of functions that never ran: they tell
-// clang which code is cold.
+// clang which code is cold. In mode LIGHT a function that was not seen may have run. It gets such a
+// record only on good evidence. With none, clang optimises it as it would without PGO.
 std::vector<UnitRecords> pgoRecords(const Profile& profile, std::span<const uint32_t> units);
 
 }  // namespace pathprof

@@ -11,6 +11,7 @@
 
 #include "proto/module.pb.h"
 #include "tools/base/text.h"
+#include "tools/model/estimates.h"
 
 namespace pathprof {
 namespace {
@@ -106,6 +107,11 @@ absl::StatusOr<ReleaseBuild> planReleaseBuild(const Profile& profile, bool stati
   }
   for (const auto& [reason, sources] : survey.left_out) {
     build.warnings.push_back(absl::StrCat("Left out ", nameSome(sources), ": ", reason, "."));
+  }
+  if (const Sampling sampling = samplingOf(*profile.recording);
+      sampling.units == build.units.size() && sampling.units > 0 && sampling.bursts == 0) {
+    build.warnings.emplace_back("Mode light counted nothing; run with a PATHPROF_RATE above 0.");
+    build.units.clear();
   }
   if (build.units.empty()) {
     build.warnings.insert(build.warnings.begin(), "No unit of this profile can be used for PGO.");

@@ -165,7 +165,7 @@ void countFoldedCalls(Profile& profile) {
     if (!profile.summary.has_times) {
       add(function.folded_as, function.calls);
     } else if (calls.exact() &&
-               (!function.calls.exact() || function.framed_calls < function.all_calls)) {
+               (!function.calls.exact() || function.framed_calls < function.all_calls.value)) {
       calls.certainty = Certainty::kLowerBound;  // Some calls were inlined, and left no frame.
     }
   }

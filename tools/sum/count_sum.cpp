@@ -17,17 +17,27 @@ void addAll(Map& sum, Map other) {
 
 }  // namespace
 
-void CountSum::add(const proto::Counts& counts, uint64_t weight) {
+// A run that is counted n times has no more bursts than before, and no smaller an error for its
+// size. So its variances grow by the square.
+void CountSum::add(const proto::Counts& counts, uint64_t weight,
+                   const proto::Estimates* estimates) {
+  const uint64_t squared = saturatingMultiply(weight, weight);
+  const auto weight_of_counter = [&](uint32_t counter) {
+    if (estimates == nullptr) return weight;
+    if (counter == estimates->bursts_counter()) return std::min<uint64_t>(weight, 1);
+    return counter < estimates->counters() ? weight : squared;
+  };
   plain_.reserve(counts.gaps_size());
   uint32_t counter = 0;
   for (int i = 0; i < counts.gaps_size(); ++i) {
     counter += counts.gaps(i);
-    const uint64_t count = saturatingMultiply(counts.values(i), weight);
+    const uint64_t count = saturatingMultiply(counts.values(i), weight_of_counter(counter));
     if (count != 0) addTo(plain_[counter], count);
   }
   keyed_.reserve(counts.keyed_size());
   for (const proto::Counts::Keyed& keyed : counts.keyed()) {
-    const uint64_t count = saturatingMultiply(keyed.count(), weight);
+    const bool is_variance = estimates != nullptr && keyed.table() >= estimates->tables();
+    const uint64_t count = saturatingMultiply(keyed.count(), is_variance ? squared : weight);
     if (count != 0) addTo(keyed_[{keyed.table(), keyed.key(), keyed.target()}], count);
   }
 }

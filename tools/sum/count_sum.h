@@ -14,7 +14,9 @@ namespace pathprof {
 
 class CountSum {
  public:
-  void add(const proto::Counts& counts, uint64_t weight);
+  // `estimates` are those of a module of mode LIGHT.
+  void add(const proto::Counts& counts, uint64_t weight,
+           const proto::Estimates* estimates = nullptr);
   void add(CountSum other);
 
   bool empty() const { return plain_.empty() && keyed_.empty(); }

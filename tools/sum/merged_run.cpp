@@ -2,6 +2,8 @@
 // order, and nothing is written about the merge itself.
 #include "tools/sum/merged_run.h"
 
+#include <algorithm>
+
 #include "tools/base/status.h"
 #include "tools/format/limits.h"
 #include "tools/format/run_writer.h"
@@ -34,6 +36,14 @@ void writeModules(const Totals& totals, RunWriter& writer) {
     module.set_description(known->packed);
     writer.add(Packet::kModuleFieldNumber, module);
   }
+}
+
+bool hasEstimates(const Totals& totals) {
+  return std::ranges::any_of(totals.parts, [](const auto& part) {
+    return std::ranges::any_of(part.second.modules, [](const auto& module) {
+      return module.second->description->has_estimates();
+    });
+  });
 }
 
 // Returns how many contexts it wrote.
@@ -71,6 +81,7 @@ absl::StatusOr<std::string> writeMergedRun(const Totals& totals) {
   header.set_minor_version(writer_schema.minor_version);
   header.set_writer_version(writer_schema.writer_version);
   header.add_required_packets(Packet::kPartFieldNumber);
+  if (hasEstimates(totals)) header.add_required_packets(Packet::kEstimatedFieldNumber);
 
   RunWriter writer(header);
   writer.add(Packet::kSchemaFieldNumber, writer_schema.schema);

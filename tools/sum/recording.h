@@ -8,6 +8,7 @@
 //  - A graph has a block, and a block has as many weights as locations. If `paths` is not 0, block
 //    0 has a start and each number below `paths` decodes to a path that ends. `array_paths` is at
 //    most `paths`, and each key of a table of paths is in 1..paths.
+//  - A description has `estimates` if and only if its mode is LIGHT, and they fit its counters.
 //  - An enum holds a value that this release knows, except for EndingCount::kind and the
 //    `reason` of a glob's miss.
 // Counts and times can be anything up to UINT64_MAX, where they saturate, and names and paths are

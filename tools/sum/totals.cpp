@@ -40,7 +40,11 @@ void addExtras(Extras& extras, const DecodedExtras& decoded) {
 PartSum& addPart(Totals& totals, const DecodedPart& part, uint64_t weight) {
   PartSum& sum = sumFor(totals, part);
   addSummary(sum.summary, *part.summary, weight);
-  for (const proto::Counts* counts : part.counts) sum.counts[counts->module()].add(*counts, weight);
+  for (const proto::Counts* counts : part.counts) {
+    const proto::Description& unit = *part.modules.at(counts->module())->description;
+    sum.counts[counts->module()].add(*counts, weight,
+                                     unit.has_estimates() ? &unit.estimates() : nullptr);
+  }
   for (const DecodedThread& thread : part.threads) sum.threads.add(thread, weight);
   for (const proto::SharedObject* object : part.objects) sum.objects.add(*object);
   sum.timings.add(part.timings, weight);

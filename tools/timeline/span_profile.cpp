@@ -31,7 +31,8 @@ Habits habitsOf(const Profile& profile) {
   std::vector<bool> lends(nodes.size());
   for (NodeId id = nodes.size(); id-- > 1;) {
     const Node& node = nodes[id];
-    const bool is_short = node.calls.value > node.clocked_calls;
+    const bool is_short = node.calls.value > node.clocked_calls ||
+                          profile.functions[node.function].all_calls.estimated();
     if (is_short) habits.has_short_calls[node.function] = true;
     if (lends[id]) habits.has_short_callees[node.function] = true;
     if (is_short || (lends[id] && node.clocked_calls == 0)) lends[node.parent] = true;

@@ -37,5 +37,10 @@ TEST(Fuzz, MutantsOfTheSeedReachTheViews) {
   exerciseMutantsOf(profileFromText(readFile(PATHPROF_TEST_DIR "/fuzz/seed.txt")));
 }
 
+TEST(Fuzz, MutantsOfEstimatesReachTheViews) {
+  exerciseMutantsOf(
+      profileFromText(readFile(PATHPROF_TEST_DIR "/lit/tools/report/text/Inputs/light.txt")));
+}
+
 }  // namespace
 }  // namespace pathprof

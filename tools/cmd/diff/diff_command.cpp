@@ -222,6 +222,13 @@ absl::Status judge(const Request& request, DiffReport& report, Warnings& warning
   report.gate = request.gate;
   report.regressions = *std::move(regressions);
   report.unchecked = findUncheckedGrowth(judged, request.gate);
+  report.undecided = findUndecided(judged, request.gate);
+  if (!report.undecided.empty()) {
+    warnings.push_back(absl::StrCat("warning: the estimates are too rough to tell whether ",
+                                    counted(report.undecided.size(), "figure"),
+                                    " grew by more than ", request.gate.percent,
+                                    "%. Profile longer runs, or more runs"));
+  }
   if (!report.unchecked.empty()) {
     const bool of_cpu = report.unchecked[0].figure == &Figures::cpu_ns;
     warnings.push_back(

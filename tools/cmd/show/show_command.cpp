@@ -83,6 +83,9 @@ absl::Status checkViews(const ShowRequest& request, const Profile& profile) {
   const std::tuple<bool, const char*, std::string> needs[] = {
       {view.tree && !summary.has_times, "--tree", times},
       {view.bottom_up && !summary.has_times, "--bottom-up", times},
+      {view.bottom_up && view.sort == SortKey::kCalls && summary.is_all_light,
+       "--bottom-up --sort=calls",
+       "counts of calls by stack. Compile with PATHPROF_MODE=all or time"},
       {view.callgraph && !summary.has_times, "--callgraph", times},
       {view.paths && !summary.has_paths, "--paths",
        "paths. Compile with PATHPROF_MODE=all or paths"},

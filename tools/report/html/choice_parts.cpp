@@ -5,6 +5,7 @@
 #include "tools/paths/correlations.h"
 #include "tools/paths/loop_ways.h"
 #include "tools/paths/trip_pairs.h"
+#include "tools/report/html/json_figures.h"
 #include "tools/report/html/report_parts.h"
 #include "tools/report/selection/path_ranking.h"
 
@@ -34,17 +35,17 @@ void writeLoop(JsonWriter& json, PathModel& model, const SourceLoop& loop) {
   json.objects("ways", commonWays(model, loop), [&](const ToldWay& way) {
     json.field("leaves", way.leaves);
     json.real("share", way.share);
+    json.field("markedShare", way.marked_share);
     json.field("text", way.text);
   });
 }
 
 void writeDecision(JsonWriter& json, PathModel& model, const DecisionCounts& counts) {
   writeSubject(json, model, counts.decision);
-  json.field("count", counts.count.value);
-  json.field("certainty", counts.count.certainty);
+  writeMarkedCount(json, counts.count);
   json.objects("arms", counts.taken(), [&](const DecisionCounts::Arm& arm) {
     json.field("answer", model.wording.answer(arm.outcome));
-    json.field("count", arm.count);
+    writeMarkedCount(json, counts.countOf(arm));
     json.field("share", counts.describeShareOf(arm));
   });
 }

@@ -8,9 +8,11 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "proto/module.pb.h"
+#include "tools/model/count_words.h"
 #include "tools/paths/branches.h"
 #include "tools/paths/correlations.h"
 #include "tools/paths/usual_ways.h"
+#include "tools/report/html/json_figures.h"
 
 namespace pathprof {
 namespace {
@@ -131,7 +133,7 @@ class ExplorerWriter {
   void writeGraph(uint32_t index) {
     const Variant& variant = function_.variants[index];
     json_.field("index", index);
-    json_.field("entries", variant.entries);
+    json_.object("entries", [&] { writeMarkedCount(json_, variant.entered()); });
     json_.field("hasPaths", variant.possible_paths > 0);
     json_.field("unfinished", variant.counts.unfinished);
     json_.field("exact", variant.counts.certainty == Certainty::kExact);
@@ -141,15 +143,17 @@ class ExplorerWriter {
     const bool with_system = model_.decisions.showsSystem() || !model_.isShown(id_);
     auto described = model_.profile.graph(variant).blocks().begin();
     json_.objects("blocks", flowGraph(model_.profile, variant).blocks, [&](const FlowBlock& block) {
-      json_.field("count", block.count);
+      writeEstimate(json_, block.entered());
       json_.field("branch", placeOf(block.branch));
       json_.array("places", [&] {
         for (const SourceLine& line : linesOf(model_, unit, *described++, with_system))
           json_.value(placeOf(line));
       });
+      const Count left = block.left();
       json_.objects("edges", block.edges, [&](const FlowEdge& edge) {
         json_.field("to", edge.to);
-        json_.field("count", edge.count);
+        writeEstimate(json_, edge.taken());
+        if (left.estimated()) json_.field("share", formatShare(edge.taken(), left));
         json_.array("outcomes", [&] {
           for (const auto [outcome, withdraws] : outcomes[next_edge++]) {
             if (!withdraws) json_.value(indexOf(outcome));
@@ -163,7 +167,7 @@ class ExplorerWriter {
     const std::vector<PathStep> steps = stepsOf(model_.profile, id_, path);
     json_.field("name", index + 1);
     json_.field("graph", path.variant);
-    json_.field("count", path.count);
+    writeMarkedCount(json_, path.runs());
     json_.field("ns", wholeNumber(path.ns() + 0.5));
     json_.field("callsNs", wholeNumber(path.calls_ns + 0.5));
     json_.field("dividedNs", wholeNumber(path.divided_ns + 0.5));

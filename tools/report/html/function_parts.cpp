@@ -96,12 +96,12 @@ Json identities(const PathModel& model, ShownNames& names, const HeldCode& code)
 
 // page/shape/tally.js makes the same columns, for other transformations.
 Json figures(const Profile& profile) {
-  Columns table{"listed",     "calls", "callsCertainty", "self", "selfError", "total",
-                "totalError", "cpu",   "probes"};
+  Columns table{"listed",    "calls", "callsCertainty", "callsError", "self",
+                "selfError", "total", "totalError",     "cpu",        "probes"};
   for (const Function& function : profile.functions) {
     table.addRow(function.presence == Function::Presence::kShown, valueOf(function.calls),
-                 function.calls.certainty, valueIf(function.timed, function.self.wall_ns),
-                 errorOf(function.self),
+                 function.calls.certainty, errorOf(function.calls),
+                 valueIf(function.timed, function.self.wall_ns), errorOf(function.self),
                  valueIf(function.timed || function.total.wall_ns > 0, function.total.wall_ns),
                  errorOf(function.total), valueIf(function.timed, function.self.cpu_ns),
                  function.overhead_ns);
@@ -138,7 +138,8 @@ std::vector<std::string> remarksOn(const PathModel& model, FunctionId id, bool h
     remarks.emplace_back("It is not instrumented, and was timed from the calls to it.");
   } else if (!function.skipped.empty()) {
     remarks.push_back(absl::StrCat("It is not instrumented: ", function.skipped));
-  } else if (function.kind == Function::Kind::kProfiled && !function.calls.exact()) {
+  } else if (function.kind == Function::Kind::kProfiled &&
+             leavesSomeOut(function.calls.certainty)) {
     remarks.emplace_back(
         "Calls that were inlined have no count, and their time is their callers'. Build with "
         "PATHPROF_PREINLINE=0 to count them all.");

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/model/figures.h"
+#include "tools/report/json/json_writer.h"
 
 namespace pathprof {
 
@@ -16,9 +17,23 @@ inline Json valueIf(bool measured, uint64_t value) { return measured ? Json(valu
 inline Json idOrNull(uint32_t id) { return valueIf(id != kNone, id); }
 inline Json valueOf(const Count& count) { return valueIf(count.known(), count.value); }
 
+inline uint64_t errorOf(const Count& count) { return wholeNumber(std::ceil(count.error)); }
+
 // 0 unless the time is to be marked as resting on samples.
 inline uint64_t errorOf(const Time& time) {
   return time.estimated() ? wholeNumber(std::ceil(time.errorNs())) : 0;
+}
+
+// Writes what page/marks.js needs to show a count. A field that would be 0 is left out.
+inline void writeMarkedCount(JsonWriter& json, const Count& count) {
+  json.fieldOrNull("count", count.known(), count.value);
+  if (!count.exact()) json.field("certainty", count.certainty);
+  if (count.error > 0) json.field("error", errorOf(count));
+}
+
+// The same, marked only if it is an estimate.
+inline void writeEstimate(JsonWriter& json, const Count& count) {
+  writeMarkedCount(json, count.estimated() ? count : Count{count.value});
 }
 
 // A table as one array for each column, which is smaller than an object for each row and quicker

@@ -24,13 +24,23 @@ constexpr size_t kHotPaths = 10;
 constexpr size_t kMostThreadNames = 32;
 
 Json summaryOf(const Summary& summary) {
-  return {{"hasTimes", summary.has_times},   {"hasPaths", summary.has_paths},
-          {"hasGraphs", summary.has_graphs}, {"elapsed", summary.elapsed_ns},
-          {"wall", summary.wall_ns},         {"cpu", summary.cpu_ns},
-          {"outside", summary.outside_ns},   {"overhead", summary.overhead_ns},
-          {"threads", summary.threads},      {"runs", summary.runs},
-          {"calls", summary.calls},          {"paths", summary.paths_run},
-          {"corrected", summary.corrected},  {"hasProbeCosts", summary.has_probe_costs}};
+  return {{"hasTimes", summary.has_times},
+          {"hasPaths", summary.has_paths},
+          {"hasGraphs", summary.has_graphs},
+          {"elapsed", summary.elapsed_ns},
+          {"wall", summary.wall_ns},
+          {"cpu", summary.cpu_ns},
+          {"outside", summary.outside_ns},
+          {"overhead", valueIf(!summary.is_all_light, summary.overhead_ns)},
+          {"threads", summary.threads},
+          {"runs", summary.runs},
+          {"calls", valueOf(summary.calls)},
+          {"callsCertainty", summary.calls.certainty},
+          {"callsError", errorOf(summary.calls)},
+          {"hasEstimates", summary.has_estimates},
+          {"paths", summary.paths_run},
+          {"corrected", summary.corrected},
+          {"hasProbeCosts", summary.has_probe_costs}};
 }
 
 // `ran` has a boolean for each function.
@@ -55,11 +65,12 @@ Json factsOf(const Profile& profile, const Json& ran) {
     ++functions;
     those_run += ran[id].get<bool>() ? 1 : 0;
   }
-  add("Functions", absl::StrCat(withCommas(those_run), " of ", withCommas(functions), " ran"));
+  add("Functions",
+      absl::StrCat(withCommas(those_run), " of ", withCommas(functions), " ", summary.ranOrSeen()));
   if (summary.sampled_ns > 0) {
     add("Samples", absl::StrCat(summary.samples, ", which divide ",
                                 std::lround(100.0 * summary.sampled_ns / summary.wall_ns),
-                                "% of the time among short calls"));
+                                "% of the time", summary.is_all_light ? "" : " among short calls"));
   }
   return facts;
 }
@@ -95,6 +106,8 @@ Json hotPathsOf(PathModel& model, std::span<const HotPath> hot_paths) {
                     {"gist", outcomes.empty() ? model.course(path.from, path.to, home)
                                               : model.wording.sentence(outcomes[0], home)},
                     {"count", path.count},
+                    {"certainty", path.certainty},
+                    {"error", errorOf(path.runs())},
                     {"instructions", path.instructions},
                     {"ns", wholeNumber(path.ns() + 0.5)}});
   }

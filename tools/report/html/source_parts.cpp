@@ -32,8 +32,7 @@ bool isEstimate(const LineFigures& line, Clock clock) {
 void writeLine(JsonWriter& json, const LineFigures& line) {
   json.field("line", line.at.line);
   json.fieldOrNull("function", line.function != kNone, line.function);
-  json.fieldOrNull("count", line.count.known(), line.count.value);
-  json.field("certainty", line.count.certainty);
+  writeMarkedCount(json, line.count);
   json.field("ns", line.inclusive_wall_ns);
   json.field("selfNs", line.selfNs(Clock::kWall));
   json.field("selfEstimated", isEstimate(line, Clock::kWall));
@@ -46,7 +45,7 @@ void writeDecisions(JsonWriter& json, PathModel& model, FileId file, const Decis
     json.field("line", line.first.line);
     json.objects("chips", line.second, [&](const DecisionCounts& counts) {
       json.field("text", describe(model, counts, kArmsShown));
-      json.field("count", counts.count.value);
+      writeEstimate(json, counts.count);
       if (counts.taken().size() > kArmsShown)
         json.field("more", describe(model, counts, kArmsInFull));
     });

@@ -69,14 +69,15 @@ void writeUnjoinedFunctions(JsonWriter& json, const Profile& profile, ShownNames
   column("hasTimers",
          [&](FunctionId, const Function& function) { json.value(uint8_t{function.has_timers}); });
   column("hasUnframedCalls", [&](FunctionId, const Function& function) {
-    json.value(
-        uint8_t{function.counted_without_timers || function.framed_calls < function.all_calls});
+    json.value(uint8_t{function.counted_without_timers ||
+                       function.framed_calls < function.all_calls.value});
   });
   const auto calls = [&](FunctionId id) {
     return profile.functions[id].isStandIn() ? kUnknownCount : profile.measured(id).calls;
   };
   column("calls", [&](FunctionId id, const Function&) { json.value(calls(id).value); });
   column("certainty", [&](FunctionId id, const Function&) { json.value(calls(id).certainty); });
+  column("error", [&](FunctionId id, const Function&) { json.value(errorOf(calls(id))); });
 }
 
 }  // namespace

@@ -56,6 +56,7 @@ Json withFigures(Json object, const Figures& figures) {
 Json toJson(const Summary& summary) {
   return {{"commands", summary.commands},
           {"runs", summary.runs},
+          {"has_estimates", summary.has_estimates},
           {"start_unix_ns", summary.start_unix_ns}};
 }
 
@@ -95,7 +96,8 @@ Json gateJson(const DiffReport& report) {
                           : kChecked[static_cast<size_t>(report.gate->on)]},
           {"passed", report.regressions.empty()},
           {"regressions", toJson(report.regressions)},
-          {"unchecked_growth", toJson(report.unchecked)}};
+          {"unchecked_growth", toJson(report.unchecked)},
+          {"undecided", toJson(report.undecided)}};
 }
 
 std::string dump(const Json& json) {
@@ -113,6 +115,8 @@ void printFunction(const DiffReport& report, const FunctionChange& function, std
         << dump({{"decisions", describer.decisionsOf(path)},
                  {"old", number(path.count.before)},
                  {"new", number(path.count.after)},
+                 {"error", number(std::round(path.count.error))},
+                 {"exact", path.count.exact},
                  {"old_share", path.share_before},
                  {"new_share", path.share_after}});
   }

@@ -24,6 +24,13 @@ void writeOwnLines(JsonWriter& json, const Function& function, std::vector<Sourc
   });
 }
 
+// For the things whose counts are exact unless they are estimates.
+void writeCount(JsonWriter& json, Count count) {
+  json.field("count", count.value);
+  if (count.estimated()) json.field("certainty", nameOf(count.certainty));
+  writeError(json, "count_error", count);
+}
+
 }  // namespace
 
 void writePlace(JsonWriter& json, const Profile& profile, SourceLine at) {
@@ -33,8 +40,13 @@ void writePlace(JsonWriter& json, const Profile& profile, SourceLine at) {
 }
 
 const char* nameOf(Certainty certainty) {
-  constexpr const char* kNames[] = {"exact", "lower_bound", "approximate", "unknown"};
+  constexpr const char* kNames[] = {"exact",   "lower_bound", "approximate",
+                                    "unknown", "estimate",    "estimate_of_part"};
   return kNames[static_cast<size_t>(certainty)];
+}
+
+void writeError(JsonWriter& json, const char* key, Count count) {
+  if (count.estimated()) json.field(key, wholeNumber(std::ceil(count.error)));
 }
 
 void PathsJson::writeTime(const char* key, double ns) {
@@ -90,7 +102,7 @@ void PathsJson::writeNumberedPaths(const Function& function, uint32_t index,
     const FunctionPaths::Member& member = all.members[index][i];
     decoder.decode(variant.counts.paths[i].number, steps);
     json_.object([&] {
-      json_.field("count", variant.counts.paths[i].count);
+      writeCount(json_, variant.counts.ofPath(variant.counts.paths[i]));
       json_.field("path", member.path + 1);
       writeTime("total_ns", member.own_ns + member.calls_ns);
       writeTime("self_ns", member.own_ns);
@@ -109,7 +121,7 @@ void PathsJson::writeNumberedPaths(const Function& function, uint32_t index,
 
 void PathsJson::writeSourcePath(FunctionId id, const SourcePath& path) {
   const Function& function = model_.profile.functions[id];
-  json_.field("count", path.count);
+  writeCount(json_, path.runs());
   writeTime("total_ns", path.ns());
   writeTime("self_ns", path.own_ns);
   writeTime("divided_ns", path.divided_ns);
@@ -129,7 +141,8 @@ void PathsJson::writeUsualWays(FunctionId id) {
       json_.field("exact", leg.joins_exactly);
       json_.objects("decisions", leg.outcomes, [&](OutcomeId each) { writeOutcome(each); });
       writeWaypoint("to", leg.to);
-      if (leg.to.kind == Waypoint::Kind::kLoop) json_.real("mean_trips", leg.loop.mean());
+      if (leg.to.kind == Waypoint::Kind::kLoop && leg.loop.hasMean())
+        json_.real("mean_trips", leg.loop.mean());
     });
   });
 }
@@ -142,7 +155,9 @@ void PathsJson::writeLoop(const SourceLoop& loop) {
   json_.field("entries", loop.entries.value);
   json_.field("trips", loop.trips.value);
   json_.field("certainty", nameOf(combine(loop.entries.certainty, loop.trips.certainty)));
-  json_.real("mean", loop.mean());
+  writeError(json_, "entries_error", loop.entries);
+  writeError(json_, "trips_error", loop.trips);
+  if (loop.hasMean()) json_.real("mean", loop.mean());
   writeTime("total_ns", loop.ns);
   if (loop.has_lengths) {
     json_.objects("histogram", loop.histogram(), [&](const SourceLoop::Bucket& bucket) {
@@ -155,7 +170,7 @@ void PathsJson::writeLoop(const SourceLoop& loop) {
   if (!model_.profile.summary.has_paths) return;
   const LoopWays ways = waysOf(model_, loop);
   const auto write_way = [&](const LoopWay& way) {
-    json_.field("count", way.count);
+    writeCount(json_, way.count);
     if (way.after.kind != Waypoint::Kind::kEntry) writeWaypoint("after", way.after);
     json_.objects("decisions", way.outcomes, [&](OutcomeId each) { writeOutcome(each); });
   };
@@ -177,9 +192,10 @@ void PathsJson::writeDecision(const DecisionCounts& counts) {
   writeQuestion(counts.decision);
   json_.field("count", counts.count.value);
   json_.field("certainty", nameOf(counts.count.certainty));
+  writeError(json_, "count_error", counts.count);
   json_.objects("arms", counts.arms, [&](const DecisionCounts::Arm& arm) {
     json_.field("label", model_.wording.answer(arm.outcome));
-    json_.field("count", arm.count);
+    writeCount(json_, counts.countOf(arm));
     const SourceLine at = model_.decisions.outcome(arm.outcome).at;
     if (at.known()) writePlace(json_, model_.profile, at);
   });
@@ -201,6 +217,8 @@ void PathsJson::writeBranches() {
                   json_.field("without_first", pair.without_first);
                   json_.field("second_alone", pair.second_alone);
                   json_.field("saving", pair.saving());
+                  if (pair.runs_per_sighting > 0)
+                    json_.field("certainty", nameOf(Certainty::kEstimate));
                 });
   if (!countsPairs(model_.profile)) return;
   const std::vector<TripPair> pairs = tripPairs(model_, keep);

@@ -39,4 +39,7 @@ class PathsJson {
 void writePlace(JsonWriter& json, const Profile& profile, SourceLine at);
 const char* nameOf(Certainty certainty);
 
+// Writes the error of an estimate, and nothing for any other count.
+void writeError(JsonWriter& json, const char* key, Count count);
+
 }  // namespace pathprof

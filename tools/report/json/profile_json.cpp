@@ -78,6 +78,7 @@ class JsonReport {
   void writeCalls(Count calls) {
     json_.fieldOrNull("calls", calls.known(), calls.value);
     json_.field("calls_certainty", nameOf(calls.certainty));
+    writeError(json_, "calls_error", calls);
   }
 
   void writeTimes(const Time& self, bool has_self, const Time& total, bool has_total) {
@@ -113,11 +114,15 @@ class JsonReport {
     json_.fieldOrNull("sampled_ns", summary.has_times, summary.sampled_ns);
     json_.fieldOrNull("samples", summary.has_times, summary.samples);
     json_.fieldOrNull("tick_ns", summary.tick_ns > 0, summary.tick_ns);
-    json_.fieldOrNull("estimated_overhead_ns", !profile_.span, summary.overhead_ns);
+    json_.fieldOrNull("estimated_overhead_ns", !profile_.span && !summary.is_all_light,
+                      summary.overhead_ns);
     json_.field("corrected", summary.corrected);
-    json_.fieldOrNull("calls", !profile_.span, summary.calls);
+    json_.field("has_estimates", summary.has_estimates);
+    json_.fieldOrNull("calls", !profile_.span && summary.calls.known(), summary.calls.value);
+    writeError(json_, "calls_error", summary.calls);
     json_.fieldOrNull("distinct_paths", summary.has_paths, summary.paths_run);
-    json_.fieldOrNull("unfinished_paths", summary.has_graphs, summary.unfinished_paths);
+    json_.fieldOrNull("unfinished_paths", summary.has_graphs && !summary.is_all_light,
+                      summary.unfinished_paths);
   }
 
   void writeStep(const ShapeStep& step) {
@@ -148,7 +153,7 @@ class JsonReport {
     json_.fieldOrNull("recursive", function.timed, function.recursive);
     latencies_.writeLatencyOf(id);
     if (function.variants.empty()) return;
-    json_.field("unfinished_paths", function.unfinishedPaths());
+    if (!profile_.summary.is_all_light) json_.field("unfinished_paths", function.unfinishedPaths());
     if (function.unfinishedPaths() > 0) {
       json_.array("cut_paths", [&] {
         for (uint32_t i = 0; i < function.variants.size(); ++i) writeCutPaths(function, i);
@@ -187,11 +192,13 @@ class JsonReport {
     json_.objects("blocks", flowGraph(profile_, variant).blocks, [&](const FlowBlock& block) {
       json_.field("count", block.count);
       json_.field("certainty", nameOf(block.certainty));
+      writeError(json_, "count_error", block.entered());
       json_.objects("lines", block.lines, [&](SourceLine at) { writePlace(at); });
       json_.objects("edges", block.edges, [&](const FlowEdge& edge) {
         json_.field("to", edge.to);
         json_.field("count", edge.count);
         json_.field("certainty", nameOf(edge.certainty));
+        writeError(json_, "count_error", edge.taken());
         json_.field("kind", nameIn(kEdgeKinds, edge.kind));
         if (!edge.cases.empty()) json_.values("cases", edge.cases);
       });
@@ -269,6 +276,7 @@ class JsonReport {
     writeId("function", line.function);
     json_.fieldOrNull("count", line.count.known(), line.count.value);
     json_.field("count_certainty", nameOf(line.count.certainty));
+    writeError(json_, "count_error", line.count);
     json_.fieldOrNull("total_ns", summary.has_times, line.inclusive_wall_ns);
     json_.fieldOrNull("cpu_ns", summary.has_times, line.inclusive_cpu_ns);
     json_.fieldOrNull("in_calls_ns", summary.has_times, line.calls.wall_ns);
@@ -281,8 +289,10 @@ class JsonReport {
     }
     json_.objects("branches", line.branches, [&](const Branch& branch) {
       json_.field("column", branch.column);
+      json_.field("certainty", nameOf(branch.certainty));
       json_.objects("arms", branch.arms, [&](const BranchArm& arm) {
         json_.field("count", arm.count);
+        writeError(json_, "count_error", {arm.count, branch.certainty, arm.error});
         writePlace(arm.target);
         if (!arm.label.empty()) json_.field("label", arm.label);
       });

@@ -64,7 +64,7 @@ std::vector<FunctionId> rankCode(const Profile& profile, const ViewOptions& opti
   return rankBy(profile, options, SortKey::kSelf, [&](FunctionId id) -> const FunctionFigures* {
     const Function& function = profile.functions[id];
     const bool is_asked_for = options.filtered() || !options.files.empty();
-    const bool ran = function.all_calls > 0 || function.ran();
+    const bool ran = function.all_calls.value > 0 || function.ran();
     return function.kind == Function::Kind::kProfiled &&
                    (is_asked_for || !function.charged_to_caller) &&
                    (ran || never_ran == NeverRan::kKeep)

@@ -35,7 +35,7 @@ void addDecision(Report& report, Table& table, const DecisionCounts& counts, siz
 
   const size_t taken = counts.taken().size();
   for (const DecisionCounts::Arm arm : counts.taken().first(std::min(taken, most_arms))) {
-    table.add({{withCommas(arm.count), Style::kFaint}},
+    table.add({{report.count(counts.countOf(arm)).text, Style::kFaint}},
               {report.marked(absl::StrFormat("  %6s  ", counts.describeShareOf(arm))),
                {model.wording.answer(arm.outcome), Style::kBranch}});
   }
@@ -95,7 +95,7 @@ void printBranches(Report& report) {
   const std::vector<DecisionCounts> all = rankDecisions(report.paths(), options);
   const size_t shown = std::min(all.size(), options.top.value_or(kDefaultBranches));
   report.heading("Branches", "by how often they were decided");
-  if (all.empty()) report.line({"  No decision was made."});
+  if (all.empty()) report.none("decision", "was made");
   Table table({"count", "<where", all.empty() ? "" : "decision, and its commonest outcome"}, 2);
   for (const DecisionCounts& counts : std::span(all).first(shown)) {
     addDecision(report, table, counts, std::max(options.top.value_or(0), kDefaultArms));

@@ -25,6 +25,7 @@ namespace {
 constexpr size_t kPathsShown = 4;
 constexpr size_t kUncheckedShown = 4;
 constexpr size_t kSideIndent = 5;
+constexpr const char* kNoChangeBeyondNoise = "no change beyond noise";
 constexpr double kLeastPathShift = 0.0005;  // Less would be printed as 0.0%.
 constexpr double kLeastTimeShare = 0.001;
 
@@ -33,18 +34,29 @@ bool isTime(Change Figures::* figure) {
 }
 
 // A mean of counts need not be whole.
-std::string formatCount(double count) {
+std::string formatMeanCount(double count) {
   if (count < 100 && count != std::round(count)) return absl::StrFormat("%.2f", count);
   return count < 1e19 ? withCommas(static_cast<uint64_t>(std::round(count)))
                       : absl::StrFormat("%.3g", count);
 }
 
-std::string formatValue(double value, Change Figures::* figure) {
-  return isTime(figure) ? formatDuration(value) : formatCount(value);
+// With only the digits that the change's error leaves.
+std::string formatValue(double value, const Change& change, Change Figures::* figure) {
+  if (isTime(figure)) return formatDuration(value);
+  return formatMeanCount(isEstimate(change.certainty) ? roundToError(value, change.error) : value);
+}
+
+std::string formatSide(double value, const Change& change, Change Figures::* figure) {
+  if (!isEstimate(change.certainty)) return formatValue(value, change, figure);
+  return value == 0 ? kNotSeen : "~" + formatValue(value, change, figure);
 }
 
 std::string formatGrowth(const Change& change) {
   const std::optional<double> percent = change.percent();
+  if (isEstimate(change.certainty)) {
+    if (!percent) return "";
+    return absl::StrFormat("~%+.*f%%", change.error < 0.02 * *change.before ? 1 : 0, *percent);
+  }
   return percent ? absl::StrFormat("%+.1f%%", *percent) : "from 0";
 }
 
@@ -126,9 +138,11 @@ class DiffPrinter {
                         : change.delta() > 0                 ? Style::kHot
                                                              : Style::kPlain;
     const std::string sign = absl::StrCat(change.exact ? "" : "~", change.delta() < 0 ? "-" : "+");
-    return {formatValue(*change.before, figure),
-            formatValue(*change.after, figure),
-            {sign + formatValue(std::abs(change.delta()), figure), style},
+    const bool has_error = report_.comparison.has_estimates && change.error >= 1;
+    return {formatSide(*change.before, change, figure),
+            formatSide(*change.after, change, figure),
+            {sign + formatValue(std::abs(change.delta()), change, figure), style},
+            {has_error ? "±" + formatValue(change.error, change, figure) : "", Style::kFaint},
             {formatGrowth(change), style}};
   }
 
@@ -150,14 +164,14 @@ class DiffPrinter {
   }
 
   void printWhole() {
-    Table table({"old", "new", "change", "%", "whole profile"});
+    Table table({"old", "new", "change", "", "%", "whole profile"});
     const Figures& whole = report_.comparison.whole;
     std::array order{&Figures::self_ns, &Figures::cpu_ns, &Figures::calls, &Figures::instructions};
     if (whole.self_ns.isNoise() && whole.cpu_ns.isNoise())
       std::ranges::rotate(order, order.begin() + 2);
     for (const auto figure : order) {
       const Change& change = whole.*figure;
-      const bool is_noise = isTime(figure) && change.isNoise() && change.delta() != 0;
+      const bool is_noise = change.isNoise() && change.delta() != 0;
       if (change.known()) {
         table.add(
             cells(change, figure),
@@ -186,6 +200,10 @@ class DiffPrinter {
     return ranked;
   }
 
+  const char* noChangeInCounts() const {
+    return report_.comparison.has_estimates ? kNoChangeBeyondNoise : "no change";
+  }
+
   void printHeading(const char* title, size_t changed, const char* none) {
     printer_.heading(title, changed == 0 ? none
                             : changed <= top_
@@ -208,9 +226,9 @@ class DiffPrinter {
   void printRanking(const char* title, Change Figures::* figure) {
     if (!(report_.comparison.whole.*figure).known()) return;
     const std::vector<const FunctionChange*> ranked = changesIn(figure);
-    printHeading(title, ranked.size(), isTime(figure) ? "no change beyond noise" : "no change");
+    printHeading(title, ranked.size(), isTime(figure) ? kNoChangeBeyondNoise : noChangeInCounts());
     if (ranked.empty()) return;
-    Table table({"old", "new", "change", "%", "function"});
+    Table table({"old", "new", "change", "", "%", "function"});
     for (size_t i = 0; i < std::min(top_, ranked.size()); ++i) {
       table.add(cells(ranked[i]->figures.*figure, figure), describe(*ranked[i]));
     }
@@ -231,7 +249,7 @@ class DiffPrinter {
                      "of one call" + ofAll(std::min(top_, ranked.size()), ranked.size()));
     for (const FunctionChange* function : firstOf(ranked, top_)) {
       printer_.line(describe(*function));
-      Table table({"old", "new", "change", "%", ""}, 2);
+      Table table({"old", "new", "change", "", "%", ""}, 2);
       for (const LatencyFigure& each : kLatencyFigures) {
         const Change& change = function->figures.*each.figure;
         table.add(cells(change, each.figure),
@@ -249,7 +267,7 @@ class DiffPrinter {
       for (const PathChange& path : function.paths) paths += *path.count.before + *path.count.after;
       return *function.path_shift * paths;
     });
-    printHeading("Path mix", ranked.size(), "no change");
+    printHeading("Path mix", ranked.size(), noChangeInCounts());
     for (size_t i = 0; i < std::min(top_, ranked.size()); ++i) {
       if (i > 0) printer_.gap();
       printPaths(*ranked[i]);
@@ -258,24 +276,27 @@ class DiffPrinter {
 
   void printPaths(const FunctionChange& function) {
     Text title = describe(function);
-    title.emplace_back(
-        absl::StrCat("  ", formatPercent(*function.path_shift), " of its paths moved"));
+    title.emplace_back(absl::StrCat(function.paths[0].count.exact ? "  " : "  at least ~",
+                                    formatPercent(*function.path_shift), " of its paths moved"));
     printer_.line(title);
     Table table({"old", "new", "old count", "new count", "path"}, 2);
     PathDescriber describer(*report_.comparison.paths, function);
     size_t shown = 0;
     for (const PathChange& path : function.paths) {
       if (path.count.delta() == 0) continue;  // Its share moved only because others did.
-      if (path.share_before == path.share_after || shown++ == kPathsShown) break;
-      table.add({formatPercent(path.share_before), formatPercent(path.share_after),
-                 formatCount(*path.count.before), formatCount(*path.count.after)},
+      if (path.shareBeyondNoise() == 0 || shown++ == kPathsShown) break;
+      marked_ |= !path.count.exact;
+      const std::string mark = path.count.exact ? "" : "~";
+      table.add({mark + formatPercent(path.share_before), mark + formatPercent(path.share_after),
+                 formatSide(*path.count.before, path.count, &Figures::calls),
+                 formatSide(*path.count.after, path.count, &Figures::calls)},
                 {describer.decisionsOf(path)});
     }
     table.print(printer_);
   }
 
   void printGrowth(std::span<const Regression> all) {
-    Table table({"old", "new", "change", "%", "what"});
+    Table table({"old", "new", "change", "", "%", "what"});
     for (const Regression& growth : all) {
       const Comparison& judged = report_.judged != nullptr ? *report_.judged : report_.comparison;
       table.add(
@@ -296,12 +317,20 @@ class DiffPrinter {
   void printVerdict(const Gate& gate) {
     const std::string limit = absl::StrCat(" grew by more than ", gate.percent, "%");
     if (report_.regressions.empty()) {
-      printer_.heading("Passed", "no " + describeChecked(gate) + limit);
+      const std::string shown = absl::StrCat(" was shown to grow by more than ", gate.percent, "%");
+      printer_.heading("Passed",
+                       "no " + describeChecked(gate) + (report_.undecided.empty() ? limit : shown));
     } else {
       printer_.heading("Failed", counted(report_.regressions.size(), "figure") + limit);
       printGrowth(report_.regressions);
     }
     printer_.paragraph(describeScope(gate), Style::kFaint);
+    if (!report_.undecided.empty()) {
+      printer_.heading("Undecided",
+                       absl::StrCat("too rough to tell whether ",
+                                    counted(report_.undecided.size(), "figure"), limit));
+      printGrowth(firstOf(report_.undecided, kUncheckedShown));
+    }
     if (report_.unchecked.empty()) return;
     printer_.heading("Warning", "time that was not checked grew far beyond its noise");
     printGrowth(firstOf(report_.unchecked, kUncheckedShown));

@@ -10,15 +10,10 @@ namespace pathprof {
 namespace {
 
 // What share of the block's departures took the edge, if it has several.
-Span edgeShare(Report& report, const FlowBlock& block, const FlowEdge& edge) {
-  double all = 0;
-  bool exact = true;
-  for (const FlowEdge& each : block.edges) {
-    all += each.count;
-    exact &= each.certainty == Certainty::kExact;
-  }
-  if (all == 0 || block.edges.size() < 2) return "";
-  return report.marked((exact ? "" : "~") + formatPercent(edge.count / all));
+Span edgeShare(Report& report, const FlowBlock& block, Count all, const FlowEdge& edge) {
+  const bool is_unseen = edge.taken().estimated() && edge.count == 0;
+  if (all.value == 0 || block.edges.size() < 2 || is_unseen) return "";
+  return report.marked(formatShare(edge.taken(), all));
 }
 
 void printGraph(Report& report, FunctionId id, uint32_t index) {
@@ -34,7 +29,10 @@ void printGraph(Report& report, FunctionId id, uint32_t index) {
     heading.emplace_back(absl::StrCat("  variant ", index + 1, " of ", function.variants.size()),
                          Style::kFaint);
   }
-  heading.emplace_back("  entered " + counted(variant.entries, "time"), Style::kFaint);
+  heading.emplace_back(variant.entered().undecided()
+                           ? "  not seen to be entered"
+                           : "  entered " + counted(variant.entered(), "time"),
+                       Style::kFaint);
   if (variant.counts.unfinished > 0) {
     heading.emplace_back(absl::StrCat(", ", withCommas(variant.counts.unfinished), " unfinished"),
                          Style::kWarm);
@@ -42,19 +40,23 @@ void printGraph(Report& report, FunctionId id, uint32_t index) {
   report.gap();
   report.line(heading);
 
-  Table table({"count", "", "<block", ""}, 4);
+  Table table({"count", "", "", "<block", ""}, 4);
   uint32_t next_edge = 0;
   for (uint32_t i = 0; i < graph.blocks.size(); ++i) {
     const FlowBlock& block = graph.blocks[i];
-    table.add({report.count({block.count, block.certainty}), "", {absl::StrCat(i), Style::kBold}},
+    table.add({report.count(block.entered()),
+               report.error(block.entered()),
+               "",
+               {absl::StrCat(i), Style::kBold}},
               {model.source.lines(routeOf(report.profile(), variant, i).lines, home)});
+    const Count left = block.left();
     for (const FlowEdge& edge : block.edges) {
       std::string why;
       for (const auto [outcome, withdraws] : outcomes[next_edge++]) {
         if (!withdraws) why += (why.empty() ? "" : "; ") + model.wording.sentence(outcome, home);
       }
-      table.add({report.count({edge.count, edge.certainty}), edgeShare(report, block, edge),
-                 absl::StrCat("  -> ", edge.to)},
+      table.add({report.count(edge.taken()), report.error(edge.taken()),
+                 edgeShare(report, block, left, edge), absl::StrCat("  -> ", edge.to)},
                 {{why, Style::kFaint}});
     }
   }

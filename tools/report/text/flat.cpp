@@ -26,13 +26,26 @@ std::vector<Span> timedCells(Report& report, FunctionId id, Detail detail) {
   const auto full = [&](const Span& cell) { return detail == Detail::kFull ? cell : ""; };
   const Span absent("-", Style::kFaint);
   if (!function.timed)
-    return {absent, "", absent, "", "", "", "", absent, absent, report.calls(id)};
+    return {absent,
+            "",
+            absent,
+            "",
+            "",
+            "",
+            "",
+            absent,
+            absent,
+            report.calls(id),
+            full(report.error(function.calls))};
   const auto percent = [&](uint64_t ns) {
     const Span cell = report.percent(ns);
     return function.isOverhead() ? Span(cell.text, Style::kFaint) : cell;
   };
   const bool is_group = function.kind == Function::Kind::kGroup;
-  const bool has_mean = function.calls.exact() && function.calls.value > 0 && !is_group;
+  const Count calls = function.calls;
+  const bool is_sound = calls.exact() || (calls.certainty == Certainty::kEstimate &&
+                                          !calls.rough() && !function.total.rough());
+  const bool has_mean = is_sound && calls.value > 0 && !is_group;
   const uint64_t self = report.ns(function.self);
   const uint64_t total = report.ns(function.total);
   return {percent(self),
@@ -45,21 +58,36 @@ std::vector<Span> timedCells(Report& report, FunctionId id, Detail detail) {
           percent(total),
           report.time(function.total),
           report.calls(id),
-          full(has_mean ? (function.total.estimated() ? "~" : "") +
-                              formatDuration(1.0 * total / function.calls.value)
+          full(report.error(calls)),
+          full(has_mean ? (function.total.estimated() || calls.estimated() ? "~" : "") +
+                              formatDuration(1.0 * total / calls.value)
                         : ""),
           full(function.longest.ns() > 0 ? formatDuration(function.longest.ns()) : "")};
 }
 
 void printTimed(Report& report, const std::vector<FunctionId>& ids, Detail detail) {
-  Table table({"self", "<", "", "", "", "probes", "waiting", "total", "", "calls", "mean",
+  Table table({"self", "<", "", "", "", "probes", "waiting", "total", "", "calls", "", "mean",
                "longest", report.rowNoun()},
               2);
-  table.dropIfNarrow({1, 4, 5, 11, 10, 8, 6});
+  table.dropIfNarrow({1, 10, 4, 5, 12, 11, 8, 6});
   for (const FunctionId id : ids) {
     table.add(timedCells(report, id, detail), report.nameAndPlace(id));
   }
   table.print(report);
+}
+
+// An estimate is known as well as the paths that it comes from.
+Count instructionCount(const Function& function, const Summary& summary, double instructions) {
+  const bool is_estimate =
+      function.isStandIn() ? summary.has_estimates : function.calls.estimated();
+  if (!is_estimate) return {wholeNumber(instructions)};
+  Count runs;
+  for (const Variant& variant : function.variants) {
+    for (const PathCount& path : variant.counts.paths) runs += variant.counts.ofPath(path);
+  }
+  if (function.isStandIn()) runs = function.calls;
+  return {wholeNumber(instructions), Certainty::kEstimate,
+          static_cast<float>(instructions * fraction(runs.error, runs.value))};
 }
 
 void printCounted(Report& report, const std::vector<FunctionId>& ids) {
@@ -73,9 +101,9 @@ void printCounted(Report& report, const std::vector<FunctionId>& ids) {
     const Function& function = profile.functions[id];
     const double instructions = instructionsRun(function, profile);
     const bool has_graph = !function.variants.empty() || function.isStandIn();
+    const Count count = instructionCount(function, profile.summary, instructions);
     table.add({has_graph ? formatPercent(fraction(instructions, all)) : "-",
-               has_graph ? withCommas(wholeNumber(instructions)) : "-", report.calls(id),
-               pathsRun(function)},
+               has_graph ? report.count(count) : "-", report.calls(id), pathsRun(function)},
               report.nameAndPlace(id));
   }
   table.print(report);
@@ -119,7 +147,7 @@ size_t printFunctions(Report& report, size_t limit, Detail detail) {
                  describeOrder(report) + ofAll(ids.size(), all));
   const size_t left_out = all - ids.size();
   if (overhead) ids.push_back(*overhead);
-  if (ids.empty()) report.line({"  No profiled function ran."});
+  if (ids.empty()) report.none("profiled function", "ran");
   if (report.profile().summary.has_times) {
     printTimed(report, ids, detail);
   } else {

@@ -55,7 +55,7 @@ void printWays(Report& report, const SourceLoop& loop) {
                 : way.leaves ? "out"
                              : "round",
                 Style::kFaint},
-               formatPercent(way.share)},
+               report.marked(way.marked_share)},
               {way.text});
   }
   table.print(report);
@@ -72,7 +72,7 @@ void printLoops(Report& report) {
                               ? "by estimated " + report.clockName() +
                                     " time, with their calls and inner loops"
                               : "by the IR instructions that they ran");
-  if (loops.empty()) report.line({"  No loop ran."});
+  if (loops.empty()) report.none("loop", "ran");
   for (const SourceLoop& loop : std::span(loops).first(shown)) {
     report.gap();
     printLoopHeading(report, loop);

@@ -41,7 +41,8 @@ class FunctionPrinter {
   void printHeading(size_t paths) {
     Text text = report_.nameAndPlace(id_);
     text.insert(text.begin(), "  ");
-    text.emplace_back("  " + counted(paths, "path") + " ran", Style::kFaint);
+    text.emplace_back("  " + counted(paths, "path") + " " + report_.profile().summary.ranOrSeen(),
+                      Style::kFaint);
     if (function_.unfinishedPaths() > 0) {
       text.emplace_back(", " + withCommas(function_.unfinishedPaths()) + " unfinished",
                         Style::kWarm);
@@ -54,7 +55,7 @@ class FunctionPrinter {
     Text text{"    ",
               {absl::StrCat("path ", hot.index + 1), Style::kBold},
               "  ",
-              counted(path.count, "time") + ", "};
+              report_.marked(countedWithError(path.runs(), "time") + ", ")};
     const Text cost = describeCost(path, all_instructions);
     text.insert(text.end(), cost.begin(), cost.end());
     report_.line(text);
@@ -102,7 +103,8 @@ class FunctionPrinter {
  private:
   Text describeCost(const SourcePath& path, double all_instructions) {
     if (path.ns() < 1)
-      return {formatPercent(path.instructions / all_instructions) + " of its instructions"};
+      return {(path.runs().estimated() ? "~" : "") +
+              formatPercent(path.instructions / all_instructions) + " of its instructions"};
     Text text{report_.estimate(path.ns()), " (", report_.percent(path.ns()), ")"};
     if (path.calls_ns < kLeastPart * path.ns()) return text;
     text.emplace_back(", " + report_.estimate(path.calls_ns).text + " of it in calls");
@@ -191,9 +193,10 @@ void printHottest(Report& report, const std::vector<HotPath>& paths, size_t most
   }
 
   report.heading("Hottest paths", describePathOrder(report));
-  if (paths.empty()) {
-    report.line({report.options().filtered() ? "  No finished path runs the chosen functions' code."
-                                             : "  No path was finished."});
+  if (paths.empty() && report.options().filtered()) {
+    report.none("finished path", "runs the chosen functions' code");
+  } else if (paths.empty()) {
+    report.none("path", "was finished");
   }
   for (const std::vector<const HotPath*>& group : groups) {
     const FunctionId id = group.front()->function;

@@ -79,8 +79,14 @@ Span Report::marked(const std::string& words, Style style) {
     return words.starts_with(mark) || words.find(" " + std::string(mark)) != std::string::npos;
   };
   used_estimate_ |= has("~");
+  used_rough_ |= has("~~");
   used_lower_bound_ |= has("entered >=");
   return {words, style};
+}
+
+void Report::none(std::string_view noun, std::string_view verb) {
+  line({"  No " + std::string(noun) + " " +
+        std::string(profile_.summary.has_estimates ? "was seen" : verb) + "."});
 }
 
 Span Report::error(const Time& time) const {
@@ -105,22 +111,15 @@ Span Report::bar(double ns, size_t width) const {
 }
 
 Span Report::count(Count count) {
-  used_undecided_ |= count.undecided();
-  if (count.undecided()) return {"?", Style::kFaint};
-  const std::string digits = withCommas(count.value);
-  switch (count.certainty) {
-    case Certainty::kExact:
-      return digits;
-    case Certainty::kLowerBound:
-      used_lower_bound_ = true;
-      return ">=" + digits;
-    case Certainty::kApproximate:
-      used_estimate_ = true;
-      return "~" + digits;
-    case Certainty::kUnknown:
-      break;
+  if (!count.known()) return {"-", Style::kFaint};
+  if (count.undecided()) {
+    used_undecided_ |= !count.estimated();
+    return {count.estimated() ? kNotSeen : "?", Style::kFaint};
   }
-  return {"-", Style::kFaint};
+  used_lower_bound_ |= leavesSomeOut(count.certainty);
+  used_estimate_ |= count.estimated() || count.certainty == Certainty::kApproximate;
+  used_rough_ |= count.rough();
+  return formatCount(count);
 }
 
 Span Report::calls(FunctionId id) {
@@ -182,7 +181,7 @@ Text Report::nameAndPlace(FunctionId id) {
   if (function.isOverhead()) {
     return {name(id), "  ", {"the probes' cost, taken out of self times", Style::kTag}};
   }
-  const bool has_uncounted = !function.calls.exact() && !profile_.is_partial;
+  const bool has_uncounted = leavesSomeOut(function.calls.certainty) && !profile_.is_partial;
   FrameKind kind = FrameKind::kCalled;
   if ((has_uncounted || !function.calls.known()) && function.skipped.empty()) {
     kind = FrameKind::kSmallInlined;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tools/base/text.h"
+#include "tools/model/count_words.h"
 #include "tools/model/shown_names.h"
 #include "tools/report/selection/path_ranking.h"
 #include "tools/report/text/printer.h"
@@ -38,6 +39,7 @@ class Report : public Printer {
   Span percent(double ns) const;
   Span bar(double ns, size_t width) const;  // Empty unless on a terminal.
   Span count(Count count);
+  Span error(Count count) const { return {formatError(count), Style::kFaint}; }
   Span calls(FunctionId id);
   Span probes(uint64_t ns);                       // Empty if nothing was taken out.
   Span correctionMark(const Function& function);  // Empty unless it is much corrected.
@@ -54,6 +56,9 @@ class Report : public Printer {
   // Whether something that was printed had system headers folded into it.
   bool hasFolded() const { return has_folded_; }
   void noteFolding() { has_folded_ = true; }
+
+  // "  No loop ran.", or "  No loop was seen." where some could have gone unseen.
+  void none(std::string_view noun, std::string_view verb);
 
   // Words of the path model's, whose marks the legend then explains.
   Span marked(const std::string& words, Style style = Style::kPlain);

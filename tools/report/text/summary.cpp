@@ -56,15 +56,19 @@ void printTotals(Report& report) {
     if (summary.cpu_ns > 0) addFigure(text, "CPU", formatDuration(summary.cpu_ns));
   }
   const bool has_counts = !report.profile().span;
-  if (has_counts) {
+  if (has_counts && !summary.is_all_light) {
     addFigure(text, "estimated overhead", formatDuration(summary.overhead_ns),
               summary.has_times ? of_wall(summary.overhead_ns) : "");
   }
   printFigures(report, text);
   if (summary.has_times && summary.threads > 1)
     addFigure(text, "elapsed", formatDuration(summary.elapsed_ns));
-  addFigure(text, has_counts ? "calls" : "traced calls", withCommas(summary.calls));
-  if (summary.has_paths) addFigure(text, "distinct paths", withCommas(summary.paths_run));
+  addFigure(text, has_counts ? "calls" : "traced calls", report.count(summary.calls),
+            formatError(summary.calls));
+  if (summary.has_paths) {
+    addFigure(text, summary.has_estimates ? "distinct paths seen" : "distinct paths",
+              withCommas(summary.paths_run));
+  }
   if (summary.sampled_ns > 0) addFigure(text, "samples", withCommas(summary.samples));
   printFigures(report, text);
 }

@@ -133,6 +133,7 @@ class TreePrinter {
   void add(Node& sum, NodeId id) const {
     sum.total += tree_.nodes[id].total;
     addTo(sum.calls.value, tree_.nodes[id].calls.value);
+    if (report_.profile().summary.has_estimates) sum.calls.certainty = Certainty::kLowerBound;
   }
 
   bool deservesRow(const Node& rest) const {
@@ -165,7 +166,7 @@ class TreePrinter {
         {report_.percent(report_.ns(node.total)), report_.time(node.total),
          report_.error(node.total), has_self ? report_.time(node.self) : "",
          report_.probes(overheadOf(tree_, node).wall_ns), report_.waiting(node.total),
-         report_.count(node.calls),
+         report_.profile().summary.is_all_light ? "" : report_.count(node.calls),
          node.longest.ns() > 0 && node.calls.value > 1 ? formatDuration(node.longest.ns()) : ""},
         describe(node));
   }

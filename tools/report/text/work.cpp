@@ -55,7 +55,7 @@ void printWork(Report& report, size_t limit) {
   report.heading("Work", absl::StrCat("CPU time in each ", report.rowNoun(),
                                       report.isGrouped() ? "" : " and the libraries that it calls",
                                       ofAll(std::min(limit, work.size()), work.size())));
-  if (work.empty()) report.line({"  No profiled function used the CPU."});
+  if (work.empty()) report.none("profiled function", "used the CPU");
   Table table({"CPU", "<", "", "", "libraries", "total", "", "calls", report.rowNoun()}, 2);
   table.dropIfNarrow({1, 6, 4, 7});
   for (const Work& row : firstOf(work, limit)) {

@@ -1,7 +1,18 @@
 // The model's enumerations, as the page's data has them.
 
 /** Certainty (figures.h). */
-export const Certainty = { EXACT: 0, LOWER_BOUND: 1, APPROXIMATE: 2, UNKNOWN: 3 };
+export const Certainty = {
+  EXACT: 0,
+  LOWER_BOUND: 1,
+  APPROXIMATE: 2,
+  UNKNOWN: 3,
+  ESTIMATE: 4,
+  ESTIMATE_OF_PART: 5,
+};
+
+export function isEstimate(certainty) {
+  return certainty >= Certainty.ESTIMATE;
+}
 
 /** FrameKind (call_tree.h). */
 export const Frame = {

@@ -101,9 +101,9 @@ export class Report {
   }
 
   calls(id) {
-    const { calls, callsCertainty, total } = this.functions;
+    const { calls, callsCertainty, callsError, total } = this.functions;
     const isUnknown = calls[id] === 0 && callsCertainty[id] && total[id] > 0;
-    return markedCount(isUnknown ? null : calls[id], callsCertainty[id]);
+    return markedCount(isUnknown ? null : calls[id], callsCertainty[id], callsError[id]);
   }
 
   selfTime(id) {

@@ -6,7 +6,8 @@ import { correlationLetter } from "./flow.js";
 function whyNoGraph(report, id, parameters) {
   if (id < 0) return noSuchFunction(parameters);
   const { short, ran } = report.functions;
-  return ran[id] ? `This page holds no paths of ${short[id]}.` : `${short[id]} never ran.`;
+  if (ran[id]) return `This page holds no paths of ${short[id]}.`;
+  return `${short[id]} ${report.summary.hasEstimates ? "was not seen" : "never ran"}.`;
 }
 
 /**

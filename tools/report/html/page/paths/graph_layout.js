@@ -3,6 +3,8 @@
 
 import { Graph, layout } from "@dagrejs/dagre";
 
+import { sumOf } from "../counts.js";
+
 export const BLOCK_WIDTH = 168;
 export const BLOCK_HEIGHT = 40;
 const WHOLE_GRAPH = 24;
@@ -41,12 +43,15 @@ export function layOut(graph, path) {
     const byTarget = Map.groupBy(graph.blocks[from].edges, (edge) => edge.to);
     for (const [to, edges] of byTarget) {
       if (!chosen.has(to)) continue;
-      const count = edges.reduce((sum, edge) => sum + edge.count, 0);
+      const { count, certainty, error } = edges.reduce(sumOf);
       const room = byTarget.size > 1 ? { width: 64, height: 12, labelpos: "c" } : {};
       drawing.setEdge(`${from}`, `${to}`, {
         from,
         to,
         count,
+        certainty,
+        error,
+        share: edges.length === 1 ? edges[0].share : undefined,
         outcomes: edges.flatMap((edge) => edge.outcomes),
         weight: count > 0 ? 3 : 1,
         labelled: byTarget.size > 1,

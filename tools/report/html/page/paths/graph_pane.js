@@ -1,7 +1,8 @@
 // A function's control-flow graph, with one path lit up.
 
+import { countText, timesText } from "../counts.js";
 import { div, html, svg } from "../dom.js";
-import { count, percent, plural, shortCount } from "../format.js";
+import { count, percent, shortCount } from "../format.js";
 import { correlationLetters, outflow, stepsOf } from "./flow.js";
 import { BLOCK_HEIGHT, BLOCK_WIDTH, layOut } from "./graph_layout.js";
 
@@ -36,12 +37,14 @@ function state(lit, runs) {
 
 function drawEdge({ outcomes }, graph, edge, lit) {
   const told = edge.outcomes.map((index) => outcomes[index]);
-  const share = percent(edge.count, outflow(graph.blocks[edge.from]));
+  const share =
+    edge.share ??
+    (edge.certainty ? "~" : "") + percent(edge.count, outflow(graph.blocks[edge.from]));
   const label = told.length > 0 ? `${clip(told.at(-1).answer, ANSWER_LENGTH)} ${share}` : share;
   return svg(
     "g",
     { class: `edge ${state(lit, edge.count)}` },
-    svg("title", {}, [...told.map(({ text }) => text), plural(edge.count, "time")].join("\n")),
+    svg("title", {}, [...told.map(({ text }) => text), timesText(edge)].join("\n")),
     svg("path", { d: curve(edge.points), "marker-end": `url(#${lit ? "arrow-lit" : "arrow"})` }),
     edge.labelled && edge.count > 0 && svg("text", { x: edge.x, y: edge.y + 4 }, label),
   );
@@ -63,10 +66,14 @@ function drawBlock({ block: id, x, y }, { graph, code, lit, onPick }) {
       "data-block": id,
       onclick: () => onPick(id),
     },
-    svg("title", {}, `${where} ${plural(block.count, "time")}\n${text}`.trim()),
+    svg("title", {}, `${where} ${timesText(block)}\n${text}`.trim()),
     svg("rect", { width: BLOCK_WIDTH, height: BLOCK_HEIGHT, rx: 6 }),
     svg("text", { class: "about", x: 8, y: 15 }, clip(where, 20)),
-    svg("text", { class: "about runs", x: BLOCK_WIDTH - 8, y: 15 }, shortCount(block.count, 1e5)),
+    svg(
+      "text",
+      { class: "about runs", x: BLOCK_WIDTH - 8, y: 15 },
+      countText(block, (value) => shortCount(value, 1e5)),
+    ),
     svg("text", { class: "code", x: 8, y: 31 }, clip(text, CODE_LENGTH)),
     marks.map((letter, i) =>
       svg(

@@ -48,11 +48,12 @@ class Shaper {
 
   /** The counters cannot say which calls were left out. So if any were, the trees give the rest. */
   countCalls(isPartial) {
-    const { kind, calls, certainty, hasTimers, hasUnframedCalls } = this.#functions;
+    const { kind, calls, certainty, error, hasTimers, hasUnframedCalls } = this.#functions;
     this.#trees = this.threads.map(({ nodes }) => nodes);
     this.#counts = kind.map((_, id) => ({
       calls: isPartial ? 0 : calls[id],
       certainty: isPartial && hasUnframedCalls[id] ? Certainty.LOWER_BOUND : certainty[id],
+      error: isPartial ? 0 : error[id],
       hasTimers: hasTimers[id],
       listed: !isPartial && kind[id] < Kind.SYSTEM,
     }));

@@ -86,6 +86,7 @@ export function tally(nodes, counts) {
       listed: counts.map(({ listed }) => listed),
       calls: counts.map(({ calls, certainty }) => (certainty === Certainty.UNKNOWN ? null : calls)),
       callsCertainty: counts.map(({ certainty }) => certainty),
+      callsError: counts.map(({ error = 0 }) => error),
       self: sums.map(({ timed, self }) => (timed ? self : null)),
       selfError: sums.map(({ self, selfVariance }) => errorOf(self, selfVariance)),
       total: sums.map(({ timed, total }) => (timed || total > 0 ? total : null)),

@@ -1,6 +1,7 @@
 // The two edits that every transformation is made of, as in tools/shape/tree_edits.cpp. A tree is
 // an array of nodes, each after its parent, with the root first.
 
+import { sumOf } from "../counts.js";
 import { Certainty, Frame } from "../kinds.js";
 
 /** From the columns that tree_parts.cpp writes. */
@@ -30,12 +31,11 @@ export function columnsOf(nodes) {
   };
 }
 
-/** Adds to `sum` the `calls` and `certainty` of `more`. */
+/** Adds to `sum` the `calls` and `certainty` of `more`, and any `error`. */
 export function addCalls(sum, more) {
-  sum.calls += more.calls;
-  if (sum.certainty === more.certainty) return;
-  const isApproximate = [sum.certainty, more.certainty].includes(Certainty.APPROXIMATE);
-  sum.certainty = isApproximate ? Certainty.APPROXIMATE : Certainty.LOWER_BOUND;
+  const figureOf = ({ calls, certainty, error }) => ({ count: calls, certainty, error });
+  const { count: calls, certainty, error } = sumOf(figureOf(sum), figureOf(more));
+  Object.assign(sum, { calls, certainty }, error > 0 && { error });
 }
 
 /** Keeps the time of the stacks that have a match or, unless `through`, that have none. */

@@ -183,9 +183,9 @@ export class AnnotatedFile {
   #row(line) {
     const { hasTimes, hasGraphs } = this.#report.summary;
     const figures = this.#source.figures.get(line);
-    const { ns = 0, selfNs = 0, count: times = null, certainty } = figures ?? {};
+    const { ns = 0, selfNs = 0, count: times = null, certainty, error } = figures ?? {};
     const heat = figures ? this.#weight(figures) / this.#peak : 0;
-    const runs = times !== null && markedCount(times, certainty, shortCount);
+    const runs = times !== null && markedCount(times, certainty, error, shortCount);
     const row = div(
       "line",
       hasTimes && span("number", bar(heat, timeOf(ns, figures?.estimated))),

@@ -1,13 +1,13 @@
 // A line's decisions: as chips beside it, and in full beneath the listing.
 
+import { timesText } from "../counts.js";
 import { div, html, span } from "../dom.js";
-import { plural } from "../format.js";
 
 const MOST_CHIPS = 3;
 
 export function decisionChips(decisions = []) {
-  const chip = ({ text, count: times }) =>
-    html("span", { class: "chip", title: plural(times, "time") }, text);
+  const chip = (decision) =>
+    html("span", { class: "chip", title: timesText(decision) }, decision.text);
   const rest = decisions.length - MOST_CHIPS;
   return [
     decisions.slice(0, MOST_CHIPS).map(chip),
@@ -16,8 +16,9 @@ export function decisionChips(decisions = []) {
   ];
 }
 
-function decisionInFull({ text, more = text, count: times }) {
-  return div("", span("code", more), span("muted", ` · ${plural(times, "time")}`));
+function decisionInFull(decision) {
+  const { text, more = text } = decision;
+  return div("", span("code", more), span("muted", ` · ${timesText(decision)}`));
 }
 
 export function lineDetails(report, source, line) {

@@ -9,10 +9,10 @@ import { bar, card, emptyView, table, withQuotations } from "../widgets/panels.j
 const ARMS_OPEN = 8;
 
 function decisionRow(report, decision) {
-  const { text, arms, certainty } = decision;
+  const { text, arms, certainty, error } = decision;
   const armRow = (arm) => [
     bar(arm.count / decision.count, span("code", arm.answer)),
-    count(arm.count),
+    markedCount(arm.count, arm.certainty, arm.error),
     arm.share,
   ];
   const subject =
@@ -24,7 +24,7 @@ function decisionRow(report, decision) {
           html("summary", { class: "code" }, `${text}: ${plural(arms.length, "arm")}`),
           table(["Arm", "Times", "Share"], arms.map(armRow)),
         );
-  return [[subject, report.placeLinks(decision)], markedCount(decision.count, certainty, count)];
+  return [[subject, report.placeLinks(decision)], markedCount(decision.count, certainty, error)];
 }
 
 function pairRow(report, pair) {
@@ -38,7 +38,7 @@ function pairRow(report, pair) {
 
 export async function branchesView(report) {
   const { decisions, correlations, pairs, count: all } = await loadPart("branches");
-  if (all === 0) return emptyView("No decision was made, or the profile has no edge counts.");
+  if (all === 0) return emptyView("No decision was counted, or the profile has no edge counts.");
   const finding = (pair) =>
     html("p", {}, report.functionLink(pair.function, "paths"), " ", withQuotations(pair.text));
   const made = card(

@@ -1,5 +1,6 @@
 // The table of functions in a comparison, the greatest change first.
 
+import { roundToError } from "../counts.js";
 import { div, html, setChildren, span } from "../dom.js";
 import { count, countWidth, duration, plural, signed } from "../format.js";
 import { findFunction, functionKeys, noSuchFunction } from "../function_keys.js";
@@ -12,7 +13,11 @@ import { SortableTable, TIME_WIDTH } from "../widgets/sortable_table.js";
 import { CLOCKS, comparisonBanner, WITHIN_NOISE } from "./diff_banner.js";
 
 const TIMES = { format: duration, mark: markedTime, width: () => TIME_WIDTH };
-const COUNTS = { format: count, mark: markedCount, width: countWidth };
+const COUNTS = {
+  format: (value, error) => count(roundToError(value, error)),
+  mark: markedCount,
+  width: countWidth,
+};
 
 // The old figure, the new one and their difference, which sorts by its size.
 function columnsFor(what, changes, { format, mark, width }) {
@@ -25,12 +30,13 @@ function columnsFor(what, changes, { format, mark, width }) {
     id: `${title}-${what}`.toLowerCase(),
     title: `${title} ${what}`,
     key: (id) => values[id],
-    cell: (id) => mark(values[id], doubts[id]),
+    cell: (id) => mark(values[id], doubts[id], noise[id]),
   });
   const cell = (id) => {
     const value = difference(id);
     if (!value) return span("muted", value ?? "–");
-    const text = [!exact[id] && span("mark", "~"), signed(value, format)];
+    const digits = signed(value, (size) => format(size, noise[id]));
+    const text = [!exact[id] && span("mark", "~"), digits];
     if (Math.abs(value) > noise[id]) return span(value > 0 ? "slower" : "faster", text);
     return html("span", { class: "muted", title: WITHIN_NOISE }, text);
   };

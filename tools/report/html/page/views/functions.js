@@ -85,13 +85,20 @@ function countColumns(report) {
   const distinct = column("paths", "Paths", paths, (id) => count(paths[id]));
   return [
     column("calls", "Calls", calls, (id) => report.calls(id)),
-    ...(report.summary.hasPaths ? [{ ...distinct, help: "Distinct paths that ran" }] : []),
+    ...(report.summary.hasPaths
+      ? [
+          {
+            ...distinct,
+            help: `Distinct paths that ${report.summary.hasEstimates ? "were seen" : "ran"}`,
+          },
+        ]
+      : []),
   ];
 }
 
 export function functionsView(report) {
   const { name, short, kind, ran, listed } = report.functions;
-  const { hasTimes } = report.summary;
+  const { hasTimes, hasEstimates } = report.summary;
   const table = new SortableTable({
     label: "Functions",
     length: name.length,
@@ -111,7 +118,10 @@ export function functionsView(report) {
   });
   const unchoose = { f: null, n: null };
   const search = searchBox("Filter", "q", () => table.body, unchoose);
-  const scopes = segmented("Which functions", "which", { ran: "That ran", all: "All" });
+  const scopes = segmented("Which functions", "which", {
+    ran: hasEstimates ? "Seen" : "That ran",
+    all: "All",
+  });
 
   function filter(query, scope) {
     const inScope = (id) => listed[id] && (scope === "all" || ran[id]);

@@ -17,7 +17,7 @@ function histogram(buckets) {
 }
 
 function ways(all, leaves, title) {
-  const row = (way) => [bar(way.share, span("code", way.text)), percent(way.share, 1)];
+  const row = (way) => [bar(way.share, span("code", way.text)), way.markedShare];
   const own = all.filter((way) => way.leaves === leaves);
   return own.length > 0 && table([title, "Share"], own.map(row));
 }
@@ -40,7 +40,7 @@ function loopCard(report, loop) {
 
 export async function loopsView(report) {
   const { loops, count: all } = await loadPart("loops");
-  if (all === 0) return emptyView("No loop ran, or the profile has no edge counts.");
+  if (all === 0) return emptyView("No loop was counted, or the profile has no edge counts.");
   const element = div(
     "view overview choices",
     div(

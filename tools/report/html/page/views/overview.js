@@ -1,8 +1,8 @@
 // The first screen: how long the run took, what to doubt, and where to look next.
 
 import { div, html, span } from "../dom.js";
-import { count, duration, percent, plural, shortCount } from "../format.js";
-import { estimatedTime } from "../marks.js";
+import { duration, percent, plural, shortCount } from "../format.js";
+import { estimatedTime, markedCount } from "../marks.js";
 import { bar, card, facts, figure, nameAndPlace, table, warningList } from "../widgets/panels.js";
 import { answerCards, rankingCards } from "./overview_cards.js";
 
@@ -31,8 +31,10 @@ function figures({ summary, isReshaped }) {
     !isReshaped &&
       figure(
         "Calls",
-        shortCount(summary.calls),
-        summary.hasPaths ? `on ${plural(summary.paths, "distinct path")}` : "of profiled functions",
+        markedCount(summary.calls, summary.callsCertainty, summary.callsError, shortCount),
+        summary.hasPaths
+          ? `on ${plural(summary.paths, "distinct path")}${summary.hasEstimates ? " seen" : ""}`
+          : "of profiled functions",
       ),
   );
 }
@@ -65,8 +67,15 @@ function hottestPaths(report) {
         `path ${path.name} · ${path.gist}`,
       ),
     ),
-    summary.hasTimes ? estimatedTime(path.ns) : shortCount(path.instructions),
-    count(path.count),
+    summary.hasTimes
+      ? estimatedTime(path.ns)
+      : markedCount(
+          path.instructions,
+          path.certainty,
+          (path.instructions * path.error) / path.count,
+          shortCount,
+        ),
+    markedCount(path.count, path.certainty, path.error),
   ];
   const headings = ["Path", summary.hasTimes ? "CPU" : "Instructions", "Times run"];
   return (

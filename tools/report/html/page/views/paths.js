@@ -1,5 +1,6 @@
 // The path explorer: a function's ranked paths, with the chosen one lit up in its source and graph.
 
+import { countText, isNotSeen, sumOf, timesText } from "../counts.js";
 import { div, html, reveal, setChildren, span } from "../dom.js";
 import { count, duration, percent, plural } from "../format.js";
 import { chosenBy, pathKeys } from "../paths/choice.js";
@@ -8,6 +9,7 @@ import { correlationList, lightCorrelations, usualWayList } from "../paths/findi
 import { functionPicker } from "../paths/function_picker.js";
 import { graphPane } from "../paths/graph_pane.js";
 import { sourcePane } from "../paths/source_pane.js";
+import { isEstimate } from "../kinds.js";
 import { go } from "../route.js";
 import { bar, empty, emptyView, warningList } from "../widgets/panels.js";
 import { VirtualList } from "../widgets/virtual_list.js";
@@ -29,17 +31,20 @@ function pathRow({ paths, pathRuns }, path) {
     bar(
       timed ? path.ns / paths[0].ns : path.count / pathRuns,
       html("b", {}, timed ? `~${duration(path.ns)}` : percent(path.count, pathRuns)),
-      span("share", `${count(path.count)}×`),
+      html("span", { class: "share", title: timesText(path) }, `${countText(path)}×`),
     ),
     span("course muted", `${path.course} · ${plural(path.outcomes.length, "decision")}`),
   );
 }
 
-function graphWarnings({ distinctPaths, paths }, { unfinished, exact }) {
+function graphWarnings({ distinctPaths, paths }, { unfinished, exact, entries }) {
   return [
     unfinished > 0 &&
       `${count(unfinished)} began and never ended, as after exit, longjmp or an exception.`,
-    !exact && "Block and edge counts are not exact.",
+    !exact &&
+      (isEstimate(entries.certainty)
+        ? "Counts are estimates. Code that was not seen may have run."
+        : "Block and edge counts are not exact."),
     distinctPaths > paths.length &&
       `Only ${paths.length} of the paths are in this page. pathprof-show --paths lists them all.`,
   ].filter(Boolean);
@@ -121,7 +126,7 @@ class PathExplorer {
     const { named, id, details, graph } = this.#chosen;
     const { graphs, distinctPaths } = details;
     const entries = graph.hasPaths
-      ? graphs.reduce((sum, each) => sum + each.entries, 0)
+      ? graphs.map((each) => each.entries).reduce(sumOf)
       : graph.entries;
     const graphLink = ({ index }, i) =>
       html(
@@ -140,8 +145,9 @@ class PathExplorer {
       report.functionLink(id),
       span(
         "muted",
-        `entered ${plural(entries, "time")}`,
-        graph.hasPaths && ` · ${plural(distinctPaths, "path")} ran`,
+        isNotSeen(entries) ? "not seen to be entered" : `entered ${timesText(entries)}`,
+        graph.hasPaths &&
+          ` · ${plural(distinctPaths, "path")} ${report.summary.hasEstimates ? "seen" : "ran"}`,
       ),
       !graph.hasPaths && graphs.length > 1 && graphs.map(graphLink),
     );
