@@ -43,6 +43,9 @@ inline char* threadPointer() {
 // One instruction, so that a signal handler cannot come between the load and the store.
 inline void increment(uint64_t& counter) { asm("incq %0" : "+m"(counter)); }
 
+// Without vector registers, the compiler drops __builtin_prefetch.
+inline void prefetch(const void* address) { asm volatile("prefetcht0 (%0)" : : "r"(address)); }
+
 // libc's memcpy uses vector registers, and may be the program's own.
 inline void copyBytes(void* to, const void* from, size_t size) {
   asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");

@@ -1,7 +1,7 @@
 // Bytes that grow at their end, with no library behind them.
 //
 // `Pages` supplies memory: `map(size)` gives zeroed bytes or null, `unmap(address, size)` takes
-// them back, and `copy(to, from, size)` is memcpy.
+// them back, `copy(to, from, size)` is memcpy, and `prefetch(address)` is a hint that cannot fault.
 #pragma once
 
 #include <stddef.h>
@@ -42,7 +42,9 @@ class Buffer {
   bool reserve(size_t more) { return size_ + more <= capacity_ || grow(more); }
 
   [[gnu::noinline]] bool grow(size_t more) {
-    const size_t capacity = roundUp(2 * (size_ + more), kGrowthUnit);
+    // Pages cost nothing until they are touched, but each copy touches new ones.
+    const size_t factor = size_ + more < 8 * kGrowthUnit ? 4 : 2;
+    const size_t capacity = roundUp(factor * (size_ + more), kGrowthUnit);
     char* data = failed_ ? nullptr : Pages::map(capacity);
     if (data == nullptr) return failed_ = true, false;
     Pages::copy(data, data_, size_);
@@ -68,6 +70,7 @@ class List : private Buffer<Pages> {
     return true;
   }
 
+  void clear() { this->size_ = 0; }
   size_t count() const { return this->size_ / sizeof(T); }
   T& operator[](size_t index) { return reinterpret_cast<T*>(this->data_)[index]; }
 };

@@ -47,6 +47,8 @@ class ThreadEncoder {
   // About what a context takes, at most.
   static constexpr size_t kContextBytes = 64;
 
+  static constexpr size_t kBatch = 32;
+
   // Calls `visit(figure, its field)`.
   template <typename Visit>
   void eachFigure(Record& record, Visit visit) {
@@ -57,7 +59,7 @@ class ThreadEncoder {
     }
   }
 
-  bool hasNews(Record& record) {
+  [[gnu::always_inline]] bool hasNews(Record& record) {
     const abi::Frame* frame = memory_.at(record.frame);
     bool news = frame != nullptr && load(frame->calls) > record.written_calls;
     eachFigure(record, [&](uint64_t& figure, unsigned /*field*/) { news |= load(figure) != 0; });
@@ -75,34 +77,50 @@ class ThreadEncoder {
     return marked;
   }
 
-  // Calls `visit` with the records that have news, and their ancestors, children first. Returns
-  // null or, if they are too many for one packet, the part of the list that must be gone over
-  // again.
-  template <typename Visit>
-  Record* eachToWrite(Record* list, Visit visit) {
+  // A large tree is not in the cache, and going over it is most of a periodic write's pause. So its
+  // records are taken in batches, whose misses overlap. Returns how many it took from `list`.
+  size_t takeBatch(Record*& list, Record* (&batch)[kBatch]) {
+    size_t size = 0;
+    for (Record* record; size < kBatch && (record = memory_.at(list)) != nullptr; size++) {
+      // The list runs backwards through memory.
+      const uintptr_t further_on = reinterpret_cast<uintptr_t>(record) - kBatch * sizeof(Record);
+      for (size_t at = 0; at < sizeof(Record); at += 64) {
+        Pages::prefetch(reinterpret_cast<const void*>(further_on + at));
+      }
+      Pages::prefetch(record->frame);
+      batch[size] = record;
+      list = record->next;
+    }
+    return size;
+  }
+
+  // Lists the records that have news, and their ancestors, children first. Returns null or, if they
+  // are too many for one packet, the part of the list that must be gone over again.
+  Record* choose(Record* list, List<Record*, Pages>& chosen) {
     Record* rest = nullptr;
+    Record* batch[kBatch];
     size_t wanted = 0;
-    for (Record* record = memory_.at(list); record != nullptr; record = memory_.at(record->next)) {
-      const bool is_chosen = rest == nullptr && hasNews(*record) && to_.isListed(*record);
-      if (!is_chosen && record->number != kWanted) continue;
-      wanted += want(*record);
-      visit(*record);
-      if (rest == nullptr && wanted * kContextBytes >= run_.figure_bytes) rest = record->next;
+    for (size_t size; (size = takeBatch(list, batch)) != 0;) {
+      for (size_t i = 0; i < size; i++) {
+        Record& record = *batch[i];
+        if (record.number != kWanted &&
+            (rest != nullptr || !hasNews(record) || !to_.isListed(record))) {
+          continue;
+        }
+        wanted += want(record);
+        if (!chosen.add(&record)) return wire_.fail(), nullptr;
+        if (rest == nullptr && wanted * kContextBytes >= run_.figure_bytes) rest = record.next;
+      }
     }
     return rest;
   }
 
-  // Writes one packet, and returns as eachToWrite does.
+  // Writes one packet, and returns as `choose` does.
   Record* thread(ThreadProfile& profile, Record* list) {
-    size_t listed = 0, chosen = 0;
-    for (Record* at = memory_.at(list); at != nullptr; at = memory_.at(at->next)) listed++;
-    const size_t bytes = (listed + 1) * sizeof(void*);
-    auto** records = reinterpret_cast<Record**>(Pages::map(bytes));
-    if (records == nullptr) return wire_.fail(), nullptr;
-    Record* const rest = eachToWrite(list, [&](Record& record) {
-      if (chosen < listed) records[chosen++] = &record;
-    });
-
+    records_.clear();
+    Record* const rest = choose(list, records_);
+    if (wire_.failed()) return nullptr;
+    const size_t chosen = records_.count();
     const uint64_t threads = run_.takings.takeNew(profile.threads, profile.written_threads);
     const uint64_t cpu_ns = run_.takings.takeNew(profile.cpu_ns, profile.written_cpu_ns);
     if (chosen != 0 || threads != 0 || cpu_ns != 0) {
@@ -111,14 +129,13 @@ class ThreadEncoder {
           describe(profile, threads, cpu_ns);
           if (chosen != 0) yardstick(profile);
           for (size_t number = 0; number < chosen; number++) {
-            Record& record = *records[chosen - 1 - number];
+            Record& record = *records_[chosen - 1 - number];
             record.number = number;
             wire_.nest(schema::Thread::kContexts, [&] { context(record); });
           }
         });
       });
     }
-    Pages::unmap(static_cast<void*>(records), bytes);
     return rest;
   }
 
@@ -152,7 +169,7 @@ class ThreadEncoder {
     run_.has_counts |= calls != 0;
     wire_.number(Context::kCalls, calls);
     eachFigure(record, [&](uint64_t& figure, unsigned field) {
-      wire_.number(field, takings.takeSum(figure));
+      if (load(figure) != 0) wire_.number(field, takings.takeSum(figure));
     });
     wire_.number(Context::kLongestNs, takings.takeMaximum(record.longest_ns));
   }
@@ -161,6 +178,7 @@ class ThreadEncoder {
   Memory& memory_;
   Run<Pages>& run_;
   Wire<Pages>& wire_;
+  List<Record*, Pages> records_;
 };
 
 }  // namespace pathprof::rt

@@ -26,6 +26,7 @@ namespace {
 struct MappedPages {
   static char* map(size_t size) { return mapMemory(size); }
   static void unmap(void* address, size_t size) { unmapMemory(address, size); }
+  static void prefetch(const void* address) { rt::prefetch(address); }
   static void copy(void* to, const void* from, size_t size) { copyBytes(to, from, size); }
 };
 

@@ -19,6 +19,10 @@ struct SparePages {
   char* start;
   size_t size;
   size_t used;
+
+  // Each write needs a few buffers, and must not use up more. An entry is an offset in its upper
+  // half and a size in its lower, or 0.
+  uint64_t given_back[32];
 };
 inline SparePages spare_pages;
 
@@ -27,7 +31,16 @@ inline SystemCall callToMap(size_t size) {
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
-inline void unmapMemory(void* address, size_t size) { sys(SYS_munmap, address, size); }
+[[gnu::noinline]] inline void unmapMemory(void* address, size_t size) {
+  const uint64_t spare_size = load(spare_pages.size);
+  const uint64_t offset =
+      reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(spare_pages.start);
+  if (offset >= spare_size) return static_cast<void>(sys(SYS_munmap, address, size));
+  clearBytes(address, size);
+  for (uint64_t& entry : spare_pages.given_back) {
+    if (replace(entry, 0, offset << 32 | size)) return;
+  }
+}
 
 // A mapping that grows stays unlocked, so no more than a page is ever locked.
 inline long mapUnlocked(size_t size) {
@@ -40,6 +53,12 @@ inline long mapUnlocked(size_t size) {
 }
 
 inline char* takeSparePages(size_t size) {
+  for (uint64_t& entry : spare_pages.given_back) {
+    const uint64_t seen = load(entry);
+    if (static_cast<uint32_t>(seen) == size && replace(entry, seen, 0)) {
+      return spare_pages.start + (seen >> 32);
+    }
+  }
   const size_t whole = roundUp(size, kPageSize), start = fetchAdd(spare_pages.used, whole);
   return start + whole <= load(spare_pages.size) ? spare_pages.start + start : nullptr;
 }
