@@ -80,8 +80,8 @@ long heldProfileUnlessRotated(Path& path) {
 // Appends the runs of one writing to the profile.
 class Appender {
  public:
-  Appender() {
-    profilePath(process->pid, path_);
+  explicit Appender(uint64_t unix_ns) {
+    profilePath(process->pid, path_, unix_ns);
     held_ = heldProfileUnlessRotated(path_);
   }
 
@@ -186,6 +186,15 @@ struct OwnMemory {
   }
 };
 
+// The pieces of one write belong in one file. But whoever collects rotated files must know when one
+// is finished, so a piece that comes late goes to the current one.
+uint64_t timeOfFile(const Piece& piece, uint64_t unix_ns) {
+  constexpr uint64_t kLateNs = 5000000000;
+  static uint64_t first_unix_ns;
+  if (piece.is_first) first_unix_ns = unix_ns;
+  return unix_ns - first_unix_ns < kLateNs ? first_unix_ns : unix_ns;
+}
+
 // The caller has the writers' turn.
 bool writeWhatIsNew(Ending ending, const Piece& piece) {
   if (is_suspended) return true;
@@ -196,8 +205,8 @@ bool writeWhatIsNew(Ending ending, const Piece& piece) {
   OwnRun run;
   run.piece = piece;
   run.continuations = continuations;
-  Appender appender;
   run.unix_ns = unixTime();
+  Appender appender(timeOfFile(piece, run.unix_ns));
   RunEncoder(memory, *process, run, appender).encode(ending, now());
   setLosingCounts(appender.hasFailed() && ending.kind != EndingKind::kDump && !hasLiveFile());
   if (ending.kind != EndingKind::kDump) leaving_ns = now();

@@ -136,11 +136,10 @@ void addTimeField(char field, uint64_t unix_seconds, Path& path) {
   if (field == 'S') two_digits(date.second);
 }
 
-void fillIn(uint32_t pid, bool with_time, Path& path) {
+void fillIn(uint32_t pid, uint64_t unix_ns, bool with_time, Path& path) {
   path.clear();
   Path* const pattern = load(current_pattern);
   if (pattern == nullptr) return;
-  const uint64_t unix_seconds = profileNameHasTime() ? unixTime() / 1000000000 : 0;
   const char* letters = pattern->string();
   size_t time_start = 0;
   for (size_t i = 0; i < pattern->size(); i++) {
@@ -149,7 +148,7 @@ void fillIn(uint32_t pid, bool with_time, Path& path) {
     if (field == 'p') path.number(pid);
     if (field == '{') time_start = path.size();
     if (field == '}' && !with_time) path.shortenTo(time_start), path << "live";
-    if (isTimeField(field)) addTimeField(field, unix_seconds, path);
+    if (isTimeField(field)) addTimeField(field, unix_ns / 1000000000, path);
   }
   if (pattern->cut()) path.markCut();
 }
@@ -175,8 +174,10 @@ bool profileNameHasTime() { return hasField('{'); }
 
 const char* hostName() { return machine.nodename; }
 
-void profilePath(uint32_t pid, Path& path) { fillIn(pid, /*with_time=*/true, path); }
+void profilePath(uint32_t pid, Path& path, uint64_t unix_ns) {
+  fillIn(pid, unix_ns != 0 ? unix_ns : unixTime(), /*with_time=*/true, path);
+}
 
-void timelessProfilePath(uint32_t pid, Path& path) { fillIn(pid, /*with_time=*/false, path); }
+void timelessProfilePath(uint32_t pid, Path& path) { fillIn(pid, 0, /*with_time=*/false, path); }
 
 }  // namespace pathprof::rt

@@ -20,8 +20,9 @@ bool profileNameHasTime();
 
 const char* hostName();
 
-// The profile's absolute path as of now. A relative one starts where the process began.
-void profilePath(uint32_t pid, Path& path);
+// The profile's absolute path at a time, or with 0 now. A relative one starts where the process
+// began.
+void profilePath(uint32_t pid, Path& path, uint64_t unix_ns = 0);
 
 // The same with "live" for each %t{...}, for what belongs to no one period.
 void timelessProfilePath(uint32_t pid, Path& path);
