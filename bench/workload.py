@@ -24,7 +24,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FLAGS = "-O2 -gline-tables-only"
-MODES = ["all", "paths", "edges", "time"]
+MODES = ["all", "paths", "edges", "time", "light"]
 DETAILS = ["trips", "pairs"]  # Each is mode `all` with that PATHPROF_DETAIL.
 SETTINGS = ["trace", "clock"]  # Each is the build of mode `all`, run with that setting.
 OTHER_BUILDS = {

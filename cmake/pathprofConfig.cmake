@@ -1,8 +1,8 @@
 # What find_package(pathprof) provides:
 #
-#   pathprof_instrument(<target>... [MODE all|paths|edges|time] [PREINLINE <bool>] [FIBERS <bool>]
-#                       [CUT_PATHS <bool>] [INCLUDE <glob>...] [EXCLUDE <glob>...]
-#                       [DETAIL trips|pairs...] [DETAIL_FOR <glob>...])
+#   pathprof_instrument(<target>... [MODE all|paths|edges|time|light] [PREINLINE <bool>]
+#                       [FIBERS <bool>] [CUT_PATHS <bool>] [INCLUDE <glob>...]
+#                       [EXCLUDE <glob>...] [DETAIL trips|pairs...] [DETAIL_FOR <glob>...])
 #   pathprof_optimize(<target> <profile>... [EXPORT_OPTIONS <option>...])
 #   pathprof::header, for pathprof.h, and pathprof::runtime, for a program whose main is not
 #   instrumented.

@@ -93,7 +93,7 @@ FunctionGraph::FunctionGraph(Unit& unit, Function& function, FunctionAnalysisMan
   for (uint32_t index = 0; index < blocks_.size(); index++) {
     addEdges(index, frequencies.getBlockFreq(blocks_[index]).getFrequency(), odds);
     describeLines(index, /*unwinds=*/!normal.contains(blocks_[index]));
-    if (unit.settings().hasTimers()) describeCallSites(index);
+    if (unit.settings().hasFrames()) describeCallSites(index);
   }
 }
 

@@ -42,7 +42,8 @@ struct Setting {
   cl::opt<std::string> flag;
 };
 
-Setting mode_setting("PATHPROF_MODE", "pathprof-mode", "What to record: all, paths, edges or time");
+Setting mode_setting("PATHPROF_MODE", "pathprof-mode",
+                     "What to record: all, paths, edges, time or light");
 Setting preinline_setting("PATHPROF_PREINLINE", "pathprof-preinline",
                           "0 counts every source function, however small");
 Setting fibers_setting("PATHPROF_FIBERS", "pathprof-fibers",
@@ -97,10 +98,11 @@ Error readDetail(Settings& settings) {
     if (!detail) return detail.takeError();
     (*detail == 0 ? settings.trips : settings.pairs) = true;
   }
-  if (settings.pairs && (!settings.hasGraphs() || settings.mode == proto::Description::EDGES)) {
+  const bool is_exact = settings.hasGraphs() && !settings.isLight();
+  if (settings.pairs && (!is_exact || settings.mode == proto::Description::EDGES)) {
     return createStringError("PATHPROF_DETAIL=pairs needs paths, so the mode must be all or paths");
   }
-  if (settings.trips && !settings.hasGraphs()) {
+  if (settings.trips && !is_exact) {
     return createStringError("PATHPROF_DETAIL=trips needs the mode all, paths or edges");
   }
   return settings.detail_for.parse(detail_for_setting.variable, detail_for_setting.value());
@@ -129,7 +131,7 @@ bool Globs::matchAny(ArrayRef<std::string> names) const {
 Expected<Settings> Settings::read() {
   warnOfMisspellings();
   Settings settings;
-  Expected<size_t> mode = mode_setting.choice({"all", "paths", "edges", "time"}, 0);
+  Expected<size_t> mode = mode_setting.choice({"all", "paths", "edges", "time", "light"}, 0);
   if (!mode) return mode.takeError();
   settings.mode = static_cast<Description::Mode>(Description::ALL + *mode);
   Expected<size_t> preinline = preinline_setting.choice({"0", "1"}, 1);

@@ -31,6 +31,8 @@ struct Settings {
   static llvm::Expected<Settings> read();
 
   bool hasTimers() const { return mode == Description::ALL || mode == Description::TIME; }
+  bool isLight() const { return mode == Description::LIGHT; }
+  bool hasFrames() const { return hasTimers() || isLight(); }
   bool hasGraphs() const { return mode != Description::TIME; }
 
   Description::Mode mode = Description::ALL;

@@ -11,6 +11,7 @@
 #include <llvm/Support/Path.h>
 
 #include "pass/ir/aliases.h"
+#include "runtime/abi/light.h"
 
 namespace pathprof {
 
@@ -261,6 +262,16 @@ uint32_t Unit::addCounters(uint32_t count) {
   const uint32_t first = description_.counters();
   description_.set_counters(first + count);
   return first;
+}
+
+void Unit::addEstimates() {
+  proto::Estimates& estimates = *description_.mutable_estimates();
+  estimates.set_bursts_counter(addCounters(2));
+  estimates.set_counters(description_.counters());
+  estimates.set_tables(keyed_entries_);
+  estimates.set_trips(abi::kTrips);
+  addCounters(2 * description_.counters());
+  keyed_entries_ *= 3;
 }
 
 abi::KeyedTable Unit::addTable(unsigned bits, bool holds_targets) {

@@ -58,7 +58,7 @@ class Unit {
   // function keeps its frame only if it is large, or for as long as it has a loop.
   bool isLarge(uint32_t index) const { return traits_[index].is_large; }
   bool mayKeepFrame(uint32_t index) const {
-    return settings_.hasTimers() && (traits_[index].has_loop || traits_[index].is_large);
+    return settings_.hasFrames() && (traits_[index].has_loop || traits_[index].is_large);
   }
 
   void notePreinlined(uint32_t index) { traits_[index].was_preinlined = true; }
@@ -90,6 +90,10 @@ class Unit {
   // Returns the first of `count` new counters.
   uint32_t addCounters(uint32_t count);
   abi::KeyedTable addTable(unsigned bits, bool holds_targets);
+
+  // In mode `light`, after the last counter and table: gives each of them room for its variance.
+  void addEstimates();
+
   uint32_t keyedEntries() const { return keyed_entries_; }
 
  private:

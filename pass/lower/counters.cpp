@@ -89,7 +89,8 @@ class Counters {
       case Marker::kCount:
         return add(builder, counters, first, second, repetition);
       case Marker::kSize:
-        return add(builder, counters, builder.CreateAdd(classOf(builder, second), first),
+        return add(builder, counters,
+                   builder.CreateAdd(classOfSize(builder, globals_, second), first),
                    builder.getInt64(1), repetition);
       case Marker::kPath:
         return addKeyed(builder, counters, marker, second, 0);
@@ -116,16 +117,6 @@ class Counters {
     }
     builder.add(builder.at(builder.CreateGEP(builder.getInt64Ty(), counters, index), offset),
                 amount, repetition);
-  }
-
-  Value* classOf(MachineBuilder& builder, Value* size) const {
-    if (auto* constant = dyn_cast<ConstantInt>(size)) {
-      return builder.getInt64(sizeClass(constant->getZExtValue()));
-    }
-    Value* capped =
-        builder.CreateBinaryIntrinsic(Intrinsic::umin, size, builder.getInt64(kLargestSize));
-    Value* place = builder.CreatePtrAdd(globals_.sizeClasses(), capped);
-    return builder.CreateZExt(builder.load(builder.getInt8Ty(), place, 0), builder.getInt64Ty());
   }
 
   static void addKeyed(MachineBuilder& builder, Value* counters, CallInst& marker, Value* key,
@@ -160,6 +151,16 @@ class Counters {
 };
 
 }  // namespace
+
+Value* classOfSize(MachineBuilder& builder, const UnitGlobals& globals, Value* size) {
+  if (auto* constant = dyn_cast<ConstantInt>(size)) {
+    return builder.getInt64(sizeClass(constant->getZExtValue()));
+  }
+  Value* capped =
+      builder.CreateBinaryIntrinsic(Intrinsic::umin, size, builder.getInt64(kLargestSize));
+  Value* place = builder.CreatePtrAdd(globals.sizeClasses(), capped);
+  return builder.CreateZExt(builder.load(builder.getInt8Ty(), place, 0), builder.getInt64Ty());
+}
 
 void emitCounters(Unit& unit, const UnitGlobals& globals, Function& function, Instruction* node) {
   Counters(unit, globals, function, node).run();

@@ -12,6 +12,7 @@
 #include "pass/lower/quiet_cycles.h"
 #include "pass/target/library_calls.h"
 #include "pass/target/lock_calls.h"
+#include "pass/target/waiting_calls.h"
 
 namespace pathprof {
 
@@ -29,6 +30,8 @@ constexpr unsigned kMostInlineCalls = 128;
 // many.
 constexpr uint64_t kSeldom = 16;
 
+constexpr abi::KeyedTable kNoTargets = {abi::kNoTable, 0, 0};
+
 // The tree counts an indirect call's targets, so the marker that would count them again can go.
 abi::KeyedTable takeTargetMarker(CallBase& call) {
   for (Instruction* at = call.getPrevNode(); at != nullptr && !isRealCall(*at);
@@ -38,7 +41,7 @@ abi::KeyedTable takeTargetMarker(CallBase& call) {
     at->eraseFromParent();
     return table;
   }
-  return {abi::kNoTable, 0, 0};
+  return kNoTargets;
 }
 
 class Planner {
@@ -71,6 +74,10 @@ class Planner {
                               return isRealCall(*event.instruction);
                             });
     findBusyFrames();
+    if (isLight()) {
+      const uint32_t slot = addSlot(proto::Slot::CALL, nullptr);  // For signal handlers.
+      plan_.shapes[slot].offset = placeSite(sizeof(uintptr_t));
+    }
     if (unit_.settings().hasGraphs()) listGuests();
     return std::move(plan_);
   }
@@ -81,8 +88,12 @@ class Planner {
     proto::Slot::Tally tally;
   };
 
+  // Frames then count nothing, so markers must.
+  bool isLight() const { return unit_.settings().isLight(); }
+
   void addOwnFrame() {
-    if (unit_.function(plan_.function).entries() == proto::Function::ENTRIES_UNKNOWN) {
+    if (!isLight() &&
+        unit_.function(plan_.function).entries() == proto::Function::ENTRIES_UNKNOWN) {
       unit_.countCalls(plan_.function, proto::Function::ENTRIES_COUNTED);
     }
     plan_.shapes.emplace_back();
@@ -129,10 +140,13 @@ class Planner {
       } else {
         const auto tally = static_cast<proto::Slot::Tally>(constantArgument(*marker, 1));
         frames_.try_emplace(copyOf(*marker), Frame{uint32_t(constantArgument(*marker, 0)), tally});
+        if (enters && isLight()) addToCalls(unit_, marker, constantArgument(*marker, 0), tally, 1);
       }
     }
     // The frame counts one entry. Where recursion became a loop, the markers count them all.
-    if (own_entries.size() == 1 && own_entries[0]->getParent()->isEntryBlock()) {
+    if (isLight()) {
+      for (CallInst* marker : own_entries) countPlainly(unit_, *marker);
+    } else if (own_entries.size() == 1 && own_entries[0]->getParent()->isEntryBlock()) {
       own_entries[0]->eraseFromParent();
     } else if (!own_entries.empty()) {
       addToCalls(unit_, afterAllocas(function_), plan_.function, proto::Slot::ENTRY, -1);
@@ -190,7 +204,7 @@ class Planner {
   void addExternalCall(Instruction& call, StringRef callee, bool is_library) {
     callee = GlobalValue::dropLLVMManglingEscape(callee);
     // Only the inline form can hand the runtime a lock.
-    const bool uses_lock = lockCallOf(call).has_value();
+    const bool uses_lock = lockCallOf(call).has_value() || (isLight() && isWaitingCall(call));
     const CallForm form = uses_lock && !unit_.settings().fibers
                               ? CallForm::kInline
                               : formOf(call, /*wants_inline=*/is_library);
@@ -227,7 +241,7 @@ class Planner {
   void addRealCall(CallBase& call) {
     const auto* callee = dyn_cast<GlobalValue>(call.getCalledOperand()->stripPointerCasts());
     if (callee == nullptr) {
-      const abi::KeyedTable table = takeTargetMarker(call);
+      const abi::KeyedTable table = isLight() ? kNoTargets : takeTargetMarker(call);
       abi::SlotShape& shape = addCall(proto::Slot::INDIRECT, call, sizeof(abi::IndirectSite),
                                       formOf(call, /*wants_inline=*/true));
       shape.table = table.first_entry;
@@ -247,6 +261,10 @@ class Planner {
     const std::optional<Marker> marker = markerOf(instruction);
     if (marker == Marker::kEnter) return addInFrame(Action::kEnter, instruction);
     if (marker == Marker::kLeave) return addInFrame(Action::kLeave, instruction);
+    // Mode `light` learns of the time that an exception took only once the stack is gone.
+    if (isa<LandingPadInst>(instruction) && isLight()) {
+      return addExternalCall(instruction, "_Unwind_RaiseException", /*is_library=*/true);
+    }
     if (isa<LandingPadInst>(instruction)) return addInFrame(Action::kLand, instruction);
     if (isa<ReturnInst, ResumeInst>(instruction)) {
       return plan_.events.push_back({Action::kReturn, &instruction, 0});

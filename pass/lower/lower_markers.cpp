@@ -15,7 +15,7 @@ namespace {
 // Two kinds of function have no use for timers. An available_externally body is there only to be
 // inlined, and is never called. A coroutine that is split only at link time has no one frame.
 bool getsTimers(Unit& unit, const Function& function) {
-  return unit.settings().hasTimers() && unit.isInstrumented(function) &&
+  return unit.settings().hasFrames() && unit.isInstrumented(function) &&
          !function.hasAvailableExternallyLinkage() && !function.isPresplitCoroutine();
 }
 

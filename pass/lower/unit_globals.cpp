@@ -5,6 +5,7 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Support/FileSystem.h>
@@ -88,8 +89,9 @@ UnitGlobals::UnitGlobals(Unit& unit, StringRef directory) : unit_(unit), module_
   IRBuilder<> builder(module_.getContext());
   Type* word = builder.getInt64Ty();
   Type* pointer = builder.getPtrTy();
-  auto* type = StructType::get(word, word, word, pointer, pointer, word, word, word, word, pointer,
-                               pointer, pointer, pointer, word);
+  Type* half = builder.getInt32Ty();
+  auto* type = StructType::get(word, word, word, pointer, pointer, word, word, word, half, half,
+                               pointer, pointer, pointer, pointer, word);
   variable_ = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage, nullptr,
                                  "__pathprof_unit");
   const auto inside = [&](GlobalVariable* base, uint64_t offset) {
@@ -102,7 +104,8 @@ UnitGlobals::UnitGlobals(Unit& unit, StringRef directory) : unit_(unit), module_
       type, builder.getInt64(0), builder.getInt64(0), builder.getInt64(id_),
       addText(description.source(), "source"), addText(packed, "description"),
       builder.getInt64(packed.size()), builder.getInt64(counters),
-      builder.getInt64(unit.keyedEntries()), builder.getInt64(definesMain(module_)),
+      builder.getInt64(unit.keyedEntries()), builder.getInt32(definesMain(module_)),
+      builder.getInt32(unit.settings().isLight()),
       inside(addZeros(before + counters * sizeof(uint64_t), "spare_counters"), before),
       inside(addZeros(frames + node, "spare_node"), frames),
       addText(sharedRuntimePath(), "shared_runtime"),
@@ -136,36 +139,47 @@ GlobalVariable* UnitGlobals::addZeros(uint64_t size, const Twine& name) const {
 
 uint64_t UnitGlobals::bodyId(uint32_t body) const { return id_ + (body + 1) * abi::kKeySpread; }
 
-GlobalVariable* UnitGlobals::addBody(const Function& function, const FramePlan& plan) const {
-  std::vector<uint32_t> tail;
+std::vector<uint32_t> UnitGlobals::wordsOfBody(const Function& function,
+                                               const FramePlan& plan) const {
+  std::vector<uint32_t> words(sizeof(abi::Body) / sizeof(uint32_t));
   for (const abi::SlotShape& shape : plan.shapes) {
-    append_range(tail, std::bit_cast<std::array<uint32_t, sizeof shape / sizeof(uint32_t)>>(shape));
+    append_range(words,
+                 std::bit_cast<std::array<uint32_t, sizeof shape / sizeof(uint32_t)>>(shape));
   }
   SmallVector<const GlobalValue*> names = {&function};
   append_range(names, aliases_.lookup(&function));
   if (names.size() > UINT16_MAX) names.resize(UINT16_MAX);
   for (const GlobalValue* name : names) {
-    tail.push_back(symbolHash(GlobalValue::dropLLVMManglingEscape(name->getName())));
+    words.push_back(symbolHash(GlobalValue::dropLLVMManglingEscape(name->getName())));
   }
   const bool counts = unit_.description().bodies(plan.body).slots(0).tally() == proto::Slot::ENTRY;
+  const abi::Body body = {
+      .id = bodyId(plan.body),
+      .name_hash = nameHash(plan.function),
+      .unit = 0,
+      .index = plan.body,
+      .slots = static_cast<uint32_t>(plan.shapes.size()),
+      .frames = static_cast<uint16_t>(plan.busy.size()),
+      .symbols = static_cast<uint16_t>(names.size()),
+      .node_size = plan.node_size,
+      .spare_counter = counts ? unit_.function(plan.function).calls_counter() : abi::kNoCounter};
+  std::memcpy(words.data(), &body, sizeof body);
+  return words;
+}
 
+GlobalVariable* UnitGlobals::addBody(const Function& function, const FramePlan& plan) const {
+  constexpr size_t kUnitWord = offsetof(abi::Body, unit) / sizeof(uint32_t);
+  const std::vector<uint32_t> words = wordsOfBody(function, plan);
   IRBuilder<> builder(module_.getContext());
   SmallVector<Constant*> fields = {
-      builder.getInt64(bodyId(plan.body)),
-      builder.getInt64(nameHash(plan.function)),
+      ConstantDataArray::get(module_.getContext(), ArrayRef(words).take_front(kUnitWord)),
       builder.getInt32(0),
-      builder.getInt32(plan.body),
-      builder.getInt32(plan.shapes.size()),
-      builder.getInt16(plan.busy.size()),
-      builder.getInt16(names.size()),
-      builder.getInt32(plan.node_size),
-      builder.getInt32(counts ? unit_.function(plan.function).calls_counter() : abi::kNoCounter),
-      ConstantDataArray::get(module_.getContext(), tail)};
+      ConstantDataArray::get(module_.getContext(), ArrayRef(words).drop_front(kUnitWord + 1))};
   GlobalVariable* variable = addConstant(ConstantStruct::getAnon(fields), "body");
   Constant* distance =
       ConstantExpr::getSub(ConstantExpr::getPtrToInt(variable_, builder.getInt64Ty()),
                            ConstantExpr::getPtrToInt(variable, builder.getInt64Ty()));
-  fields[2] = ConstantExpr::getTrunc(distance, builder.getInt32Ty());
+  fields[1] = ConstantExpr::getTrunc(distance, builder.getInt32Ty());
   variable->setInitializer(ConstantStruct::getAnon(fields));
   return variable;
 }

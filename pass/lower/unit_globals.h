@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include <llvm/IR/GlobalVariable.h>
 
@@ -17,9 +18,14 @@ class UnitGlobals {
   UnitGlobals(Unit& unit, llvm::StringRef directory);
 
   llvm::GlobalVariable* unit() const { return variable_; }
+  uint64_t id() const { return id_; }
   uint64_t bodyId(uint32_t body) const;
   llvm::GlobalVariable* addBody(const llvm::Function& function, const FramePlan& plan) const;
 
+  // An abi::Body with all that follows it, but for its `unit`.
+  std::vector<uint32_t> wordsOfBody(const llvm::Function& function, const FramePlan& plan) const;
+
+  llvm::GlobalVariable* addConstant(llvm::Constant* value, const llvm::Twine& name) const;
   llvm::GlobalVariable* addText(llvm::StringRef text, const llvm::Twine& name) const;
   llvm::GlobalVariable* addZeros(uint64_t size, const llvm::Twine& name) const;
 
@@ -41,7 +47,6 @@ class UnitGlobals {
   void addConstructorAndCode() const;
 
  private:
-  llvm::GlobalVariable* addConstant(llvm::Constant* value, const llvm::Twine& name) const;
   uint64_t nameHash(uint32_t function) const;
 
   Unit& unit_;

@@ -5,6 +5,7 @@
 #include "pass/ir/inlining.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/tail_calls.h"
+#include "pass/light/lower_light.h"
 #include "pass/lower/call_slots.h"
 #include "pass/lower/controls.h"
 #include "pass/lower/directory.h"
@@ -126,6 +127,8 @@ void Compilation::joinCounts() {
   }
 }
 
+void Compilation::addEstimates() { unit_.addEstimates(); }
+
 void Compilation::makeDirectory() {
   if (!plans_) planFrames();  // This step was run alone.
   if (unit_.settings().hasTimers()) directory_ = pathprof::makeDirectory(unit_, *plans_);
@@ -138,6 +141,14 @@ void Compilation::takeFingerprint() {
 void Compilation::priceProbes() {
   if (!plans_) planFrames();  // This step was run alone.
   pathprof::priceProbes(unit_, *plans_);
+}
+
+// It leaves the markers of functions with no frame, which count exactly.
+void Compilation::lowerLight() {
+  if (!plans_) planFrames();  // This step was run alone.
+  if (!unit_.description().has_estimates()) addEstimates();
+  if (!plans_->empty()) pathprof::lowerLight(unit_, globals(), *plans_, functionAnalyses());
+  plans_->clear();
 }
 
 void Compilation::lowerMarkers() {

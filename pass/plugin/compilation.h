@@ -29,6 +29,8 @@ class Compilation {
   bool hasGraphs() const { return unit_.settings().hasGraphs(); }
   bool hasNoGraphs() const { return !hasGraphs(); }
   bool preinlines() const { return hasGraphs() && optimizes() && unit_.settings().preinline; }
+  bool isLight() const { return unit_.settings().isLight(); }
+  bool isExact() const { return !isLight(); }
   bool hasCodeOrData() const;
 
   // The steps. Those that take a function return whether they may have changed it.
@@ -48,9 +50,11 @@ class Compilation {
   void planFrames();
   void findCallSlots();
   void joinCounts();
+  void addEstimates();
   void makeDirectory();
   void takeFingerprint();
   void priceProbes();
+  void lowerLight();
   void lowerMarkers();
   void addHooks();
   void shareSpills();

@@ -69,8 +69,10 @@ class MachineBuilder : public llvm::IRBuilder<> {
   void endRarely();
   llvm::Value* merge(llvm::Value* usual, llvm::Value* rare);
 
- private:
+ protected:
   void exempt(llvm::Instruction* instruction);
+
+ private:
   llvm::CallInst* assembleBesideCall(llvm::Type* result, const std::string& code,
                                      llvm::StringRef constraints,
                                      llvm::ArrayRef<llvm::Value*> places,

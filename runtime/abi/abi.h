@@ -43,6 +43,8 @@
 // a unit is attached, its offsets are 0, and the word at the thread pointer points to itself: each
 // load then yields that same even address, and the comparison fails. A thread that is not attached
 // has a ThreadHead that does likewise.
+//
+// Code of mode `light` does none of this: see light.h.
 #pragma once
 
 #include <stddef.h>
@@ -215,7 +217,8 @@ struct Unit {
   uint64_t description_size;
   uint64_t plain_counters;
   uint64_t keyed_entries;  // They lie before the counters, the first table nearest.
-  uint64_t has_main;
+  uint32_t has_main;
+  uint32_t is_light;
   uint64_t* spare_counters;  // As long as a thread's, with a zero CountersHead.
   Node* spare_node;          // Large enough for any body. Its `thread` is set once either is used.
   const char* shared_runtime;  // Where libpathprof-rt.so was when the unit was compiled.
@@ -237,6 +240,7 @@ inline constexpr int64_t offsetOf(KeyedTable table) {
 // As Slot.Kind.
 enum class SlotKind : uint8_t { kOwn, kInlined, kCall, kExternal, kIndirect };
 
+// In mode `light`, any call that is known to wait has a LockSite.
 enum class SiteForm : uint8_t { kSite, kLibrarySite, kLockSite };
 
 // As SlotShape::symbol. It is never 0.
@@ -353,6 +357,7 @@ struct Runtime {
   void (*enter_lock)(LockSite* site, const void* lock, LockUse use);
   void (*leave_library)(Site* site);
   void (*land)(Frame* frame, uintptr_t stack);  // Control came by an exception or from setjmp.
+  uintptr_t (*light)(uintptr_t unit_and_event, uintptr_t first, uintptr_t second, uintptr_t third);
   uintptr_t (*hook)(Hook hook, Callee* callee, uintptr_t first, uintptr_t second, uintptr_t third,
                     uintptr_t fourth);
 };

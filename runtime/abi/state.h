@@ -25,6 +25,7 @@ inline constexpr uint64_t kDearClockNs = 200;
 struct Glob;
 struct ChosenFrame;
 struct Journal;
+struct LightState;
 struct Lock;
 struct Ring;
 struct Process;
@@ -253,6 +254,7 @@ struct Thread {
   abi::Record* position;          // Where the last reading of the clock left it.
   abi::Record* waiter;            // The library call in which it most likely waits.
   Journal* journal;               // Its profile's.
+  LightState* light;              // Null until it runs code of that mode. It is in no chunk.
 };
 
 // What the reader is told about, as bits of Process::troubles.
@@ -305,6 +307,8 @@ struct Process {
   ChosenFrame* chosen_frames;
   uint64_t some_lack_timers;
   Lock *locks, *locks_by_address;
+
+  uint64_t has_estimates;  // Some module is of mode `light`.
 };
 
 }  // namespace pathprof::rt

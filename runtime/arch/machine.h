@@ -46,6 +46,10 @@ inline void increment(uint64_t& counter) { asm("incq %0" : "+m"(counter)); }
 // Without vector registers, the compiler drops __builtin_prefetch.
 inline void prefetch(const void* address) { asm volatile("prefetcht0 (%0)" : : "r"(address)); }
 
+inline void addTo(uint64_t& counter, uint64_t amount) {
+  asm("addq %1, %0" : "+m"(counter) : "er"(amount));
+}
+
 // libc's memcpy uses vector registers, and may be the program's own.
 inline void copyBytes(void* to, const void* from, size_t size) {
   asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
@@ -109,6 +113,29 @@ template <typename Work>
       ": movq $15, %rax\nsyscall\n"                   \
       ".size " #name ", . - " #name);                 \
   extern "C" [[gnu::visibility("hidden")]] void name()
+
+// Whether `code`, which has 9 bytes or more, is those instructions.
+inline bool isSignalReturn(const char* code) {
+  constexpr char kBytes[] = "\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05";
+  for (size_t i = 0; i < sizeof kBytes - 1; i++) {
+    if (code[i] != kBytes[i]) return false;
+  }
+  return true;
+}
+
+// The registers by which a frame's caller can be found, as DWARF numbers them: rsp, rip, rbp and
+// rbx. At a signal's return they are at those offsets from the stack pointer, in a ucontext_t.
+inline constexpr uint8_t kFollowedCount = 4, kStackPointer = 0, kReturnAddress = 1;
+inline constexpr uint8_t kFollowedRegisters[kFollowedCount] = {7, 16, 6, 3};
+inline constexpr int32_t kSavedBySignal[kFollowedCount] = {160, 168, 120, 128};
+
+[[gnu::always_inline]] inline void captureRegisters(uintptr_t* values) {
+  asm volatile(
+      "mov %%rsp, (%0)\nlea (%%rip), %%rax\nmov %%rax, 8(%0)\nmov %%rbp, 16(%0)\nmov %%rbx, 24(%0)"
+      :
+      : "D"(values)
+      : "rax", "memory");
+}
 
 // Calls `function(argument)` on the stack that ends at `top`.
 // Debuggers can unwind through this, back to the program's stack.

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "runtime/abi/abi.h"
+#include "runtime/abi/light.h"
 
 #define PATHPROF_ASM_FUNCTION(name, body)                                                          \
   asm(".section .text." name ",\"ax\"\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name \
@@ -61,6 +62,16 @@
                         "cmp 24(%r11), %rax\nmov -24(%rsp), %rax\njne 1f\n"            \
                         "lea -1(%r10), %r11\nret $128\n"                               \
                         "1: mov -8(%rsp), %r10\nmov -16(%rsp), %r11\njmp " slow "\n")
+// clang-format on
+
+// (LightUnit, target), with a `skip` of 128: a whole poll, for code where size matters more.
+// clang-format off
+#define PATHPROF_POLL(name, slow)                                                     \
+  PATHPROF_ASM_FUNCTION(name, PATHPROF_FRAME(128, 0)                                  \
+                        "mov %rax, -8(%rsp)\nmov %rcx, -16(%rsp)\n"                   \
+                        "mov (%r11), %rax\nmov 8(%r11), %rcx\nmov (%rax), %eax\n"     \
+                        "cmp %fs:(%rcx), %eax\n"                                      \
+                        "mov -8(%rsp), %rax\nmov -16(%rsp), %rcx\njne " slow "\nret $128\n")
 // clang-format on
 
 // Goes to `slow` unless the LibraryFrame in the register `frame` has the current stamp.

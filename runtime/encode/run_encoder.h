@@ -107,6 +107,10 @@ class RunEncoder {
     wire_.number(Header::kMinorVersion, Threads::kMinorVersion);
     wire_.bytes(Header::kWriterVersion, PATHPROF_VERSION, sizeof PATHPROF_VERSION - 1);
     for (const Packet::Field type : kRequired) wire_.number(Header::kRequiredPackets, type);
+    if constexpr (Threads::kMinorVersion > 0) {
+      if (load(process_.has_estimates) != 0)
+        wire_.number(Header::kRequiredPackets, Packet::kEstimated);
+    }
     to_.bytes(Header::kProgram, process_.program);
     if (const char* arguments = letters(process_.arguments)) {
       for (uint64_t start = 0, at = 0; at < process_.arguments.size; at++) {

@@ -6,6 +6,7 @@
 #include "runtime/lifecycle/start.h"
 #include "runtime/record/counters.h"
 #include "runtime/record/events.h"
+#include "runtime/record/light.h"
 #include "runtime/record/threads.h"
 
 namespace pathprof::rt {
@@ -60,6 +61,17 @@ void callLock(abi::LockSite* site, const void* lock, abi::LockUse use) {
   enterLock(site, lock, use);
 }
 
+uintptr_t lightEvent(uintptr_t unit_and_event, uintptr_t first, uintptr_t second, uintptr_t third) {
+  const auto event = static_cast<abi::LightEvent>(unit_and_event & abi::kLightEventMask);
+  auto& unit = *reinterpret_cast<abi::LightUnit*>(unit_and_event & ~abi::kLightEventMask);
+  const bool is_asked = this_thread.head == &no_head;
+  if (event != abi::LightEvent::kEnter) noticeUnseenFork();
+  Thread* thread = event == abi::LightEvent::kEnter ? threadAtEntry() : currentThread();
+  if (thread == nullptr) return abi::kTrips;
+  const uintptr_t burst = onLightEvent(*thread, unit, event, {first, second, third}, is_asked);
+  return writeIfDue(), burst;
+}
+
 }  // namespace
 
 extern "C" [[gnu::weak]] const abi::Runtime __pathprof_runtime = {
@@ -76,6 +88,7 @@ extern "C" [[gnu::weak]] const abi::Runtime __pathprof_runtime = {
     .enter_lock = callLock,
     .leave_library = thenWriteIfDue<leaveLibrary>,
     .land = land,
+    .light = lightEvent,
     .hook = onHook,
 };
 

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "runtime/memory/this_process.h"
+#include "runtime/record/light.h"
 #include "runtime/record/signal_stack.h"
 #include "runtime/record/this_thread.h"
 #include "runtime/system/system.h"
@@ -26,6 +27,8 @@ void eachOwnRange(Visit visit) {
   for (const Thread* thread = load(process->threads); thread != nullptr; thread = thread->next) {
     const auto head = reinterpret_cast<uintptr_t>(thread->head);
     visit(Range{head - kSignalStackSize, roundUp(head + sizeof *thread->head, kPageSize)});
+    const auto light = reinterpret_cast<uintptr_t>(load(thread->light));
+    if (light != 0) visit(Range{light, light + kLightStateSize});
   }
 }
 

@@ -40,7 +40,7 @@ LibraryFrame* newLibraryFrame(Record& parent, RecordKind kind, uint32_t slot,
 uint64_t* countFor(const Call& call, uintptr_t address) {
   const abi::KeyedTable table = {call.shape->table, call.shape->table_bits, 1};
   uint64_t* count = table.first_entry != abi::kNoTable
-                        ? countOfTarget(nodeOf(*call.own->frame).counters, table, address)
+                        ? countOfKey(nodeOf(*call.own->frame).counters, table, address)
                         : nullptr;
   return count != nullptr ? count : &placeholders.count;
 }

@@ -3,6 +3,7 @@
 #include "runtime/record/busy_frame.h"
 #include "runtime/record/clocking.h"
 #include "runtime/record/journal.h"
+#include "runtime/record/light.h"
 #include "runtime/record/records.h"
 #include "runtime/record/this_thread.h"
 #include "runtime/system/settings.h"
@@ -131,6 +132,68 @@ void tellJournal(Thread& thread, const Stretch& stretch) {
               stretch.stalled_ns);
 }
 
+// A frame that is off the CPU at the tick is left well after it, and few others are. The coarse
+// clock lags the tick by an amount that is unknown and slowly drifts, so the least is kept.
+bool isLate(uint64_t ns, uint64_t coarse_ns) {
+  constexpr int64_t kLateNs = 40000, kDriftNs = 100;
+  static int64_t least_lag_ns = INT64_MAX - kDriftNs;
+  const auto lag_ns = static_cast<int64_t>(ns - coarse_ns);
+  const int64_t known_ns = load(least_lag_ns) + kDriftNs;
+  // A tick can come between the two readings.
+  if (lag_ns >= 0) store(least_lag_ns, lag_ns < known_ns ? lag_ns : known_ns);
+  return known_ns == INT64_MAX || lag_ns - known_ns >= kLateNs;
+}
+
+bool isKnownToWait(const Record* frame) {
+  return frame != nullptr && frame->kind == RecordKind::kLibrary &&
+         frame->code->shapes()[frame->slot].form == abi::SiteForm::kLockSite;
+}
+
+// Whether the tick fell in a sleep, given that there has been one since the last.
+bool hasSleptIn(const Thread& thread, const Record& frame, uint64_t waiting, bool is_late) {
+  // A thread that has woken may get its CPU at the tick, and so not be late.
+  if (!is_late) return &frame == thread.waiter && waiting >= process->tick_ns / 4;
+  return isLibrary(frame) && (isKnownToWait(&frame) || !isKnownToWait(thread.waiter) ||
+                              waiting >= 2 * process->tick_ns);
+}
+
+// In mode `light` the one pool holds all of a thread's time. On a busy machine, a thread that
+// sleeps is run just after a tick, and is seldom running at one. Its sleep would then draw the
+// samples, and its CPU time with them. So waiting is kept out of the pool, and a tick during a
+// sleep is no sample of it.
+void divideLightStretch(Thread& thread, Stretch& stretch, uint64_t coarse_ns) {
+  const uint64_t period = process->tick_ns;
+  const uint64_t ticks =
+      period != 0 && hasTicks() ? (advance(thread.coarse_ns, coarse_ns) + period / 2) / period : 0;
+  const uint64_t spanned = ticks != 0 ? (ticks - 1) * period : 0;
+  stretch.is_sample = ticks != 0;
+  stretch.stalled_ns = spanned < stretch.ns ? spanned : stretch.ns;
+  uint64_t waiting = readWaiting(thread, stretch.end_ns), pool_ns = stretch.ns - stretch.stalled_ns;
+  const bool slept = waiting >= kNoticeableWaitNs &&
+                     (&thread != this_thread.thread || advance(thread.sleeps, countSleeps()) != 0);
+  const bool is_late = ticks != 0 && (isLate(stretch.end_ns, coarse_ns) || spanned != 0);
+  const bool sleeps_here =
+      slept && ticks != 0 && hasSleptIn(thread, stretch.frame, waiting, is_late);
+  if (sleeps_here) thread.waiter = &stretch.frame;
+  addFigure(stretch.frame, kStalledNs, stretch.stalled_ns);
+  takeWaiting(waiting, stretch.stalled_ns, stretch.frame, kOffCpuNs);
+
+  if (waiting > pool_ns) waiting = pool_ns;
+  if (Record* waiter = slept ? thread.waiter : is_late ? &stretch.frame : nullptr) {
+    addFigure(*waiter, slept ? kClockedNs : kStalledNs, waiting);
+    addFigure(*waiter, kOffCpuNs, waiting);
+    pool_ns -= waiting;
+  } else if (waiting >= kNoticeableWaitNs / 10) {
+    addFigure(stretch.owner, kSharedOffCpuNs, waiting);
+  }
+  addFigure(stretch.owner, kClockedNs, pool_ns);
+  if (ticks == 0) return;
+  if (sleeps_here || &stretch.frame == &stretch.owner)
+    return addFigure(stretch.frame, kOwnTicks, 1);
+  addFigure(stretch.frame, kTicks, 1);
+  addFigure(stretch.owner, kLentTicks, 1);
+}
+
 bool noticeStoppedTick() {
   if (!dropTickWordIfDead()) return false;
   report(kTickStopped);
@@ -200,6 +263,17 @@ void charge(Thread& thread, Record& frame, Reading reading, bool begins_chosen_c
   if (++thread.samples % kSamplesPerYardstick == 0) takeYardstick(thread);
 }
 
+void chargeSample(Thread& thread, Record& frame, Reading reading) {
+  Stretch stretch = endStretch(thread, &frame, reading);
+  const Tick tick = readTick();
+  thread.tick = tick.word;
+  thread.head->tick = tick_word;
+  divideLightStretch(thread, stretch, tick.coarse_ns);
+  if (thread.journal != nullptr) tellJournal(thread, stretch);
+  thread.position = &frame;
+  if (settings.live) readName(thread);
+}
+
 void settle(Thread& thread) {
   const Reading reading = readClock(thread);
   Record* position = load(thread.position);
@@ -211,11 +285,22 @@ void settle(Thread& thread) {
   // If the thread has missed a tick, it has had no event since. Otherwise nobody knows where it is.
   Record* busy = reading.ticked ? findBusyFrame(load(thread.head->cursor)) : nullptr;
   if (busy != nullptr && busy->profile != thread.profile) busy = nullptr;
-  Stretch stretch = endStretch(thread, busy != nullptr ? busy : position, reading);
-  if (busy != nullptr) takeSample(thread, stretch, readTick().coarse_ns);
-  addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
-  chargeWaiting(thread, stretch);
-  noteOpenCalls(stretch.frame, reading.ns, stretch.stalled_ns);
+  Record* light = busy == nullptr && reading.ticked ? findSilentThread(thread) : nullptr;
+  Stretch stretch = endStretch(thread,
+                               busy != nullptr    ? busy
+                               : light != nullptr ? light
+                                                  : position,
+                               reading);
+  if (light != nullptr) {
+    divideLightStretch(thread, stretch, readTick().coarse_ns);
+  } else if (busy == nullptr && load(thread.light) != nullptr && position->clocked == 0) {
+    divideLightStretch(thread, stretch, /*coarse_ns=*/load(thread.coarse_ns));
+  } else {
+    if (busy != nullptr) takeSample(thread, stretch, readTick().coarse_ns);
+    addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
+    chargeWaiting(thread, stretch);
+    noteOpenCalls(stretch.frame, reading.ns, stretch.stalled_ns);
+  }
   if (Journal* journal = load(thread.journal)) {
     if (&thread == this_thread.thread) tellJournal(thread, stretch);
     store(journal->found_in, &stretch.frame);

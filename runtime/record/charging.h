@@ -51,6 +51,9 @@ Reading readClock(const Thread& thread);
 // caller then sets the thread's `position`.
 void charge(Thread& thread, abi::Record& frame, Reading reading, bool begins_chosen_call = false);
 
+// The same for a tick that mode `light` has found in `frame`. It sets the `position` too.
+void chargeSample(Thread& thread, abi::Record& frame, Reading reading);
+
 // Hands out a thread's time up to now, wherever it is. Any thread may call it.
 void settle(Thread& thread);
 

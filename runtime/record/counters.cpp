@@ -5,6 +5,7 @@
 #include "runtime/memory/this_process.h"
 #include "runtime/record/choosing.h"
 #include "runtime/record/loaded_files.h"
+#include "runtime/record/records.h"
 #include "runtime/record/this_thread.h"
 #include "runtime/system/dynamic_symbols.h"
 #include "runtime/system/settings.h"
@@ -80,7 +81,10 @@ void recordCount(CounterBlock& block, uint64_t& count, uint32_t table, uint64_t 
     if (name_hash != 0) store(record->target->name_hash, name_hash);
     // The target is about to be called. If it is instrumented, this sends it down its slow path,
     // where it says who it is. So no table of addresses keeps dead functions from being discarded.
-    if (load(record->target->name_hash) == 0) this_thread.head = &no_head;
+    if (load(record->target->name_hash) == 0) {
+      this_thread.head = &no_head;
+      light_thread.words.stamp = kNoStamp;
+    }
   }
   push(block.keyed, record);
 }
@@ -121,6 +125,7 @@ CounterBlock* blockOf(uintptr_t counters) {
 }
 
 bool registerUnit(abi::Unit* unit, bool can_be_unloaded) {
+  if (unit->is_light != 0) store(process->has_estimates, 1);
   Module* module = moduleOf(*unit, can_be_unloaded);
   if (module == nullptr) return false;
   adoptSpareCounts(*unit, *module);
@@ -170,10 +175,10 @@ void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uin
   if (uint64_t* count = findCount(entry, key, table, name_hash)) increment(*count);
 }
 
-uint64_t* countOfTarget(uintptr_t counters, abi::KeyedTable table, uintptr_t target) {
+uint64_t* countOfKey(uintptr_t counters, abi::KeyedTable table, uint64_t key) {
   auto* entries =
       reinterpret_cast<abi::KeyedEntry*>(counters - abi::kCountersTag + abi::offsetOf(table));
-  return findCount(entries + placeOf(target, table), target, table, 0);
+  return findCount(entries + placeOf(key, table), key, table, 0);
 }
 
 }  // namespace pathprof::rt

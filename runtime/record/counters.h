@@ -28,7 +28,7 @@ Bytes nameOfAddress(uintptr_t address, uint64_t file);
 // Counts a key that instrumented code did not find at its first probe, `entry`.
 void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uint64_t name_hash);
 
-// The count of `target` in a table of targets, or null.
-uint64_t* countOfTarget(uintptr_t counters, abi::KeyedTable table, uintptr_t target);
+// The count of a path's key, or of a target's address, or null.
+uint64_t* countOfKey(uintptr_t counters, abi::KeyedTable table, uint64_t key);
 
 }  // namespace pathprof::rt

@@ -45,7 +45,8 @@ void placeUnit(const abi::Unit& unit) {
   LoadedFile* file = fileWithPath("") != nullptr ? fileWithPath(path) : nullptr;
   if (file == nullptr) return;
   if (*path != '\0') place(process->placed_units, unit.id, file->units, "", 0);
-  if (unit.directory == nullptr || exchange(file->has_listed_imports, 1) != 0) return;
+  const bool has_frames = unit.directory != nullptr || unit.is_light != 0;
+  if (!has_frames || exchange(file->has_listed_imports, 1) != 0) return;
   eachImportOfFileAt(
       address, [](const char* name, const char* from) { placeFunction(from, name, length(name)); });
 }

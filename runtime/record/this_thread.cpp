@@ -9,6 +9,7 @@ namespace pathprof::rt {
 
 abi::ThreadHead no_head;
 constinit thread_local ThreadWords this_thread = {&no_head, nullptr};
+constinit thread_local LightThread light_thread = {};
 
 void readName(Thread& thread) {
   ThreadProfile& profile = *thread.profile;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/abi/abi.h"
+#include "runtime/abi/light.h"
 #include "runtime/abi/state.h"
 
 namespace pathprof::rt {
@@ -11,6 +12,12 @@ struct ThreadWords {
   Thread* thread;
 };
 extern constinit thread_local ThreadWords this_thread;
+
+struct LightThread {
+  abi::LightWords words;
+  bool has_block;  // The countdown has been set: see bursts.h.
+};
+extern constinit thread_local LightThread light_thread;
 
 // The head of threads that have none, by which every function's entry takes its slow path.
 extern abi::ThreadHead no_head;

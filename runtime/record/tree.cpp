@@ -37,16 +37,6 @@ Record* overflowAround(const Record& frame) {
   return overflowAround(*parent);
 }
 
-Record* overflowAtDepth(Record* frame, uint32_t depth) {
-  while (frame->depth > depth || overflowAround(*frame) != nullptr) frame = frame->parent;
-  const Link* link = findOrLink(*frame, 0, [&](Link& made) {
-    Record* head = newBareNode(*frame->profile, frame, RecordKind::kOverflow);
-    if (head != nullptr) made.node = &nodeOf(*head->frame), ensureListed(*head);
-    return head != nullptr;
-  });
-  return link != nullptr ? link->node->frame(0).record : nullptr;
-}
-
 // What a call's stack has on it.
 struct Stack {
   bool has_callee = false;
@@ -162,6 +152,16 @@ Site* rootOf(Thread& thread) {
     if (root != nullptr) ensureListed(*root), store(profile.root, &nodeOf(*root->frame));
   }
   return profile.root != nullptr ? firstSiteOf(*profile.root) : nullptr;
+}
+
+Record* overflowAtDepth(Record* frame, uint32_t depth) {
+  while (frame->depth > depth || overflowAround(*frame) != nullptr) frame = frame->parent;
+  const Link* link = findOrLink(*frame, 0, [&](Link& made) {
+    Record* head = newBareNode(*frame->profile, frame, RecordKind::kOverflow);
+    if (head != nullptr) made.node = &nodeOf(*head->frame), ensureListed(*head);
+    return head != nullptr;
+  });
+  return link != nullptr ? link->node->frame(0).record : nullptr;
 }
 
 Record* overflowFor(Record& caller) {

@@ -39,6 +39,9 @@ abi::Node* calleeOf(const Call& call, abi::Record& caller, const abi::Unit& unit
 
 void setLatestCallee(const Call& call, abi::Node* node);
 
+// The head of the overflow that hangs from `frame`, or from its ancestor at `depth`.
+abi::Record* overflowAtDepth(abi::Record* frame, uint32_t depth);
+
 // If the tree has no room for what `caller` newly calls: the head of the overflow that takes it.
 // Otherwise null.
 abi::Record* overflowFor(abi::Record& caller);

@@ -54,6 +54,7 @@ void leaveLibrary(abi::Site*) PATHPROF_INNER("do_leave_library");
 abi::Site* enterTarget(abi::Site*, uintptr_t) PATHPROF_INNER("do_enter_target");
 void enterLock(abi::LockSite*, const void*, abi::LockUse) PATHPROF_INNER("do_enter_lock");
 void land(abi::Frame*) PATHPROF_INNER("do_land");
+uintptr_t light(uintptr_t, uintptr_t, uintptr_t, uintptr_t) PATHPROF_INNER("do_light");
 
 namespace {
 
@@ -303,6 +304,12 @@ void land(abi::Frame* frame) {
   if (runtime != nullptr) runtime->land(frame, PATHPROF_STACK);
 }
 
+uintptr_t light(uintptr_t unit_and_event, uintptr_t first, uintptr_t second, uintptr_t third) {
+  abi::Unit& unit =
+      *reinterpret_cast<abi::LightUnit*>(unit_and_event & ~abi::kLightEventMask)->unit;
+  return isAttached(unit) ? runtime->light(unit_and_event, first, second, third) : abi::kTrips;
+}
+
 }  // namespace pathprof::rt
 
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_NAME("do_enter"), 128);
@@ -310,10 +317,12 @@ PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_NAME("do_enter_frame"
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_NAME("do_leave_frame"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_lock"), PATHPROF_NAME("do_enter_lock"), 128);
 PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_NAME("do_land"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("light"), PATHPROF_NAME("do_light"), 128);
 
 // These have fast paths.
 PATHPROF_FIND_COUNTERS(PATHPROF_STUB("find_counters"), PATHPROF_NAME("find_counters_slowly"));
 PATHPROF_COUNT_KEYED(PATHPROF_STUB("count_keyed"), PATHPROF_NAME("count_keyed_slowly"));
+PATHPROF_POLL(PATHPROF_STUB("poll"), PATHPROF_STUB("light"));
 PATHPROF_ENTER_LIBRARY(PATHPROF_STUB("enter_library"), PATHPROF_STUB("enter_library_slowly"));
 PATHPROF_LEAVE_LIBRARY(PATHPROF_STUB("leave_library"), PATHPROF_STUB("leave_library_slowly"));
 PATHPROF_ENTER_TARGET(PATHPROF_STUB("enter_target"), PATHPROF_STUB("enter_target_slowly"));

@@ -13,4 +13,12 @@ void onOwnStack(Work work) {
   runOnOwnStack([](void* erased) { (*static_cast<Work*>(erased))(); }, &work);
 }
 
+// On the stack that ends at `top`. The caller must have blocked signals.
+void runOnStack(char* top, void (*function)(void*), void* argument);
+
+template <typename Work>
+void onStack(char* top, Work work) {
+  runOnStack(top, [](void* erased) { (*static_cast<Work*>(erased))(); }, &work);
+}
+
 }  // namespace pathprof::rt

@@ -11,6 +11,8 @@ Each profiled build must pass the IR verifier, and print and end as the plain bu
   // TIMED:   the same, in the modes that have timers
   // PATHS:   the same, in the modes that have paths
   // WITH A:  one run with the argument A, and NAME=COUNT pairs or an expression that it must meet
+  // LIGHT:   an expression for mode `light`, in which no other claim is checked
+  // LIGHT WITH A:  the same, for one run
 
 With -g and a mode that has graphs, a comment at the end of a line says how often the line ran:
 
@@ -81,6 +83,8 @@ def main(builds):
     runs = {}
     for arguments, line in stated("WITH (.*?)"):
         runs.setdefault(arguments, []).append(line)
+    for arguments, _ in stated("LIGHT WITH (.*?)"):
+        runs.setdefault(arguments, [])
     runs = runs or {"": []}
 
     top = Path.cwd()
@@ -99,7 +103,10 @@ def main(builds):
             print(f"{mode} {flags}: ./prog {arguments}", flush=True)
             if (actual := run(arguments, variables)) != expected[arguments]:
                 sys.exit(f"status, stdout and stderr are {actual}, not {expected[arguments]}")
-            Report().check([claim for line in common + own for claim in claims_in(line)])
+            if mode == "light":
+                Report().check(stated("LIGHT") + stated(f"LIGHT WITH {re.escape(arguments)}"))
+            else:
+                Report().check([claim for line in common + own for claim in claims_in(line)])
 
 
 main(sys.argv[3:] or EVERY_MODE)

@@ -21,7 +21,7 @@ class Report:
         self.profile = profile
         self.fields = show(profile)
         modes = set(self.fields["summary"]["modes"])
-        self.fields = show(profile, *["--tree"] * bool(modes & {"all", "time"}),
+        self.fields = show(profile, *["--tree"] * bool(modes & {"all", "time", "light"}),
                            *["--edges"] * (modes != {"time"}))
         self.nodes = {}
         stacks = []

@@ -10,7 +10,7 @@
 // RUN: PATHPROF_MODE=time %cc -fplugin=%plugin -mllvm -pathprof-mode=edges %{run} 'modes == ["edges"]'
 //
 // DEFINE: %{says} = -c %s 2>&1 | grep -F
-// RUN: PATHPROF_MODE=path not %cc %{says} "error: pathprof: PATHPROF_MODE is 'path'; the valid values are all, paths, edges, time"
+// RUN: PATHPROF_MODE=path not %cc %{says} "error: pathprof: PATHPROF_MODE is 'path'; the valid values are all, paths, edges, time, light"
 // RUN: not %cc -fplugin=%plugin -mllvm -pathprof-mode=ALL %{says} -- "-pathprof-mode is 'ALL'; the valid values are all,"
 // RUN: PATHPROF_PREINLINE=no not %cc %{says} "PATHPROF_PREINLINE is 'no'; the valid values are 0, 1"
 // RUN: PATHPROF_EXCLUDE='a,[' not %cc %{says} "PATHPROF_EXCLUDE has '['"

@@ -7,4 +7,4 @@
 target triple = "x86_64-pc-linux-gnu"
 
 ; NAME: unknown pass name 'pathprof-
-; MODE: error: pathprof: PATHPROF_MODE is 'fast'; the valid values are all, paths, edges, time
+; MODE: error: pathprof: PATHPROF_MODE is 'fast'; the valid values are all, paths, edges, time, light

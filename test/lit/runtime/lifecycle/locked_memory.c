@@ -1,7 +1,7 @@
 // A program locks its memory, under the usual limit of 8 MiB. The runtime's mappings must not use
 // that up, whether or not it sees the call.
 //
-// RUN: %case all:-O2 edges:-O0
+// RUN: %case all:-O2 edges:-O0 light:-O2
 // BUILD: $PLAIN_CC -c -DLIBRARY $SRC -o lock.o && $CC $SRC lock.o -o prog
 // WITH seen: work=24
 // WITH unseen: work=24

@@ -1,7 +1,8 @@
 // DataFlowSanitizer runs after the pass, renames functions, and instruments the probes too. The
 // labels are those of the plain build.
 //
-// RUN: %case 'all:-O2 -fsanitize=dataflow' 'all:-O0 -fsanitize=dataflow' 'paths:-O1 -fsanitize=dataflow' 'edges:-O0 -fsanitize=dataflow'
+// RUN: %case 'all:-O2 -fsanitize=dataflow' 'all:-O0 -fsanitize=dataflow' 'paths:-O1 -fsanitize=dataflow' 'edges:-O0 -fsanitize=dataflow' \
+// RUN:   'light:-O2 -fsanitize=dataflow'
 // EXPECT: [g["calls"] for g in functions if g["name"] == "twice"] == [100]
 #include <sanitizer/dfsan_interface.h>
 #include <stdio.h>

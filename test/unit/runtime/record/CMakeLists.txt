@@ -1,6 +1,7 @@
 # The runtime's timers on a fake machine, with the readers' model to say what they recorded.
 pathprof_unit_tests(record-tests test-support tools-model)
 file(GLOB runtime CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/record/*.cpp)
+list(FILTER runtime EXCLUDE REGEX "/(light|light_units|bursts|stack_samples).cpp$")
 target_sources(record-tests PRIVATE fake_machine.cpp player.cpp random_program.cpp ${runtime}
                ${PROJECT_SOURCE_DIR}/runtime/memory/arena.cpp
                ${PROJECT_SOURCE_DIR}/runtime/memory/this_process.cpp)

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/memory/live_file.h"
+#include "runtime/record/light.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/dynamic_symbols.h"
 #include "runtime/system/own_stack.h"
@@ -112,6 +113,8 @@ void eachImportOfFileAt(uintptr_t /*address*/, void (* /*visit*/)(const char*, c
 uint64_t nameVariable(uintptr_t /*address*/, VariableName& /*name*/) { return 0; }
 
 void runOnOwnStack(void (*function)(void*), void* argument) { function(argument); }
+
+abi::Record* findSilentThread(Thread& /*thread*/) { return nullptr; }
 
 // A fake function's address is that of its name.
 const char* nameAddress(uintptr_t address, Text<128>& /*place*/) {

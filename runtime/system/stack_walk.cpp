@@ -1,0 +1,94 @@
+#include "runtime/system/stack_walk.h"
+
+#include "runtime/base/text.h"
+#include "runtime/system/system.h"
+
+namespace pathprof::rt {
+
+StackWalk::~StackWalk() {
+  if (memory_ >= 0) sys(SYS_close, memory_);
+}
+
+// The file ends in the stack pointer and the instruction pointer, in hexadecimal, or is "running".
+bool StackWalk::beginInThread(uint32_t tid) {
+  Text<48> path;
+  (path << "/proc/self/task/").number(tid) << "/syscall";
+  char text[192];
+  const size_t size = readFile(path.string(), text, sizeof text);
+  if (size == 0 || text[0] == 'r') return false;
+  uintptr_t& last = values_[kReturnAddress];
+  for (size_t i = 0; i < size && text[i] != '\n'; i++) {
+    if (text[i] == ' ') values_[kStackPointer] = last;
+    last = text[i] == 'x' ? 0 : last << 4 | (text[i] >= 'a' ? text[i] - 'a' + 10 : text[i] & 15);
+  }
+  known_ = 1U << kStackPointer | 1U << kReturnAddress;
+  memory_ = openFile("/proc/self/mem", O_RDONLY);
+  return memory_ >= 0;
+}
+
+bool StackWalk::read(uintptr_t address, uintptr_t& value) {
+  if (memory_ >= 0) return sys(SYS_pread64, memory_, &value, sizeof value, address) == sizeof value;
+  const uintptr_t page = address / kPageSize * kPageSize;
+  if (address % sizeof value != 0 || page == 0) return false;
+  if (page != readable_page_ && !isReadable(reinterpret_cast<void*>(page))) return false;
+  readable_page_ = page;
+  value = *reinterpret_cast<const uintptr_t*>(address);
+  return true;
+}
+
+bool StackWalk::apply(Rule rule, uintptr_t& value) {
+  const bool has_base = rule.kind == Rule::Kind::kSum || rule.kind == Rule::Kind::kStored;
+  if (!has_base || (known_ >> rule.base & 1) == 0) return false;
+  value = values_[rule.base] + rule.offset;
+  return rule.kind == Rule::Kind::kSum || read(value, value);
+}
+
+bool StackWalk::leave(const Rules& rules) {
+  is_complete_ = rules.registers[kReturnAddress].kind == Rule::Kind::kUndefined;
+  if (is_complete_ || !apply(rules.frame_address, values_[Rule::kFrameAddress])) return false;
+  known_ |= 1U << Rule::kFrameAddress;
+  uintptr_t callers[kFollowedCount];
+  unsigned known = 0;
+  for (unsigned i = 0; i < kFollowedCount; i++) {
+    callers[i] = values_[i];
+    const bool is_same = rules.registers[i].kind == Rule::Kind::kSame && i != kReturnAddress;
+    known |= (is_same ? known_ >> i & 1 : apply(rules.registers[i], callers[i])) << i;
+  }
+  for (unsigned i = 0; i < kFollowedCount; i++) values_[i] = callers[i];
+  known_ = known;
+  if ((known >> kReturnAddress & 1) == 0) return false;
+  is_complete_ = values_[kReturnAddress] == 0;
+  return !is_complete_;
+}
+
+// A return address may be the first of another function, so the call before it is looked up.
+const FrameRules* StackWalk::rulesHere() {
+  const uintptr_t here = values_[kReturnAddress], address = was_interrupted_ ? here : here - 1;
+  Remembered& entry = remembered_[address * abi::kKeySpread >> 32 & (kRemembered - 1)];
+  if (entry.address == address) return &entry.rules;
+  entry.address = address;
+  if (findFrameRules(address, entry.rules)) return &entry.rules;
+  uintptr_t words[3];
+  const uintptr_t aligned = here / sizeof *words * sizeof *words;
+  for (unsigned i = 0; i < 3; i++) {
+    if (!read(aligned + i * sizeof *words, words[i])) return nullptr;
+  }
+  if (!isSignalReturn(reinterpret_cast<const char*>(words) + (here - aligned))) return nullptr;
+  clearBytes(&entry.rules, sizeof entry.rules);
+  entry.rules.is_signal_frame = true;
+  entry.rules.rules.frame_address = {Rule::Kind::kSum, kStackPointer, 0};
+  for (unsigned i = 0; i < kFollowedCount; i++) {
+    entry.rules.rules.registers[i] = {Rule::Kind::kStored, kStackPointer, kSavedBySignal[i]};
+  }
+  return &entry.rules;
+}
+
+const FrameRules* StackWalk::next() {
+  if (current_ != nullptr) {
+    was_interrupted_ = current_->is_signal_frame;
+    if (!leave(current_->rules)) return nullptr;
+  }
+  return current_ = rulesHere();
+}
+
+}  // namespace pathprof::rt
