@@ -71,11 +71,11 @@ class LineTabulator {
         frames_(profile.functions.size()) {}
 
   LineTable tabulate(LineDetail detail) && {
-    if (detail == LineDetail::kEverything) {
+    if (detail != LineDetail::kTimesOnly) {
       for (const Function& function : profile_.functions) {
         for (const Variant& variant : function.variants) {
           addCounts(variant);
-          addBranches(variant);
+          if (detail == LineDetail::kEverything) addBranches(variant);
         }
       }
       addDefinitions();

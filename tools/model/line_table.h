@@ -65,7 +65,7 @@ struct LineFigures {
 // For each of Profile::files, its lines that have code, in order. Lines that never ran are there.
 using LineTable = std::vector<std::vector<LineFigures>>;
 
-enum class LineDetail : uint8_t { kEverything, kTimesOnly };
+enum class LineDetail : uint8_t { kEverything, kNoBranches, kTimesOnly };
 
 LineTable lineTable(const Profile& profile, LineDetail detail = LineDetail::kEverything);
 

@@ -34,6 +34,8 @@ class LoopGatherer {
 
   void add(FunctionId id, uint32_t index) {
     const Variant& variant = model_.profile.functions[id].variants[index];
+    if (!keep_(id) && std::ranges::count(blocksOf(model_.profile, variant, keep_), true) == 0)
+      return;
     if (!variant.ran() || LoopForest(model_.profile.graph(variant)).loops.empty()) return;
     const SourceGraph graph = model_.graph(variant);
     const std::vector<LoopCounts> counts = countLoops(graph);

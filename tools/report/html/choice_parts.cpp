@@ -1,5 +1,5 @@
 // The program's hottest loops and its commonest decisions.
-#include <utility>
+#include <vector>
 
 #include "tools/base/first.h"
 #include "tools/paths/correlations.h"
@@ -7,7 +7,6 @@
 #include "tools/paths/trip_pairs.h"
 #include "tools/report/html/json_figures.h"
 #include "tools/report/html/report_parts.h"
-#include "tools/report/selection/path_ranking.h"
 
 namespace pathprof {
 namespace {
@@ -52,11 +51,16 @@ void writeDecision(JsonWriter& json, PathModel& model, const DecisionCounts& cou
 
 }  // namespace
 
-void addChoiceParts(PathModel& model, PageWriter& page) {
+void addChoiceParts(PathModel& model, const HeldFiles& held,
+                    const std::vector<DecisionCounts>& decisions, PageWriter& page) {
   const FunctionFilter all = [](FunctionId) { return true; };
   page.writePart("loops", [&](JsonWriter& json) {
     json.object([&] {
-      const std::vector<SourceLoop> loops = rankLoops(model, {});
+      std::vector<SourceLoop> loops =
+          sourceLoops(model, [&](FunctionId id) { return held.isHost(id); });
+      std::erase_if(loops, [&](const SourceLoop& loop) {
+        return !held.holds(model.decisions.decision(loop.name).at);
+      });
       json.field("count", loops.size());
       json.objects("loops", firstOf(loops, kMostLoops),
                    [&](const SourceLoop& loop) { writeLoop(json, model, loop); });
@@ -64,9 +68,8 @@ void addChoiceParts(PathModel& model, PageWriter& page) {
   });
   page.writePart("branches", [&](JsonWriter& json) {
     json.object([&] {
-      std::vector<DecisionCounts> decisions = rankDecisions(model, {});
       json.field("count", decisions.size());
-      json.objects("decisions", keepOnlyFirst(std::move(decisions), kMostDecisionsListed),
+      json.objects("decisions", firstOf(decisions, kMostDecisionsListed),
                    [&](const DecisionCounts& counts) { writeDecision(json, model, counts); });
       json.objects("correlations", strongestCorrelations(model, kMostFindings, all),
                    [&](const Correlation& pair) {

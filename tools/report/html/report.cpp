@@ -167,7 +167,6 @@ std::string htmlReport(const Profile& profile, const HtmlOptions& options) {
   ShownNames names(profile);
   index["functions"] = addFunctionParts(model, names, hot_paths, page);
   index["facts"] = factsOf(profile, index["functions"]["ran"]);
-  addChoiceParts(model, page);
   index["latency"] = addLatencyPart(model, names, page);
   index["timeline"] = addTimelinePart(profile, options.show_system, page);
   addTreeParts(profile, names, page);

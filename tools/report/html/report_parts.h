@@ -4,11 +4,13 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include <nlohmann/json_fwd.hpp>
 
 #include "tools/model/shown_names.h"
 #include "tools/paths/source_paths.h"
+#include "tools/report/html/held_files.h"
 #include "tools/report/html/page_writer.h"
 #include "tools/report/html/report.h"
 
@@ -21,11 +23,12 @@ inline constexpr size_t kFunctionsPerPart = 256;
 nlohmann::json addFunctionParts(PathModel& model, ShownNames& names,
                                 std::span<const HotPath> hot_paths, PageWriter& page);
 
-// "loops" and "branches".
-void addChoiceParts(PathModel& model, PageWriter& page);
+// "loops" and "branches". `decisions` are the held ones.
+void addChoiceParts(PathModel& model, const HeldFiles& held,
+                    const std::vector<DecisionCounts>& decisions, PageWriter& page);
 
-// "file-N": the text and the lines' figures of each file in which something ran. Returns the
-// `files` and the `hotLines`.
+// "file-N": the text and the lines' figures of each file in which something ran, and the
+// parts of addChoiceParts. Returns several fields of the index.
 nlohmann::json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& page);
 
 // "tree" and "stacks", if there are times.

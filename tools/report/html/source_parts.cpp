@@ -1,8 +1,5 @@
 // Source files, with the figures of their lines.
-#include <algorithm>
-#include <functional>
 #include <ranges>
-#include <tuple>
 
 #include <absl/strings/str_cat.h>
 
@@ -17,8 +14,6 @@
 namespace pathprof {
 namespace {
 
-// Files are taken whole, the hottest first, until they have this many lines of code.
-constexpr size_t kEnoughLines = 100'000;
 constexpr size_t kArmsShown = 3;
 constexpr size_t kArmsInFull = 40;
 constexpr size_t kHotLines = 10;
@@ -95,30 +90,29 @@ Json hotLinesOf(PathModel& model, const LineTable& table) {
   return rows;
 }
 
-struct FileFigures {
-  uint64_t ns = 0;  // The self time of its lines.
-  uint64_t count = 0;
-  bool ran = false;
-};
-
-std::vector<FileFigures> sumFiles(const Profile& profile, const LineTable& table) {
-  std::vector<FileFigures> files(profile.files.size());
-  for (FileId id = 0; id < files.size(); ++id) {
-    for (const LineFigures& line : table[id]) {
-      addTo(files[id].ns, line.selfNs(Clock::kWall));
-      addTo(files[id].count, line.count.value);
-    }
-    files[id].ran = files[id].count > 0;
-  }
-  for (FunctionId id = 0; id < profile.functions.size(); ++id) {
-    const Function& function = profile.functions[id];
-    if (!function.definition.known()) continue;
-    FileFigures& file = files[function.definition.file];
-    file.ran |= function.ran();
-    // With no graph, as in mode TIME, a function's own time is on none of its lines.
-    if (function.variants.empty() && !function.charged_to_caller) {
-      addTo(file.ns, profile.measured(id).self.wall_ns);
-    }
+Json addFileParts(PathModel& model, const HtmlOptions& options, const LineTable& table,
+                  const HeldFiles& held, const std::vector<DecisionCounts>& decisions,
+                  PageWriter& page) {
+  const std::vector<SourceFile>& sources = model.profile.files;
+  const DecisionsByLine by_line = decisionsByLine(model, decisions);
+  Json files = Json::array();
+  for (FileId id = 0; id < sources.size(); ++id) {
+    const FileFigures& file = held.files()[id];
+    files.push_back({{"path", sources[id].path},
+                     {"included", file.shown},
+                     {"folded", file.ran && !file.shown},
+                     {"ns", file.ns},
+                     {"count", file.count}});
+    const std::string part = absl::StrCat("file-", id);
+    if (file.shown && !file.held) page.addPart(part, leftOutPart());
+    if (!file.held) continue;
+    page.writePart(part, [&](JsonWriter& json) {
+      json.object([&] {
+        writeText(json, sources[id], options);
+        json.objects("lines", table[id], [&](const LineFigures& line) { writeLine(json, line); });
+        writeDecisions(json, model, id, by_line);
+      });
+    });
   }
   return files;
 }
@@ -127,40 +121,12 @@ std::vector<FileFigures> sumFiles(const Profile& profile, const LineTable& table
 
 Json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& page) {
   const Profile& profile = model.profile;
-  const DecisionsByLine decisions = decisionsByLine(model);
-  const LineTable table = lineTable(profile);
-  const std::vector<FileFigures> sums = sumFiles(profile, table);
-  Json files = Json::array();
-  std::vector<std::tuple<uint64_t, uint64_t, FileId>> ranked;
-  for (FileId id = 0; id < profile.files.size(); ++id) {
-    const auto [ns, count, ran] = sums[id];
-    const bool included = ran && (options.show_system || !profile.files[id].is_system);
-    if (included) ranked.emplace_back(ns, count, id);
-    files.push_back({{"path", profile.files[id].path},
-                     {"included", included},
-                     {"folded", ran && !included},
-                     {"ns", ns},
-                     {"count", count}});
-  }
-
-  std::ranges::sort(ranked, std::greater());
-  size_t lines = 0;
-  for (const auto& [ns, count, id] : ranked) {
-    const std::string part = absl::StrCat("file-", id);
-    if (lines < kEnoughLines) {
-      page.writePart(part, [&](JsonWriter& json) {
-        json.object([&] {
-          writeText(json, profile.files[id], options);
-          json.objects("lines", table[id], [&](const LineFigures& line) { writeLine(json, line); });
-          writeDecisions(json, model, id, decisions);
-        });
-      });
-    } else {
-      page.addPart(part, leftOutPart());
-    }
-    lines += table[id].size();
-  }
-  return {{"files", files},
+  const LineTable table = lineTable(profile, LineDetail::kNoBranches);
+  const HeldFiles held(profile, table, options.show_system);
+  const std::vector<DecisionCounts> decisions = held.decisions(model);
+  addChoiceParts(model, held, decisions, page);
+  return {{"files", addFileParts(model, options, table, held, decisions, page)},
+          {"leavesFilesOut", held.leavesAnyOut()},
           {"hotLines", profile.summary.has_graphs ? hotLinesOf(model, table) : Json::array()}};
 }
 

@@ -32,10 +32,14 @@ std::vector<DecisionCounts> rankDecisions(PathModel& model, const ViewOptions& o
 }
 
 DecisionsByLine decisionsByLine(PathModel& model) {
-  DecisionsByLine lines;
   BranchTally tally(model, /*with_system=*/true);
   for (FunctionId id = 0; id < model.profile.functions.size(); ++id) tally.add(id);
-  for (DecisionCounts& counts : tally.all()) {
+  return decisionsByLine(model, tally.all());
+}
+
+DecisionsByLine decisionsByLine(const PathModel& model, std::vector<DecisionCounts> made) {
+  DecisionsByLine lines;
+  for (DecisionCounts& counts : made) {
     lines[model.decisions.decision(counts.decision).at].push_back(std::move(counts));
   }
   for (auto& [line, decisions] : lines) {

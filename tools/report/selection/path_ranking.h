@@ -20,5 +20,6 @@ std::vector<DecisionCounts> rankDecisions(PathModel& model, const ViewOptions& o
 // All that were made, in system headers too, and on each line from left to right.
 using DecisionsByLine = std::map<SourceLine, std::vector<DecisionCounts>>;
 DecisionsByLine decisionsByLine(PathModel& model);
+DecisionsByLine decisionsByLine(const PathModel& model, std::vector<DecisionCounts> made);
 
 }  // namespace pathprof

@@ -4,7 +4,7 @@ import { div, html, span } from "../dom.js";
 import { count, percent, plural } from "../format.js";
 import { loadPart } from "../parts.js";
 import { markedCount } from "../marks.js";
-import { bar, card, emptyView, table, withQuotations } from "../widgets/panels.js";
+import { bar, card, emptyView, moreInTerminal, table, withQuotations } from "../widgets/panels.js";
 
 const ARMS_OPEN = 8;
 
@@ -47,8 +47,7 @@ export async function branchesView(report) {
       ["Decision", "Times"],
       decisions.map((decision) => decisionRow(report, decision)),
     ),
-    all > decisions.length &&
-      div("muted", `pathprof-show --branches lists ${count(all - decisions.length)} more.`),
+    moreInTerminal(report, "--branches", all - decisions.length),
   );
   const trips = pairs.map((pair) => pairRow(report, pair));
   const findings = div(

@@ -1,10 +1,10 @@
 // The hottest loops, each with its trips and its commonest ways round and out.
 
 import { div, html, span } from "../dom.js";
-import { count, percent, plural } from "../format.js";
+import { count, percent } from "../format.js";
 import { loadPart } from "../parts.js";
 import { estimatedTime } from "../marks.js";
-import { bar, card, emptyView, table } from "../widgets/panels.js";
+import { bar, card, emptyView, moreInTerminal, table } from "../widgets/panels.js";
 
 function histogram(buckets) {
   const runs = buckets.reduce((sum, bucket) => sum + bucket.count, 0);
@@ -47,8 +47,7 @@ export async function loopsView(report) {
       "cards",
       loops.map((loop) => loopCard(report, loop)),
     ),
-    all > loops.length &&
-      div("muted", `pathprof-show --loops lists ${plural(all - loops.length, "more loop")}.`),
+    moreInTerminal(report, "--loops", all - loops.length),
   );
   return { element, show() {} };
 }

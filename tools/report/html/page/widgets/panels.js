@@ -1,6 +1,7 @@
 // Small pieces that several views are made of.
 
 import { div, html, span } from "../dom.js";
+import { count } from "../format.js";
 
 export function card(title, ...content) {
   return html("section", { class: "card" }, html("h2", {}, title), content);
@@ -35,6 +36,13 @@ export function withQuotations(text) {
 
 export function empty(...message) {
   return html("p", { class: "empty" }, message);
+}
+
+/** Says what a list of loops or decisions leaves out: `rest`, and those of the colder files. */
+export function moreInTerminal({ leavesFilesOut }, flag, rest) {
+  if (leavesFilesOut)
+    return div("muted", `These are of only the hottest files. pathprof-show ${flag} has them all.`);
+  return rest > 0 && div("muted", `pathprof-show ${flag} lists ${count(rest)} more.`);
 }
 
 export function warningList(warnings) {
