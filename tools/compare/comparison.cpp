@@ -28,12 +28,11 @@ struct Figure {
   double error = 0;
   bool exact = true;
   double preempted_ns = 0;
-  Certainty certainty = Certainty::kExact;  // Of a count.
+  Certainty certainty = Certainty::kExact;  // These two are of a count.
+  CountError count_error = {};
 
-  // Adds as Count does.
   void addCount(const Figure& more) {
-    const bool both_seen = value > 0 && more.value > 0;
-    error = both_seen ? error + more.error : std::max(error, more.error);
+    error = count_error += more.count_error;
     value = value.value_or(0) + more.value.value_or(0);
     exact &= more.exact;
     certainty = combine(certainty, more.certainty);
@@ -54,7 +53,8 @@ Figure figureOf(const Time& time, Clock clock) {
 
 Figure figureOf(Count count, double times = 1) {
   if (!count.known()) return {};
-  return {times * count.value, times * count.error, count.exact(), 0, count.certainty};
+  return {times * count.value, times * count.error,     count.exact(), 0,
+          count.certainty,     count.error.times(times)};
 }
 
 // One profile's figures.
@@ -88,29 +88,26 @@ class Side {
       figures.cpu_ns.value = static_cast<double>(summary.cpu_ns);
     }
     figures.calls = figureOf(summary.calls);
-    if (hasInstructions()) figures.instructions.value = 0;
-    for (FunctionId id = 0; id < profile_.functions.size(); ++id) {
-      const Function& function = profile_.functions[id];
+    if (hasInstructions()) figures.instructions = allInstructions();
+    for (const Function& function : profile_.functions) {
       figures.self_ns.preempted_ns += preemptedNs(function);
-      if (hasInstructions() && !function.isStandIn()) {
-        figures.instructions.addCount(instructions_[id]);
-      }
     }
-    // As with the calls, lower bounds are taken as they are.
-    figures.instructions.exact = !summary.has_estimates;
-    figures.instructions.certainty =
-        summary.has_estimates ? Certainty::kEstimate : Certainty::kExact;
     figures.total_ns = figures.self_ns;
     return figures;
   }
 
-  SideFigures of(FunctionId id) const {
+  // `is_library` is for a function that this side lacks. In mode LIGHT it may only have had no
+  // sample.
+  SideFigures of(FunctionId id, bool is_library) const {
     const auto zero_if = [](bool measured) { return measured ? Figure{0} : Figure{}; };
     const Figure instructions =
         id != kNone && hasInstructions() ? instructions_[id] : zero_if(hasInstructions());
     if (id == kNone || profile_.functions[id].presence != Function::Presence::kShown) {
       const Figure time = zero_if(profile_.summary.has_times);
-      return {time, time, time, Figure{0}, instructions};
+      const bool may_have_run = profile_.summary.has_estimates && (is_library || id != kNone);
+      if (!may_have_run) return {time, time, time, Figure{0}, instructions};
+      const Figure unsampled{time.value, 2.0 * profile_.summary.tick_ns, false};
+      return {unsampled, unsampled, unsampled, {}, instructions};
     }
     const Function& function = profile_.functions[id];
     SideFigures figures;
@@ -128,6 +125,22 @@ class Side {
  private:
   // The counters cannot say which threads and stacks ran the instructions.
   bool hasInstructions() const { return profile_.summary.has_graphs && !profile_.is_partial; }
+
+  // As with the calls, lower bounds are taken as they are, and no burst is in two units.
+  Figure allInstructions() const {
+    double sum = 0;
+    std::vector<CountError> by_unit(profile_.units.size());
+    for (FunctionId id = 0; id < profile_.functions.size(); ++id) {
+      const Function& function = profile_.functions[id];
+      if (function.kind != Function::Kind::kProfiled) continue;
+      sum += instructions_[id].value.value_or(0);
+      by_unit[function.unit] += instructions_[id].count_error;
+    }
+    CountError error;
+    for (const CountError& each : by_unit) error.addIndependent(each);
+    if (!profile_.summary.has_estimates) return {sum};
+    return {sum, error, false, 0, Certainty::kEstimate};
+  }
 
   // Code that makes no system call waits only when the machine is busy, or the callees that it
   // hides do.
@@ -151,7 +164,10 @@ class Side {
         Figure& own = instructions_
             [location == 0 ? host
                            : unit.functions[unit.description->locations(location - 1).function()]];
-        own.addCount(figureOf(count, block.weights(i)));
+        Figure piece = figureOf(count, block.weights(i));
+        // The unseen burst would have run some of the pieces, and not just the largest.
+        piece.count_error.unseen = std::hypot(piece.count_error.unseen, own.count_error.unseen);
+        own.addCount(piece);
       }
     }
   }
@@ -248,7 +264,9 @@ Comparison compareProfiles(const Profile& before, const Profile& after,
     change.before = old_id;
     change.after = new_id;
     identify(new_id != kNone ? after : before, new_id != kNone ? new_id : old_id, change);
-    change.figures = pairUp(older.of(old_id), newer.of(new_id), comparison);
+    const Function& function = new_id != kNone ? after.functions[new_id] : before.functions[old_id];
+    const bool is_library = function.kind != Function::Kind::kProfiled;
+    change.figures = pairUp(older.of(old_id, is_library), newer.of(new_id, is_library), comparison);
     comparePaths(*comparison.paths, comparison, change);
   }
   compareLatencies(before, after, comparison);

@@ -130,9 +130,9 @@ class PathTally {
   explicit PathTally(std::vector<PathChange>& changes) : changes_(changes) {}
 
   // The error of a change's unscaled count.
-  double errorOf(size_t change, bool is_old) const {
+  CountError errorOf(size_t change, bool is_old) const {
     const auto found = errors_.find({change, is_old});
-    return found != errors_.end() ? found->second : 0;
+    return found != errors_.end() ? found->second : CountError();
   }
 
   // Adds to the side's unscaled counts, and returns their total.
@@ -151,6 +151,12 @@ class PathTally {
         const Count runs = variant.counts.ofPath(path);
         if (runs.error > 0) errors_[{entry->second, is_old}] += runs.error;
         total += runs;
+      }
+    }
+    // A loop that was not seen at all may still have had many of the runs.
+    for (const Variant& variant : side.function.variants) {
+      for (uint32_t i = 0; variant.counts.errors && i < variant.counts.blocks.size(); ++i) {
+        total.error += {0, variant.counts.ofBlock(i).error.unseen};
       }
     }
     return total;
@@ -180,7 +186,7 @@ class PathTally {
   }
 
   std::vector<PathChange>& changes_;
-  absl::flat_hash_map<std::pair<size_t, bool>, double> errors_;
+  absl::flat_hash_map<std::pair<size_t, bool>, CountError> errors_;
   absl::flat_hash_map<std::pair<uint32_t, std::string>, uint32_t> code_of_;  // By site and outcome.
   absl::flat_hash_map<std::string, size_t> index_;  // In `changes_`, by signature.
   absl::flat_hash_map<OutcomeId, uint32_t> codes_;  // Of the side that is being added.
@@ -211,16 +217,12 @@ std::map<OutcomeId, OutcomeId> matchOutcomes(const SideOfMatch& older, const Sid
 // Gives a change its shares and errors, and then scales its counts.
 void finishChange(const Comparison& scales, Count old_runs, Count old_total, Count new_runs,
                   Count new_total, PathChange& path) {
-  // A path that a side did not see is as uncertain there as one that it saw as often as the other.
-  const auto error_of_share = [](Count runs, Count total, double other_share) {
-    const double if_alike = fraction(total.error, total.value) * std::sqrt(other_share);
-    return runs.value > 0 ? errorOfShare(runs, total) : if_alike;
-  };
+  if (old_runs.value == 0) old_runs.error.unseen = old_total.error.unseen;
+  if (new_runs.value == 0) new_runs.error.unseen = new_total.error.unseen;
   path.share_before = *path.count.before / old_total.value;
   path.share_after = *path.count.after / new_total.value;
-  path.share_noise =
-      scales.noise.errors * std::hypot(error_of_share(old_runs, old_total, path.share_after),
-                                       error_of_share(new_runs, new_total, path.share_before));
+  path.share_noise = scales.noise.errors * std::hypot(errorOfShare(old_runs, old_total),
+                                                      errorOfShare(new_runs, new_total));
   Change& count = path.count;
   *count.before *= scales.scale_before;
   *count.after *= scales.scale_after;
@@ -258,8 +260,7 @@ void comparePaths(PathModels& models, const Comparison& scales, FunctionChange& 
   for (size_t i = 0; i < change.paths.size(); ++i) {
     PathChange& path = change.paths[i];
     const auto runs = [&](double count, bool is_old) {
-      return Count{wholeNumber(count), Certainty::kEstimate,
-                   static_cast<float>(tally.errorOf(i, is_old))};
+      return Count{wholeNumber(count), Certainty::kEstimate, tally.errorOf(i, is_old)};
     };
     finishChange(scales, runs(*path.count.before, true), old_total, runs(*path.count.after, false),
                  new_total, path);

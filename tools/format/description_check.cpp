@@ -45,7 +45,7 @@ class DescriptionCheck {
     }
     const proto::Estimates& estimates = description_.estimates();
     unknowns_.checkFields(estimates);
-    return 3 * uint64_t{estimates.counters()} == description_.counters() &&
+    return 3 * uint64_t{estimates.counters()} == description_.counters() && estimates.trips() > 0 &&
            uint64_t{estimates.bursts_counter()} + 1 < estimates.counters();
   }
 

@@ -20,7 +20,8 @@ std::string markOf(Count count) {
 }
 
 uint64_t shownValue(Count count) {
-  return count.error > 0 ? roundToError(count.value, count.error) : count.value;
+  return count.estimated() && count.error > 0 ? roundToError(count.value, count.error)
+                                              : count.value;
 }
 
 }  // namespace
@@ -46,22 +47,19 @@ std::string formatError(Count count) {
 }
 
 std::string countedWithError(Count count, std::string_view noun) {
-  std::string text = counted(count, noun);
-  if (const std::string error = formatError(count); !error.empty()) {
-    text.insert(text.find(' '), " " + error);
-  }
-  return text;
+  const std::string error = formatError(count);
+  if (error.empty()) return counted(count, noun);
+  return formatCount(count) + " " + error + " " + std::string(noun) + "s";
 }
 
-// At worst the part is too high just when the rest is too low. The error of the rest is what the
-// whole has beyond the part's, but no less than the whole's own share, or a rest that was hardly
-// seen would seem certain.
+// At worst the part is too high just when the rest is too low. The unseen burst can be all of
+// either.
 double errorOfShare(Count part, Count whole) {
   const double share = std::min(1.0, fraction(part.value, whole.value));
-  const double relative = fraction(whole.error, whole.value);
-  const double of_part = fraction(part.error, whole.value);
-  const double of_rest = std::max(relative - of_part, relative * (1 - share + relative / 2));
-  return (1 - share) * of_part + share * std::min(of_rest, relative);
+  const double of_rest = std::max(0.0F, whole.error.deviation - part.error.deviation);
+  const double deviation = (1 - share) * part.error.deviation + share * of_rest;
+  const double unseen = std::max((1 - share) * part.error.unseen, share * whole.error.unseen);
+  return fraction(2 * std::hypot(deviation, unseen), whole.value);
 }
 
 std::string formatShare(Count part, Count whole) {

@@ -13,17 +13,24 @@ namespace {
 // With no burst at all, any number of events can have gone by.
 constexpr double kWeightOfNoBurst = 0x1p64;
 
-float deviationOf(uint64_t count, uint64_t low_variance, uint64_t high_variance) {
-  const double variance = low_variance + 0x1p32 * high_variance;
+double varianceOf(uint64_t low, uint64_t high) { return low + 0x1p32 * high; }
+
+float deviationOf(uint64_t count, double variance) {
   const double one_burst = fraction(variance, count);
   return static_cast<float>(std::min(std::hypot(std::sqrt(variance), one_burst), 0x1p64));
 }
 
-float deviationOfCounter(const RecordedModule& module, uint64_t counter) {
+double varianceOfCounter(const RecordedModule& module, uint64_t counter) {
   const uint64_t counters = module.description->estimates().counters();
   if (counter >= counters) return 0;
-  return deviationOf(module.counters[counter], module.counters[counters + counter],
-                     module.counters[2 * counters + counter]);
+  return varianceOf(module.counters[counters + counter], module.counters[2 * counters + counter]);
+}
+
+Count estimateOfCounter(const RecordedModule& module, uint64_t counter, float unseen) {
+  const uint64_t count = module.counters[counter];
+  return {count,
+          Certainty::kEstimate,
+          {deviationOf(count, varianceOfCounter(module, counter)), unseen}};
 }
 
 float deviationOfKey(const RecordedModule& module, const KeyedCount& entry) {
@@ -34,23 +41,114 @@ float deviationOfKey(const RecordedModule& module, const KeyedCount& entry) {
     const auto found = std::ranges::lower_bound(module.keyed, wanted, {}, place);
     return found != module.keyed.end() && place(*found) == wanted ? found->count : 0;
   };
-  return deviationOf(entry.count, part(1), part(2));
+  return deviationOf(entry.count, varianceOf(part(1), part(2)));
 }
 
 std::vector<PathCount> pathsSeen(const RecordedModule& module, const proto::Graph& graph) {
   std::vector<PathCount> paths;
   if (graph.paths() == 0) return paths;
   for (uint64_t number = 0; number < graph.array_paths(); ++number) {
-    const uint64_t counter = graph.array_counter() + number;
-    if (module.counters[counter] == 0) continue;
-    paths.push_back({number, module.counters[counter], 0, deviationOfCounter(module, counter)});
+    const Count count = estimateOfCounter(module, graph.array_counter() + number, 0);
+    if (count.value > 0) paths.push_back({number, count.value, 0, count.error});
   }
   if (!graph.has_table()) return paths;
   for (const KeyedCount& entry :
        std::ranges::equal_range(module.keyed, graph.table(), {}, &KeyedCount::table)) {
-    paths.push_back({entry.key - 1, entry.count, 0, deviationOfKey(module, entry)});
+    paths.push_back({entry.key - 1, entry.count, 0, {deviationOfKey(module, entry)}});
   }
   return paths;
+}
+
+// A function that is inlined anywhere may be in a loop there.
+struct Inlining {
+  bool early = false;  // Its blocks are part of its callers' graphs.
+  bool late = false;   // Its own graph is counted in its callers' bursts.
+};
+
+std::vector<Inlining> findInlining(const proto::Description& description) {
+  std::vector<Inlining> all(description.functions_size());
+  for (const proto::Location& at : description.locations()) {
+    all[at.function()].early |= at.inlined_at() != 0;
+  }
+  for (const proto::Body& body : description.bodies()) {
+    for (const proto::Slot& slot : body.slots()) {
+      if (slot.kind() != proto::Slot::OWN && slot.kind() != proto::Slot::INLINED) continue;
+      all[slot.function()].late |= slot.kind() == proto::Slot::INLINED;
+      for (const uint32_t guest : slot.guests()) all[guest].late = true;
+    }
+  }
+  return all;
+}
+
+// The blocks that both follow and lead to a start other than the entry. Every loop's do.
+std::vector<bool> findRepeatedBlocks(const proto::Graph& graph) {
+  const int size = graph.blocks_size();
+  std::vector<std::vector<uint32_t>> onward(size), back(size);
+  std::vector<uint32_t> heads;
+  for (int i = 0; i < size; ++i) {
+    if (i > 0 && graph.blocks(i).has_start()) heads.push_back(i);
+    for (const proto::Edge& edge : graph.blocks(i).edges()) {
+      onward[i].push_back(edge.to());
+      back[edge.to()].push_back(i);
+    }
+  }
+  const auto reach = [&](const std::vector<std::vector<uint32_t>>& next) {
+    std::vector<bool> reached(size);
+    for (std::vector<uint32_t> pending = heads; !pending.empty();) {
+      const uint32_t block = pending.back();
+      pending.pop_back();
+      if (!reached[block]) pending.insert(pending.end(), next[block].begin(), next[block].end());
+      reached[block] = true;
+    }
+    return reached;
+  };
+  std::vector<bool> repeated = reach(onward);
+  const std::vector<bool> leads_to_head = reach(back);
+  for (int i = 0; i < size; ++i) repeated[i] = repeated[i] && leads_to_head[i];
+  return repeated;
+}
+
+struct UnseenBurst {
+  float outside_loops = 0;
+  float in_loops = 0;
+};
+
+// The paths need not join up.
+GraphCounts estimateGraph(const RecordedModule& module, const proto::Graph& graph,
+                          UnseenBurst unseen) {
+  GraphCounts::Errors errors;
+  std::vector<uint32_t> first_edge;
+  const std::vector<bool> repeated = findRepeatedBlocks(graph);
+  for (int i = 0; i < graph.blocks_size(); ++i) {
+    errors.blocks.push_back({0, repeated[i] ? unseen.in_loops : unseen.outside_loops});
+    first_edge.push_back(errors.edges.size());
+    for (const proto::Edge& edge : graph.blocks(i).edges()) {
+      const bool is_repeated = repeated[i] && repeated[edge.to()];
+      errors.edges.push_back({0, is_repeated ? unseen.in_loops : unseen.outside_loops});
+    }
+  }
+  GraphCounts counts;
+  counts.certainty = Certainty::kEstimate;
+  counts.blocks.resize(errors.blocks.size());
+  counts.edges.resize(errors.edges.size());
+  counts.paths = pathsSeen(module, graph);
+  rankPaths(counts.paths);
+  const PathDecoder decoder(graph);
+  std::vector<PathStep> steps;
+  for (PathCount& path : counts.paths) {
+    decoder.decode(path.number, steps);
+    for (const auto [block, edge] : steps) {
+      path.instructions += instructionsIn(graph.blocks(block));
+      addTo(counts.blocks[block], path.count);
+      errors.blocks[block] += path.error;
+      if (edge == kNone) continue;
+      addTo(counts.edges[first_edge[block] + edge], path.count);
+      errors.edges[first_edge[block] + edge] += path.error;
+    }
+  }
+  counts.errors = std::move(errors);
+  allowForUnseenPaths(graph, counts);
+  return counts;
 }
 
 }  // namespace
@@ -65,34 +163,51 @@ Sampling samplingOf(const Recording& recording) {
     ++sampling.units;
     addTo(sampling.bursts, bursts);
     sampling.events += events;
-    sampling.weight = std::max(sampling.weight, fraction(events, bursts));
+    // The first bursts of a process are many and light, so the mean over bursts is too low.
+    sampling.weight = std::max({sampling.weight, fraction(events, bursts),
+                                1 + fraction(varianceOfCounter(module, counter + 1), events)});
+    sampling.trips = std::max(sampling.trips, module.description->estimates().trips());
   }
   if (sampling.units > 0 && sampling.bursts == 0) sampling.weight = kWeightOfNoBurst;
   return sampling;
 }
 
-CopyCounts estimateCopy(const RecordedModule& module, uint32_t index, const Sampling& sampling) {
-  const proto::Function& function = module.description->functions(index);
-  const bool counted = function.entries() == proto::Function::ENTRIES_COUNTED;
-  CopyCounts copy;
-  double deviation = 0;
-  if (function.has_graph()) {
-    const proto::Graph& graph = function.graph();
-    copy.graph = estimateGraph(graph, pathsSeen(module, graph), sampling.doubt());
-    copy.entries = copy.graph.blocks[0];
-    if (copy.graph.deviations) deviation = copy.graph.deviations->blocks[0];
+std::vector<CopyCounts> estimateUnit(const RecordedModule& module, const Sampling& sampling) {
+  const proto::Description& description = *module.description;
+  const std::vector<Inlining> inlining = findInlining(description);
+  const auto once = static_cast<float>(sampling.doubt());
+  const auto repeated = static_cast<float>(sampling.doubt() * description.estimates().trips());
+  std::vector<CopyCounts> copies(description.functions_size());
+  for (int i = 0; i < description.functions_size(); ++i) {
+    const proto::Function& function = description.functions(i);
+    const float outside_loops = inlining[i].late ? repeated : once;
+    CopyCounts& copy = copies[i];
+    Count entries;
+    if (function.has_graph()) {
+      copy.graph = estimateGraph(module, function.graph(), {outside_loops, repeated});
+      entries = copy.graph.ofBlock(0);
+    }
+    if (function.entries() == proto::Function::ENTRIES_COUNTED) {
+      entries = estimateOfCounter(module, function.calls_counter(), outside_loops);
+    }
+    copy.entries = entries.value;
+    if (function.entries() == proto::Function::ENTRIES_UNKNOWN) continue;
+    copy.calls = estimateOfCounter(module, uint64_t{function.calls_counter()} + 1,
+                                   inlining[i].early ? repeated : outside_loops);
+    copy.calls += entries;
+    if (function.partial()) copy.calls.certainty = Certainty::kEstimateOfPart;
   }
-  if (counted) {
-    copy.entries = module.counters[function.calls_counter()];
-    deviation = deviationOfCounter(module, function.calls_counter());
+  return copies;
+}
+
+void allowForUnseenPaths(const proto::Graph& graph, GraphCounts& counts) {
+  const PathDecoder decoder(graph);
+  std::vector<PathStep> steps;
+  for (PathCount& path : counts.paths) {
+    decoder.decode(path.number, steps);
+    path.error.unseen = std::min(counts.ofBlock(steps.front().block).error.unseen,
+                                 counts.ofBlock(steps.back().block).error.unseen);
   }
-  if (function.entries() == proto::Function::ENTRIES_UNKNOWN) return copy;
-  const uint64_t preinlined = uint64_t{function.calls_counter()} + 1;
-  copy.calls = {
-      saturatingAdd(copy.entries, module.counters[preinlined]),
-      function.partial() ? Certainty::kEstimateOfPart : Certainty::kEstimate,
-      errorOfEstimate(deviation + deviationOfCounter(module, preinlined), sampling.doubt())};
-  return copy;
 }
 
 }  // namespace pathprof

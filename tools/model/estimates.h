@@ -3,15 +3,18 @@
 // A count rests on the bursts that passed it. Say one event in 1,000 began a burst, and 9 bursts
 // passed a path once each. Its estimate is 9,000, and its recorded variance 9 * 1,000^2. That
 // variance is itself an estimate, and is too low just when the count is. So a deviation allows for
-// one more burst like those that were seen, and an error for one more of any kind:
+// one more burst like those that were seen: it is sqrt(9 + 1) * 1,000.
 //
-//     deviation = sqrt(9 + 1) * 1,000        error = 2 * sqrt(9 + 1 + 1) * 1,000
+// Nor need those be typical. A loop that was seen to go round twice may now and then go round a
+// million times, and one burst of 256 trips there would have added 256,000. So an error also allows
+// for one unseen burst, as large as the code's place in loops lets it be.
 //
 // The deviation of a block is the sum of its paths'. That is right if each burst takes them all, as
 // in a loop, and too high otherwise.
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "tools/model/unit_counts.h"
 
@@ -24,7 +27,9 @@ struct Sampling {
   uint32_t units = 0;
   uint64_t bursts = 0;
   double events = 0;  // The places where a burst could have begun.
-  double weight = 1;  // The events that one burst stands for, in the unit where that is most.
+  double weight = 1;  // The mean weight in force at an event, in the unit where that is most.
+
+  uint32_t trips = 1;  // The most that one burst takes in.
 
   // How many events can go by for each one that is seen. It is 0 if all were counted.
   double doubt() const { return weight - 1; }
@@ -32,7 +37,10 @@ struct Sampling {
 
 Sampling samplingOf(const Recording& recording);
 
-// Of the function at `index` in the module's description.
-CopyCounts estimateCopy(const RecordedModule& module, uint32_t index, const Sampling& sampling);
+// By the index of the function in the module's description.
+std::vector<CopyCounts> estimateUnit(const RecordedModule& module, const Sampling& sampling);
+
+// No burst passes a path more often than any of its blocks. This gives each path that allowance.
+void allowForUnseenPaths(const proto::Graph& graph, GraphCounts& counts);
 
 }  // namespace pathprof

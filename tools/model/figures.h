@@ -71,10 +71,37 @@ constexpr Certainty combine(Certainty a, Certainty b) {
   return Certainty::kLowerBound;
 }
 
+// How far an estimate can be out. See estimates.h.
+struct CountError {
+  float deviation = 0;  // From the bursts that were seen.
+  float unseen = 0;     // What one more burst could have added.
+
+  // The estimate is within this of the true count at least 19 times in 20.
+  operator double() const { return 2 * std::hypot(double{deviation}, double{unseen}); }  // NOLINT
+
+  CountError times(double factor) const {
+    return {static_cast<float>(factor * deviation), static_cast<float>(factor * unseen)};
+  }
+
+  // One burst can be in both counts, so their deviations may not cancel. But their sum, too, need
+  // allow for only one more.
+  CountError& operator+=(const CountError& other) {
+    deviation += other.deviation;
+    unseen = std::max(unseen, other.unseen);
+    return *this;
+  }
+
+  // For counts that no one burst is in.
+  void addIndependent(const CountError& other) {
+    deviation = std::hypot(deviation, other.deviation);
+    unseen = std::max(unseen, other.unseen);
+  }
+};
+
 struct Count {
   uint64_t value = 0;
   Certainty certainty = Certainty::kExact;
-  float error = 0;  // An estimate is within this of the true count at least 19 times in 20.
+  CountError error = {};
 
   bool known() const { return certainty != Certainty::kUnknown; }
   bool exact() const { return certainty == Certainty::kExact; }
@@ -88,19 +115,17 @@ struct Count {
     return value == 0 && (certainty == Certainty::kLowerBound || estimated());
   }
 
-  // One burst can be in both counts, so their errors may not cancel. But of many things that were
-  // not seen, no more can have been missed than of one.
   Count& operator+=(const Count& other) {
-    error = value == 0 || other.value == 0 ? std::max(error, other.error) : error + other.error;
+    error += other.error;
     addTo(value, other.value);
     certainty = combine(certainty, other.certainty);
     return *this;
   }
 };
 
-constexpr Count greater(Count a, Count b) {
+inline Count greater(Count a, Count b) {
   return {std::max(a.value, b.value), combine(a.certainty, b.certainty),
-          std::max(a.error, b.error)};
+          a.error > b.error ? a.error : b.error};
 }
 
 inline constexpr Count kUnknownCount{0, Certainty::kUnknown};

@@ -21,7 +21,7 @@ struct FlowEdge {
   Certainty certainty = Certainty::kExact;
   SourceLine target;  // The first line that it leads to, past the branch's own where there is one.
   uint32_t target_column = 0;
-  float error = 0;  // As Count::error.
+  CountError error = {};
 
   Count taken() const { return {count, certainty, error}; }
 
@@ -32,7 +32,7 @@ struct FlowEdge {
 struct FlowBlock {
   uint64_t count = 0;
   Certainty certainty = Certainty::kExact;
-  float error = 0;
+  CountError error = {};
   uint64_t instructions = 0;
   std::vector<SourceLine> lines;      // In order. Inlined code has its own lines, not its call's.
   std::vector<SourceLine> own_lines;  // The same, with inlined code at the line that calls it.

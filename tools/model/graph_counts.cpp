@@ -220,10 +220,8 @@ GraphCounts::Detail detailOf(const proto::Graph& graph, const GraphCounts& count
 }
 
 // No burst counts in two units, so the errors of copies are independent.
-void addDeviations(GraphCounts::Deviations& sum, const GraphCounts::Deviations& more) {
-  const auto add = [](float a, float b) { return std::hypot(a, b); };
-  std::ranges::transform(sum.blocks, more.blocks, sum.blocks.begin(), add);
-  std::ranges::transform(sum.edges, more.edges, sum.edges.begin(), add);
+void addErrors(std::vector<CountError>& sum, const std::vector<CountError>& more) {
+  for (size_t i = 0; i < sum.size(); ++i) sum[i].addIndependent(more[i]);
 }
 
 }  // namespace
@@ -240,7 +238,7 @@ void rankPaths(std::vector<PathCount>& paths) {
   for (const PathCount& path : paths) {
     if (kept > 0 && paths[kept - 1].number == path.number) {
       addTo(paths[kept - 1].count, path.count);
-      paths[kept - 1].deviation = std::hypot(paths[kept - 1].deviation, path.deviation);
+      paths[kept - 1].error.addIndependent(path.error);
     } else if (path.count > 0) {
       paths[kept++] = path;
     }
@@ -294,10 +292,11 @@ void addCounts(const proto::Graph& graph, GraphCounts& sum, const GraphCounts& m
     }
     sum.detail = std::move(both);
   }
-  if (!sum.deviations) {
-    sum.deviations = more.deviations;
-  } else if (more.deviations) {
-    addDeviations(*sum.deviations, *more.deviations);
+  if (!sum.errors) {
+    sum.errors = more.errors;
+  } else if (more.errors) {
+    addErrors(sum.errors->blocks, more.errors->blocks);
+    addErrors(sum.errors->edges, more.errors->edges);
   }
   for (size_t i = 0; i < sum.blocks.size(); ++i) addTo(sum.blocks[i], more.blocks[i]);
   for (size_t i = 0; i < sum.edges.size(); ++i) addTo(sum.edges[i], more.edges[i]);
@@ -321,34 +320,6 @@ GraphCounts solveGraph(const proto::Graph& graph, std::span<const uint64_t> coun
     FlowSolver(graph, counters, counts).solve(entries);
   }
   markAsRun(graph, {}, counts);
-  return counts;
-}
-
-GraphCounts estimateGraph(const proto::Graph& graph, std::vector<PathCount> paths, double weight) {
-  const std::vector<uint32_t> first_edge = firstEdges(graph);
-  GraphCounts counts;
-  counts.certainty = Certainty::kEstimate;
-  counts.blocks.resize(graph.blocks_size());
-  counts.edges.resize(first_edge.back());
-  counts.paths = std::move(paths);
-  rankPaths(counts.paths);
-  GraphCounts::Deviations deviations{std::vector<float>(counts.blocks.size()),
-                                     std::vector<float>(counts.edges.size()),
-                                     static_cast<float>(weight)};
-  const PathDecoder decoder(graph);
-  std::vector<PathStep> steps;
-  for (PathCount& path : counts.paths) {
-    decoder.decode(path.number, steps);
-    for (const auto [block, edge] : steps) {
-      path.instructions += instructionsIn(graph.blocks(block));
-      addTo(counts.blocks[block], path.count);
-      deviations.blocks[block] += path.deviation;
-      if (edge == kNone) continue;
-      addTo(counts.edges[first_edge[block] + edge], path.count);
-      deviations.edges[first_edge[block] + edge] += path.deviation;
-    }
-  }
-  counts.deviations = std::move(deviations);
   return counts;
 }
 

@@ -20,13 +20,8 @@ struct PathCount {
   uint64_t number = 0;
   uint64_t count = 0;
   uint64_t instructions = 0;  // Of one trip along the path. Set by solveGraph.
-  float deviation = 0;        // Of an estimate: see estimates.h.
+  CountError error = {};
 };
-
-// The error of an estimate, which allows for one more burst of that weight than was seen.
-inline float errorOfEstimate(double deviation, double weight) {
-  return static_cast<float>(2 * std::hypot(deviation, weight));
-}
 
 // Paths that stopped at one call, which never came back.
 struct CutPath {
@@ -45,24 +40,22 @@ struct GraphCounts {
   };
 
   // For a graph whose counts are estimates.
-  struct Deviations {
-    std::vector<float> blocks;
-    std::vector<float> edges;
-    float weight = 0;  // As Sampling::doubt.
+  struct Errors {
+    std::vector<CountError> blocks;
+    std::vector<CountError> edges;
   };
 
   Count ofBlock(uint32_t block) const {
     return {blocks[block], detail ? detail->blocks[block] : certainty,
-            deviations ? errorOfEstimate(deviations->blocks[block], deviations->weight) : 0};
+            errors ? errors->blocks[block] : CountError()};
   }
   Count ofEdge(uint32_t edge) const {
     return {edges[edge], detail ? detail->edges[edge] : certainty,
-            deviations ? errorOfEstimate(deviations->edges[edge], deviations->weight) : 0};
+            errors ? errors->edges[edge] : CountError()};
   }
   // A finished path's count is exact, whatever was cut, unless it is an estimate.
   Count ofPath(const PathCount& path) const {
-    if (!deviations) return {path.count};
-    return {path.count, Certainty::kEstimate, errorOfEstimate(path.deviation, deviations->weight)};
+    return {path.count, errors ? Certainty::kEstimate : Certainty::kExact, path.error};
   }
   // `position` is an index into the block's locations.
   Count at(uint32_t block, uint32_t position) const {
@@ -76,7 +69,7 @@ struct GraphCounts {
   std::vector<CutPath> cuts;     // Those of them whose call is known, most often first.
   Certainty certainty = Certainty::kExact;  // Of the least certain count.
   std::optional<Detail> detail;
-  std::optional<Deviations> deviations;
+  std::optional<Errors> errors;
 
   // The entries of the graph's `trips_table` and `pairs_table`, by key. One may be there twice.
   std::vector<PathCount> trips;
@@ -88,9 +81,6 @@ struct GraphCounts {
 // is known to have been entered, or 0. Blocks that must have run are never given the count 0.
 GraphCounts solveGraph(const proto::Graph& graph, std::span<const uint64_t> counters,
                        std::span<const PathCount> keyed_paths, uint64_t entries);
-
-// The same from estimates of the paths, which need not join up. `paths` are in any order.
-GraphCounts estimateGraph(const proto::Graph& graph, std::vector<PathCount> paths, double weight);
 
 // For each block, how many of `counts.paths` ran it.
 std::vector<uint64_t> blocksOfFinishedPaths(const proto::Graph& graph, const GraphCounts& counts);

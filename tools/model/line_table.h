@@ -14,7 +14,7 @@ struct BranchArm {
   std::string label;  // As FlowEdge::label.
   uint64_t count = 0;
   uint32_t target_column = 0;
-  float error = 0;  // As Count::error.
+  CountError error = {};
 };
 
 // A block that can go several ways, summed over the copies of its code.

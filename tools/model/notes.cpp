@@ -41,13 +41,15 @@ void noteEstimates(const Profile& profile, const Summary& summary, Notes& notes)
                                                counted(profile.units.size(), "unit"), ",");
   std::string text = " counted nothing: PATHPROF_RATE was 0, or that code did not run.";
   if (sampling.bursts > 0) {
-    const double rare = 3 * sampling.weight;
-    text = absl::StrCat(" estimates counts from ", counted(sampling.bursts, "burst"),
-                        sampling.doubt() == 0
-                            ? ", which missed nothing."
-                            : absl::StrCat(". Code that is not seen may have run, but is unlikely "
-                                           "to have been entered more than ",
-                                           counted(roundToError(rare, rare), "time"), "."));
+    const auto rare = [&](double passes) {
+      return withCommas(roundToError(3 * sampling.weight * passes, HUGE_VAL));
+    };
+    text = absl::StrCat(
+        " estimates counts from ", counted(sampling.bursts, "burst"),
+        sampling.doubt() == 0
+            ? ", which missed nothing."
+            : absl::StrCat(". Code that is not seen may have run, but probably under ", rare(1),
+                           " times, or ", rare(sampling.trips), " in a loop."));
   }
   notes.push_back({Note::Topic::kEverything,
                    units + text + " Its times are sampled, and its stacks have no counts."});

@@ -103,7 +103,7 @@ bool Variant::ran() const {
 }
 
 Count Variant::entered() const {
-  if (!counts.deviations) return {entries};
+  if (!counts.errors) return {entries};
   return {entries, Certainty::kEstimate, counts.ofBlock(0).error};
 }
 

@@ -70,11 +70,14 @@ std::vector<std::string> compilersOf(const Profile& profile) {
 // come from the frames, and those of mode LIGHT have none.
 Count callsOfAll(const Profile& profile, const Summary& summary) {
   if (summary.has_estimates && profile.is_partial) return kUnknownCount;
-  Count calls;
+  Count calls{0, summary.has_estimates ? Certainty::kEstimate : Certainty::kExact};
+  std::vector<CountError> by_unit(profile.units.size());
   for (const Function& function : profile.functions) {
-    if (function.kind == Function::Kind::kProfiled) calls += function.calls;
+    if (function.kind != Function::Kind::kProfiled) continue;
+    addTo(calls.value, function.calls.value);
+    by_unit[function.unit] += function.calls.error;
   }
-  calls.certainty = summary.has_estimates ? Certainty::kEstimate : Certainty::kExact;
+  for (const CountError& error : by_unit) calls.error.addIndependent(error);
   return calls;
 }
 

@@ -232,13 +232,14 @@ std::vector<std::vector<CopyCounts>> countUnits(const Recording& recording) {
   std::vector<std::vector<CopyCounts>> units(recording.modules.size());
   for (size_t i = 0; i < units.size(); ++i) {
     const RecordedModule& module = recording.modules[i];
-    units[i].reserve(module.description->functions_size());
-    const bool is_light = module.description->has_estimates();
-    for (int index = 0; index < module.description->functions_size(); ++index) {
-      units[i].push_back(is_light ? estimateCopy(module, index, sampling)
-                                  : countCopy(module, seen[i], index));
+    if (module.description->has_estimates()) {
+      units[i] = estimateUnit(module, sampling);
+      continue;
     }
-    if (is_light) continue;
+    units[i].reserve(module.description->functions_size());
+    for (int index = 0; index < module.description->functions_size(); ++index) {
+      units[i].push_back(countCopy(module, seen[i], index));
+    }
     cuts.addCutPaths(i, units[i]);
     markSeenSites(*module.description, seen[i], units[i]);
   }

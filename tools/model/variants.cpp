@@ -10,6 +10,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "proto/module.pb.h"
+#include "tools/model/estimates.h"
 
 namespace pathprof {
 namespace {
@@ -48,7 +49,7 @@ void mergeVariants(const Profile& profile, Function& function) {
   const bool ran = std::ranges::any_of(copies, &Variant::ran);
   // A copy that was not seen may have run, so a sum with it is an estimate.
   std::erase_if(copies,
-                [&](const Variant& copy) { return ran && !copy.ran() && !copy.counts.deviations; });
+                [&](const Variant& copy) { return ran && !copy.ran() && !copy.counts.errors; });
 
   absl::flat_hash_map<std::vector<uint64_t>, size_t> by_shape;
   for (Variant& copy : copies) {
@@ -62,6 +63,7 @@ void mergeVariants(const Profile& profile, Function& function) {
   if (ran) std::erase_if(function.variants, std::not_fn(&Variant::ran));
   for (Variant& variant : function.variants) {
     rankPaths(variant.counts.paths);
+    if (variant.counts.errors) allowForUnseenPaths(profile.graph(variant), variant.counts);
     rankCuts(variant.counts.cuts);
   }
   std::ranges::sort(function.variants, std::greater(), &Variant::entries);

@@ -15,7 +15,7 @@ struct DecisionCounts {
   struct Arm {
     OutcomeId outcome = kNone;
     uint64_t count = 0;
-    float error = 0;  // As Count::error.
+    CountError error = {};
   };
 
   DecisionId decision = kNone;

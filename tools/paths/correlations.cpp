@@ -94,13 +94,15 @@ auto rankOf(const Correlation& pair) {
 double runsPerSighting(std::span<const SourcePath> paths) {
   double variance = 0;
   double runs = 0;
+  double unseen = 0;
   bool is_estimate = false;
   for (const SourcePath& path : paths) {
-    variance += 0.25 * path.error * path.error;
+    variance += double{path.error.deviation} * path.error.deviation;
+    unseen = std::max<double>(unseen, path.error.unseen);
     runs += path.count;
     is_estimate |= path.runs().estimated();
   }
-  return is_estimate ? std::max(1.0, fraction(variance, runs)) : 0;
+  return is_estimate ? std::max(1.0, fraction(variance + unseen * unseen, runs)) : 0;
 }
 
 std::optional<Correlation> strongestOf(const Table& table, double runs_per_sighting) {

@@ -15,7 +15,7 @@ struct SourcePath {
 
   uint64_t count = 0;
   Certainty certainty = Certainty::kExact;
-  float error = 0;          // As Count::error.
+  CountError error = {};
   double instructions = 0;  // That all of its runs ran.
   double own_ns = 0;
   double calls_ns = 0;

@@ -151,7 +151,7 @@ std::vector<UsualWay> commonWays(PathModel& model, FunctionId id) {
 std::string describeShare(const UsualWay& way) {
   if (way.calls.estimated()) {
     const Count part{std::max<uint64_t>(1, wholeNumber(way.share * way.calls.value)),
-                     way.calls.certainty, static_cast<float>(way.calls.error * way.share)};
+                     way.calls.certainty, way.calls.error.times(way.share)};
     return formatShare(part, way.calls) + " of calls, estimated";
   }
   return way.isExact() ? formatPercent(way.share) + " of calls, exactly"

@@ -45,7 +45,7 @@ PgoRecord rebuild(const RecordedModule& module, const proto::Pgo& pgo, const Gra
   PgoRecord record;
   record.name = pgo.name();
   record.hash = pgo.hash();
-  record.exact = graph.certainty == Certainty::kExact || graph.deviations;
+  record.exact = graph.certainty == Certainty::kExact || graph.errors;
   for (const proto::Pgo::Source& source : pgo.counters()) {
     record.counters.push_back(source.has_block()     ? graph.blocks[source.block()]
                               : source.has_counter() ? module.counters[source.counter()]
@@ -71,9 +71,9 @@ std::vector<UnitRecords> pgoRecords(const Profile& profile, std::span<const uint
       const proto::Pgo& pgo = described.pgo();
       if (pgo.name().empty() || pgo.counters().empty()) continue;
       GraphCounts& graph = counts[unit][index].graph;
-      if (graph.deviations && !graph.paths.empty()) {
+      if (graph.errors && !graph.paths.empty()) {
         graph.blocks = mendFlow(described.graph(), graph, sampling.doubt());
-      } else if (graph.deviations) {
+      } else if (graph.errors) {
         // Its calls may all have been pre-inlined. But if none was seen, a sample says that it ran.
         const Function& function = profile.functions[profile.units[unit].functions[index]];
         const bool was_missed = function.all_calls.value == 0 && function.total.wall_ns > 0;

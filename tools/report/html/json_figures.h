@@ -17,7 +17,7 @@ inline Json valueIf(bool measured, uint64_t value) { return measured ? Json(valu
 inline Json idOrNull(uint32_t id) { return valueIf(id != kNone, id); }
 inline Json valueOf(const Count& count) { return valueIf(count.known(), count.value); }
 
-inline uint64_t errorOf(const Count& count) { return wholeNumber(std::ceil(count.error)); }
+inline uint64_t errorOf(const Count& count) { return wholeNumber(std::ceil(double{count.error})); }
 
 // 0 unless the time is to be marked as resting on samples.
 inline uint64_t errorOf(const Time& time) {

@@ -46,7 +46,7 @@ const char* nameOf(Certainty certainty) {
 }
 
 void writeError(JsonWriter& json, const char* key, Count count) {
-  if (count.estimated()) json.field(key, wholeNumber(std::ceil(count.error)));
+  if (count.estimated()) json.field(key, wholeNumber(std::ceil(double{count.error})));
 }
 
 void PathsJson::writeTime(const char* key, double ns) {

@@ -87,7 +87,7 @@ Count instructionCount(const Function& function, const Summary& summary, double 
   }
   if (function.isStandIn()) runs = function.calls;
   return {wholeNumber(instructions), Certainty::kEstimate,
-          static_cast<float>(instructions * fraction(runs.error, runs.value))};
+          runs.error.times(fraction(instructions, runs.value))};
 }
 
 void printCounted(Report& report, const std::vector<FunctionId>& ids) {

@@ -103,7 +103,8 @@ class FunctionPrinter {
  private:
   Text describeCost(const SourcePath& path, double all_instructions) {
     if (path.ns() < 1)
-      return {(path.runs().estimated() ? "~" : "") +
+      return {(path.runs().estimated() && path.instructions >= kLeastPart * all_instructions ? "~"
+                                                                                             : "") +
               formatPercent(path.instructions / all_instructions) + " of its instructions"};
     Text text{report_.estimate(path.ns()), " (", report_.percent(path.ns()), ")"};
     if (path.calls_ns < kLeastPart * path.ns()) return text;

@@ -6,7 +6,7 @@
 namespace pathprof {
 namespace {
 
-Count estimate(uint64_t value, float error) { return {value, Certainty::kEstimate, error}; }
+Count estimate(uint64_t value, float error) { return {value, Certainty::kEstimate, {error / 2}}; }
 
 TEST(CountWords, EachCertaintyHasItsMark) {
   EXPECT_EQ(formatCount({1234}), "1,234");
@@ -31,9 +31,9 @@ TEST(CountWords, SoDoesAShare) {
 }
 
 TEST(CountWords, ManyThingsThatWereNotSeenAreNoMoreInDoubtThanOne) {
-  Count sum = estimate(5'000, 300);
-  for (int i = 0; i < 100; ++i) sum += estimate(0, 200);
-  EXPECT_EQ(sum.error, 300);
+  Count sum = estimate(5'000, 600);
+  for (int i = 0; i < 100; ++i) sum += {0, Certainty::kEstimate, {.unseen = 400}};
+  EXPECT_EQ(formatError(sum), "±1,000");
 }
 
 }  // namespace

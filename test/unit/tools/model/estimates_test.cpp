@@ -51,12 +51,24 @@ TEST_P(EstimatesOfCalls, HoldTheTruthAndAreTight) {
   }
   for (size_t i = 0; i < figures.size(); ++i) {
     EXPECT_GE(figures[i].held(), 0.92) << i;
-    EXPECT_LT(figures[i].width(), i == 4 ? 3 : 2) << i;
+    EXPECT_LT(figures[i].width(), GetParam() < 1000 ? 20 : 4) << i;
   }
 }
 
-// Each function is then expected to be seen in 50 bursts.
-INSTANTIATE_TEST_SUITE_P(FewAndMany, EstimatesOfCalls, testing::Values(1000));
+// Each function is then expected to be seen in 3, 10 and 50 bursts.
+INSTANTIATE_TEST_SUITE_P(FewAndMany, EstimatesOfCalls, testing::Values(60, 200, 1000));
+
+TEST(Estimates, AllowForALongRunOfALoopThatWasSeenOnlyInShortOnes) {
+  using enum LightProgram::Counter;
+  Honesty honesty;
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    LightProgram program(20, seed);
+    const Profile profile = program.walk(300, 1, 0).walk(1, 400, 0).profile();
+    honesty.add(LightProgram::named(profile, "walk").variants.at(0).counts.ofBlock(2),
+                program.truth(kRound));
+  }
+  EXPECT_GE(honesty.held(), 0.95);
+}
 
 TEST(Estimates, CodeThatWasNotSeenMayHaveRun) {
   const Profile profile = LightProgram(20, 1).leaf(1000).profile();
@@ -78,7 +90,7 @@ TEST(Estimates, AWeightScalesTheErrorAsItDoesTheCount) {
     return LightProgram::named(profile, "leaf").calls;
   };
   EXPECT_EQ(calls(10).value, 10 * calls(1).value);
-  EXPECT_NEAR(calls(10).error / calls(1).error, 10, 0.05);
+  EXPECT_NEAR(calls(10).error / calls(1).error, 10, 0.01);
 }
 
 TEST(Estimates, MarkASumWithExactCountsEvenIfTheyAreNotSeen) {
@@ -100,7 +112,7 @@ module: 2 gaps: 0 values: 12345
 
 TEST(Estimates, AKeyedPathHasItsVariance) {
   const Profile profile = buildProfile(recordingFromText(R"(--- module 1
-mode: LIGHT counters: 12 estimates { counters: 4 tables: 1 bursts_counter: 2 }
+mode: LIGHT counters: 12 estimates { counters: 4 tables: 1 bursts_counter: 2 trips: 1 }
 functions { entries: ENTRIES_FROM_GRAPH graph { paths: 1 table: 0 blocks { start: 0 } } }
 --- counts
 module: 1 gaps: [2, 1] values: [1, 1]
@@ -110,7 +122,8 @@ keyed { key: 1 count: 1000000000 } keyed { table: 2 key: 1 count: 1 }
 }
 
 TEST(Estimates, ThatDoNotFitTheirCountersAreRefused) {
-  for (const char* estimates : {"counters: 5", "counters: 4 bursts_counter: 3"}) {
+  for (const char* estimates :
+       {"counters: 5 trips: 1", "counters: 4 bursts_counter: 3 trips: 1", "counters: 4"}) {
     const std::string bytes = profileFromText(
         absl::StrCat("--- module 1\nmode: LIGHT counters: 12 estimates {", estimates, "}"));
     EXPECT_THAT(loadRecording({{"light", 1, bytes}}, {}).status().ToString(),

@@ -100,6 +100,7 @@ bodies { slots { function: 2 } }
     if (!in_burst_) return;
     counters_[kBursts] += 1;
     counters_[kBursts + 1] += weight_;
+    counters_[kSize + kBursts + 1] += weight_ * (weight_ - 1);
   }
 
   void endBurst() {

@@ -42,7 +42,7 @@ export function timesText(figure) {
   return figure.count > 0 && figure.error ? `${text}, ${errorText(figure.error)}` : text;
 }
 
-/** As Count's += (figures.h). */
+/** As Count's += (figures.h), though the error can be wider. */
 export function sumOf(a, b) {
   const errors = [a.error ?? 0, b.error ?? 0];
   const error = a.count && b.count ? errors[0] + errors[1] : Math.max(...errors);
