@@ -13,7 +13,8 @@ function(pathprof_pass_folder name)
     set(target pass-${name}-llvm${version})
     list(TRANSFORM arg_USES REPLACE "^.+$" "pass-\\0-llvm${version}" OUTPUT_VARIABLE folders)
     pathprof_folder(${target} TYPE ${type} USES ${folders} ${arg_LINKS} llvm-${version}-headers)
-    # A plugin takes LLVM's symbols from the compiler that loads it. NDEBUG must match that build's.
+    # A plugin takes LLVM's symbols from the compiler that loads it. Assertions would need some
+    # that a release does not have.
     target_compile_definitions(${target} PRIVATE NDEBUG)
     target_compile_options(${target} PRIVATE -fno-exceptions -fvisibility-inlines-hidden)
     if(name STREQUAL ir)

@@ -1,6 +1,11 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 
+foreach(version IN LISTS PATHPROF_LLVM_VERSIONS)
+  list(APPEND lit_folders ${LLVM_${version}_BIN_DIR} ${LLVM_${version}_BIN_DIR}/../build/utils/lit)
+endforeach()
+find_program(LIT NAMES lit lit.py HINTS ${lit_folders} REQUIRED)
+
 add_subdirectory(browser)
 add_subdirectory(unit)
 add_subdirectory(fuzz)
@@ -9,11 +14,9 @@ add_subdirectory(fuzz)
 # busy by itself, so CTest runs nothing beside it.
 function(pathprof_lit_suite suite)
   foreach(version IN LISTS ARGN)
-    find_program(LLVM_${version}_LIT NAMES lit lit.py REQUIRED NO_DEFAULT_PATH
-                 PATHS ${LLVM_${version}_BIN_DIR} ${LLVM_${version}_BIN_DIR}/../build/utils/lit)
     add_test(NAME lit-${suite}-llvm${version}
-             COMMAND Python3::Interpreter ${LLVM_${version}_LIT} -sv
-                     -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${version}
+             COMMAND Python3::Interpreter ${LIT} -sv
+                     -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${version} -Dllvm_config=${LLVM_${version}_CONFIG}
                      ${CMAKE_CURRENT_SOURCE_DIR}/lit/${suite})
     set_tests_properties(lit-${suite}-llvm${version} PROPERTIES PROCESSORS ${cores})
   endforeach()

@@ -10,6 +10,8 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/WithColor.h>
 
+#include "pass/ir/llvm_versions.h"
+
 namespace pathprof {
 
 using namespace llvm;
@@ -34,8 +36,8 @@ struct Setting {
   Expected<size_t> placeOf(StringRef text, ArrayRef<StringRef> valid) const {
     if (const auto* found = find(valid, text); found != valid.end()) return found - valid.begin();
     const std::string name = flag.getNumOccurrences() != 0 ? "-" + flag.ArgStr.str() : variable;
-    return createStringError(name + (text == value() ? " is '" : " has '") + text +
-                             "'; the valid values are " + join(valid, ", "));
+    return makeError(name + (text == value() ? " is '" : " has '") + text +
+                     "'; the valid values are " + join(valid, ", "));
   }
 
   const char* variable;
@@ -100,10 +102,10 @@ Error readDetail(Settings& settings) {
   }
   const bool is_exact = settings.hasGraphs() && !settings.isLight();
   if (settings.pairs && (!is_exact || settings.mode == proto::Description::EDGES)) {
-    return createStringError("PATHPROF_DETAIL=pairs needs paths, so the mode must be all or paths");
+    return makeError("PATHPROF_DETAIL=pairs needs paths, so the mode must be all or paths");
   }
   if (settings.trips && !is_exact) {
-    return createStringError("PATHPROF_DETAIL=trips needs the mode all, paths or edges");
+    return makeError("PATHPROF_DETAIL=trips needs the mode all, paths or edges");
   }
   return settings.detail_for.parse(detail_for_setting.variable, detail_for_setting.value());
 }
@@ -115,7 +117,7 @@ Error Globs::parse(StringRef setting, StringRef list) {
     if (part.trim().empty()) continue;
     Expected<GlobPattern> pattern = GlobPattern::create(texts_.emplace_back(part.trim()));
     if (!pattern) {
-      return createStringError(setting + " has '" + part + "': " + toString(pattern.takeError()));
+      return makeError(setting + " has '" + part + "': " + toString(pattern.takeError()));
     }
     patterns_.push_back(std::move(*pattern));
   }

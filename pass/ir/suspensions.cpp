@@ -6,6 +6,8 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "pass/ir/llvm_versions.h"
+
 namespace pathprof {
 
 using namespace llvm;
@@ -47,13 +49,9 @@ Instruction* lastPlaceBefore(Instruction& suspension) {
   BasicBlock& block = *suspension.getParent();
   auto* save = dyn_cast<Instruction>(suspension.getOperand(0));
   if (save != nullptr && save->getParent() == &block) return save;
-  const auto transfers = [](const Instruction& instruction) {
-    const auto* call = dyn_cast<CallBase>(&instruction);
-    return call != nullptr && call->getIntrinsicID() == Intrinsic::coro_await_suspend_handle;
-  };
-  if (const auto found = find_if(block, transfers); found != block.end()) return &*found;
+  if (const auto found = find_if(block, transfersToCoroutine); found != block.end()) return &*found;
   BasicBlock* before = block.getSinglePredecessor();
-  return before != nullptr && transfers(before->back()) ? &before->back() : &suspension;
+  return before != nullptr && transfersToCoroutine(before->back()) ? &before->back() : &suspension;
 }
 
 SmallPtrSet<BasicBlock*, 8> separateEpilogue(Function& function) {

@@ -48,7 +48,8 @@ uint64_t bytesOfVariables(const Function& function) {
   uint64_t bytes = 0;
   for (const Instruction& instruction : function.getEntryBlock()) {
     if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
-      const std::optional<TypeSize> size = variable->getAllocationSize(function.getDataLayout());
+      const std::optional<TypeSize> size =
+          variable->getAllocationSize(function.getParent()->getDataLayout());
       bytes += size ? size->getKnownMinValue() : 0;
     }
   }

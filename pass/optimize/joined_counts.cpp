@@ -8,6 +8,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "pass/ir/edges.h"
+#include "pass/ir/llvm_versions.h"
 #include "pass/ir/markers.h"
 #include "pass/optimize/possible_values.h"
 
@@ -269,8 +270,7 @@ class Joiner {
     }
     if (all.row.size() == 1)
       return {.row = all.row, .always_counts = all.always_counts, .copies = all.copies};
-    PHINode* phi =
-        PHINode::Create(incoming.begin()->second->getType(), 2, "pending", block.begin());
+    PHINode* phi = addPhi(block, incoming.begin()->second->getType(), "pending");
     for (BasicBlock* from : predecessors(&block)) phi->addIncoming(incoming[from], from);
     all.variable = phi;
     return all;

@@ -3,7 +3,6 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -64,7 +63,7 @@ void divertLongRuns(Loop& loop, Value* back_edges, uint64_t limit, LoopInfo& loo
   IRBuilder<> builder(jump);
   builder.CreateCondBr(
       builder.CreateICmpULT(back_edges, ConstantInt::get(back_edges->getType(), limit)), start,
-      blocks.front(), MDBuilder(test->getContext()).createLikelyBranchWeights());
+      blocks.front(), likelyWeights(test->getContext()));
   jump->eraseFromParent();
   dominators.changeImmediateDominator(exit, test);
   formDedicatedExitBlocks(&loop, &dominators, &loops, nullptr, /*PreserveLCSSA=*/true);
@@ -107,7 +106,8 @@ bool prepareForVectors(Loop& loop, ArrayRef<CallInst*> markers, uint64_t counter
     own = possibleValuesOf(marker->getArgOperand(0), kMaxCandidates);
     if (own.empty() || own.back() >= counters) return false;
     const APInt amount =
-        computeKnownBits(marker->getArgOperand(1), marker->getDataLayout()).getMaxValue();
+        computeKnownBits(marker->getArgOperand(1), marker->getModule()->getDataLayout())
+            .getMaxValue();
     const bool adds_one = isa<Constant>(marker->getArgOperand(1)) && amount.isOne();
     if (amount.ugt(kMaxAmount) || (!isa<Constant>(marker->getArgOperand(0)) && !adds_one)) {
       return false;

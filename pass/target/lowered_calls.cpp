@@ -31,8 +31,9 @@ constexpr Attribute::AttrKind kLevels[] = {Attribute::OptimizeNone, Attribute::N
 
 // A formula may have thousands of coefficients, which should all make one question.
 bool isMereCoefficient(const Instruction& instruction, const Value& operand) {
+  const auto is_constant = [](const Value* each) { return isa<Constant>(each); };
   const auto* number = dyn_cast<ConstantFP>(&operand);
-  if (number == nullptr || all_of(instruction.operands(), IsaPred<Constant>)) return false;
+  if (number == nullptr || all_of(instruction.operands(), is_constant)) return false;
   if (instruction.getOpcode() == Instruction::FMul) return number->getValue().getExactLog2Abs() < 0;
   return instruction.getOpcode() == Instruction::FAdd ||
          instruction.getOpcode() == Instruction::FSub;
@@ -72,7 +73,7 @@ std::string questionAbout(ArrayRef<const Instruction*> instructions) {
   const Function& original = *instructions[0]->getFunction();
   Module module("", original.getContext());
   module.setTargetTriple(original.getParent()->getTargetTriple());
-  module.setDataLayout(original.getDataLayout());
+  module.setDataLayout(original.getParent()->getDataLayout());
   IRBuilder<> builder(module.getContext());
   Function* function =
       Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),

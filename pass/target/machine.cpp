@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "pass/ir/inlining.h"
+#include "pass/ir/llvm_versions.h"
 #include "runtime/abi/abi.h"
 
 namespace pathprof {
@@ -188,7 +189,7 @@ void MachineBuilder::alsoRarely(Value* condition) {
 void MachineBuilder::endRarely() { SetInsertPoint(resume_->getParent(), resume_->getIterator()); }
 
 Value* MachineBuilder::merge(Value* usual, Value* rare) {
-  PHINode* phi = PHINode::Create(usual->getType(), 2, "", resume_->getParent()->begin());
+  PHINode* phi = addPhi(*resume_->getParent(), usual->getType());
   phi->addIncoming(usual, test_);
   phi->addIncoming(rare, cold_);
   return phi;

@@ -27,7 +27,7 @@ T check(Expected<T> result) {
   return ExitOnError("pathprof-embed: ")(std::move(result));
 }
 
-void fail(const Twine& why) { check<int>(createStringError(why)); }
+void fail(const Twine& why) { check<int>(createStringError(inconvertibleErrorCode(), why)); }
 
 // Text that stands at an offset in a section, in place of that many bytes.
 struct Insertion {

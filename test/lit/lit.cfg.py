@@ -13,7 +13,8 @@ params = globals()["lit_config"].params
 
 build = os.path.abspath(params.get("build", "build"))
 llvm = params.get("llvm", "19")
-llvm_bin = subprocess.check_output([f"llvm-config-{llvm}", "--bindir"], text=True).strip()
+llvm_config = params.get("llvm_config", f"llvm-config-{llvm}")
+llvm_bin = subprocess.check_output([llvm_config, "--bindir"], text=True).strip()
 here = os.path.dirname(os.path.abspath(__file__))
 plugin = f"{build}/lib/libpathprof.so"
 
@@ -29,7 +30,8 @@ if shutil.which("clang-14"):
 if os.geteuid() == 0:
     config.available_features.add("root")
 
-config.environment["PATH"] = os.pathsep.join([f"{build}/bin", llvm_bin, os.environ["PATH"]])
+config.environment["PATH"] = os.pathsep.join(
+    [f"{build}/bin", llvm_bin, f"{llvm_bin}/../libexec/llvm", os.environ["PATH"]])
 config.environment["CPATH"] = f"{build}/include"
 config.substitutions += [
     ("%case", f"%scratch && %python {here}/Inputs/case.py %plugin %s"),
