@@ -250,7 +250,7 @@ class DecisionReader {
   // In case it ends up in a select. The front end itself makes one of `a ? 1 : 2`.
   void noteCondition(const Site& site) {
     if (!site.is_whole || site.macro || !site.operand.short_cuts.empty()) return;
-    const Value& condition = *site.instruction->getOperand(0);
+    Value& condition = *site.instruction->getOperand(0);
     if (isa<BranchInst>(site.instruction) && site.decision) {
       const bool holds_if_true = site.edges.front().successor == 0;
       decisions_.noteCondition(condition, site.id, holds_if_true ? Outcome::kYes : Outcome::kNo);

@@ -142,13 +142,26 @@ bool Decisions::describe(Unit& unit, const Outcome& outcome, proto::Outcome& des
   return true;
 }
 
-void Decisions::noteCondition(const Value& condition, uint32_t decision, uint32_t arm) {
-  if (const std::optional<Comparison> comparison = Comparison::of(condition)) {
-    conditions_.insert({comparison->place(), {*comparison, {decision, arm}}});
+static CmpInst::Predicate predicateOf(const Value& condition) {
+  const auto* compare = dyn_cast<CmpInst>(&condition);
+  return compare != nullptr ? compare->getPredicate() : CmpInst::BAD_ICMP_PREDICATE;
+}
+
+void Decisions::noteCondition(Value& condition, uint32_t decision, uint32_t arm) {
+  noted_.push_back({&condition, predicateOf(condition), {decision, arm}});
+}
+
+void Decisions::copyConditions() {
+  for (const auto& [value, predicate, outcome] : std::exchange(noted_, {})) {
+    // Joining two branches can turn a comparison round where it stands.
+    if (value == nullptr || predicateOf(*value) != predicate) continue;
+    if (std::optional<Comparison> comparison = Comparison::of(*value)) {
+      conditions_.insert({comparison->place(), {*comparison, outcome}});
+    }
   }
 }
 
-std::optional<proto::Outcome> Decisions::describeCondition(Unit& unit, const Value& condition) {
+std::optional<proto::Outcome> Decisions::describeCondition(Unit& unit, Value& condition) {
   const std::optional<Comparison> comparison = Comparison::of(condition);
   if (!comparison || conditions_.count(comparison->place()) != 1) return std::nullopt;
   const auto& [original, outcome] = conditions_.find(comparison->place())->second;

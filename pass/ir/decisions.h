@@ -66,10 +66,13 @@ class Decisions {
   uint32_t indexInDescription(Unit& unit, uint32_t decision);
 
   // The front end's `condition` is true when the decision takes `arm`.
-  void noteCondition(const llvm::Value& condition, uint32_t decision, uint32_t arm);
+  void noteCondition(llvm::Value& condition, uint32_t decision, uint32_t arm);
+
+  // Copies those conditions, once their variables are out of memory and before they are rewritten.
+  void copyConditions();
 
   // The outcome that a select's condition stands for when it is true, if that is known.
-  std::optional<proto::Outcome> describeCondition(Unit& unit, const llvm::Value& condition);
+  std::optional<proto::Outcome> describeCondition(Unit& unit, llvm::Value& condition);
 
   // After every graph is described. It removes the marks.
   void finish(Unit& unit);
@@ -81,12 +84,19 @@ class Decisions {
     std::vector<const llvm::ConstantInt*> cases;
   };
 
+  struct NotedCondition {
+    llvm::WeakVH value;
+    llvm::CmpInst::Predicate predicate;
+    Outcome outcome;
+  };
+
   bool describe(Unit& unit, const Outcome& outcome, proto::Outcome& described);
 
   DecisionTable table_;
   llvm::DenseMap<uint32_t, SourceDecision> sources_;  // The optimiser's own have none.
   std::vector<std::pair<llvm::WeakVH, uint32_t>> owners_;
   std::vector<Marked> marked_;
+  std::vector<NotedCondition> noted_;
   std::multimap<Comparison::Place, std::pair<Comparison, Outcome>> conditions_;
   llvm::DenseMap<uint32_t, uint32_t> described_;
   llvm::DenseSet<uint32_t> on_edges_;  // By their indices in the description.

@@ -72,6 +72,7 @@ void Compilation::removeLoopMarks() { removeOurLoopMarks(module()); }
 
 void Compilation::followDecisions() {
   unit_.decisions().findOwners(unit_);
+  unit_.decisions().copyConditions();
   for (GraphBefore& graph : std::exchange(front_end_graphs_, {})) graph.carryOver();
 }
 

@@ -83,7 +83,9 @@ int main() {
   runFibers();
   for (int i = 0; i < 300; i++) {
     pthread_t thread;
-    const auto run = [](void* none) { return chosen_in_thread(false), chosen_in_thread(true), none; };
+    const auto run = [](void* none) {
+      return chosen_in_thread(false), chosen_in_thread(true), none;
+    };
     pthread_create(&thread, nullptr, run, nullptr);
     pthread_join(thread, nullptr);
   }

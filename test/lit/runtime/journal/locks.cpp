@@ -55,10 +55,14 @@ static std::thread contend(Wait wait) {
   });
 }
 
-NOINLINE void use_table(bool is_slow) { std::lock_guard(table.mutex), is_slow && usleep(1); }
+NOINLINE void use_table(bool is_slow) { std::lock_guard(table.mutex), is_slow&& usleep(1); }
 NOINLINE void hold_table() { std::lock_guard(table.mutex), holdFor(3); }
-NOINLINE void read_settings(int others) { std::shared_lock{settings}, others ? holdFor(others) : void(); }
-NOINLINE void write_settings(int others) { std::lock_guard{settings}, others ? holdFor(others) : void(); }
+NOINLINE void read_settings(int others) {
+  std::shared_lock{settings}, others ? holdFor(others) : void();
+}
+NOINLINE void write_settings(int others) {
+  std::lock_guard{settings}, others ? holdFor(others) : void();
+}
 NOINLINE void use_queue(std::mutex* mutex) { std::lock_guard{*mutex}, changed.notify_one(); }
 
 NOINLINE void hold_and_wait(std::mutex* mutex) {

@@ -16,6 +16,7 @@ struct Request {
 };
 
 static volatile int sink;
+// clang-format off
 enum { kFirstLine = __LINE__ + 6 };
 
 #ifdef __cplusplus
@@ -36,18 +37,25 @@ __attribute__((noinline)) void handle(const struct Request* r, int level) {
   { bool small = !(r->size > 10); int n = 10; if (small) n = 70; sink = n; }
   sink = !(r->size == 5) ? 1000 : 3;
 }
+// clang-format on
 
 int main(void) {
   int held[12] = {0};
   for (int i = 0; i < 100; i++) {
-    const struct Request r = {(i % 10 == 0) + 2u * (i % 9 == 0) + 4 * (i % 8 == 0), i, 1,
-                              i % 7 == 0, i % 6 == 0, i % 5 == 0 ? "name" : NULL};
+    const struct Request r = {(i % 10 == 0) + 2u * (i % 9 == 0) + 4 * (i % 8 == 0),
+                              i,
+                              1,
+                              i % 7 == 0,
+                              i % 6 == 0,
+                              i % 5 == 0 ? "name" : NULL};
     handle(&r, i % 4);
-    const bool truths[] = {(r.flags & 1) != 0, !(r.flags & 2), i >= 90, i % 4 <= 1, r.is_large, r.name != NULL,
-                           i % 4 != 3, r.kind != 0, (r.flags & 4) != 0, !(r.flags & 1), i <= 10, i != 5};
+    const bool truths[] = {(r.flags & 1) != 0, !(r.flags & 2), i >= 90,    i % 4 <= 1,
+                           r.is_large,         r.name != NULL, i % 4 != 3, r.kind != 0,
+                           (r.flags & 4) != 0, !(r.flags & 1), i <= 10,    i != 5};
     for (int k = 0; k < 12; k++) held[k] += truths[k];
   }
   puts("// TRUE: (held := latency('handle').sum('held'))");
   for (int k = 0; k < 9; k++) printf("// TRUE: held[%d] == %d\n", kFirstLine + k, held[k]);
-  for (int k = 9; k < 12; k++) printf("// TRUE: held[%d] in (0, %d)\n", kFirstLine + k + 1, held[k]);
+  for (int k = 9; k < 12; k++)
+    printf("// TRUE: held[%d] in (0, %d)\n", kFirstLine + k + 1, held[k]);
 }

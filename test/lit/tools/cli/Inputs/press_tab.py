@@ -1,4 +1,4 @@
-"""Types a line and a tab into zsh, with a folder of completions, and prints the line that results."""
+"""Types a line and a tab into zsh, with a folder of completions, and prints the resulting line."""
 
 import os
 import pty
@@ -18,7 +18,8 @@ def read_until(pattern):
     return found
 
 
-os.write(terminal, f"fpath=({folder} $fpath); autoload compinit; compinit -uD; bindkey -e; ".encode())
+os.write(terminal,
+         f"fpath=({folder} $fpath); autoload compinit; compinit -uD; bindkey -e; ".encode())
 os.write(terminal, b'tell() { print "\\nline<$BUFFER>" }; zle -N tell; bindkey ^T tell; ')
 os.write(terminal, b"echo ready$((1 + 1))\n")
 read_until(rb"ready2[\s\S]*\x1b\[\?2004h")
