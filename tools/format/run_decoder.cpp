@@ -185,7 +185,7 @@ class RunDecoder {
         return malformedMessage();
       }
     }
-    const absl::Status status = checkContexts(contexts, part().modules, arena_, unknowns_);
+    absl::Status status = checkContexts(contexts, part().modules, arena_, unknowns_);
     if (!status.ok()) return status;
     return message;
   }

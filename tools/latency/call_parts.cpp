@@ -83,7 +83,7 @@ void CallChains::handOutSamples(const std::map<ChainId, double>& sampled_ns,
   std::map<ChainId, double> asked_ns;
   for (const auto& [chain, ns] : sampled_ns) {
     ChainId lender = callerOf(chain);
-    while (lender != 0 && !(times.contains(lender) && times.at(lender).running_ns > 0)) {
+    while (lender != 0 && (!times.contains(lender) || times.at(lender).running_ns <= 0)) {
       lender = callerOf(lender);
     }
     lenders[chain] = lender;

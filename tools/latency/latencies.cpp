@@ -25,7 +25,8 @@ std::string explain(Miss::Reason reason) {
     case Miss::INLINED:
       return "Inlined with no frame, or unused (__attribute__((noinline)) keeps a frame)";
     case Miss::PARTLY_INLINED:
-      return "Inlined with no frame in some places, whose calls are missing";
+      return "Inlined with no frame into some callers, whose calls of it are missing "
+             "(__attribute__((noinline)) keeps a frame)";
     case Miss::SKIPPED:
       return "Not instrumented";
     case Miss::COROUTINE:

@@ -205,6 +205,7 @@ struct ShapeStep {
   Kind kind = Kind::kThread;
   std::vector<std::string> arguments;
   Time time;  // What it left out or, from kFold on, what it moved to other frames.
+  std::vector<bool> matches = {};  // By function, if its patterns are for frames.
 
   bool leavesOut() const { return kind < Kind::kFold; }
 };

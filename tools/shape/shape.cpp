@@ -99,6 +99,7 @@ class Shaper {
       return thread.tree.nodes.size() <= 1 && thread.wall_ns == 0;
     });
     recordLoss(kind, patterns, before);
+    profile_.shape.back().matches = matches;
   }
 
   // The figures of the time that is left, by the frames in which it was measured.
@@ -131,6 +132,7 @@ class Shaper {
     }
     join(StepKind::kHide, shape_.hide,
          [&](Node& frame, const Node&) { return hidden[frame.function]; });
+    profile_.shape.back().matches = hidden;
   }
 
   void group(Grouping by) {
@@ -200,7 +202,7 @@ std::vector<std::string> describeShape(const Profile& profile) {
   for (const ShapeStep& step : profile.shape) {
     if (!step.leavesOut() && step.kind != StepKind::kHide) continue;
     const std::string flag = flagOf(step.kind) + "=";
-    const std::string asked = flag + absl::StrJoin(step.arguments, " " + flag);
+    const std::string asked = absl::StrCat(flag, absl::StrJoin(step.arguments, " " + flag));
     const std::string time = formatDuration(step.time.wall_ns);
     sentences.push_back(
         step.leavesOut()

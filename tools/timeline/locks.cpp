@@ -19,18 +19,39 @@ using Wait = proto::LockWaits::Wait;
 
 constexpr uint64_t kPageSize = 4096;
 
+// By stack: whether any of its frames is one of the functions. With none given, all are.
+std::vector<bool> stacksThrough(const Profile& profile, const std::vector<bool>& functions) {
+  std::vector<bool> through(profile.stacks.nodes.size(), functions.empty());
+  for (NodeId id = 1; id < through.size(); ++id) {
+    const Node& node = profile.stacks.nodes[id];
+    through[id] = through[node.parent] || functions[node.function];
+  }
+  return through;
+}
+
+// By stack: whether --focus and --ignore keep it.
+std::vector<bool> chosenStacks(const Profile& profile) {
+  std::vector<bool> chosen(profile.stacks.nodes.size(), true);
+  for (const ShapeStep& step : profile.shape) {
+    if (!step.leavesOut() || step.matches.empty()) continue;
+    const std::vector<bool> through = stacksThrough(profile, step.matches);
+    for (NodeId id = 0; id < chosen.size(); ++id) {
+      chosen[id] = chosen[id] && through[id] == (step.kind == ShapeStep::Kind::kFocus);
+    }
+  }
+  return chosen;
+}
+
 class LockTally {
  public:
   LockTally(const Profile& profile, const std::vector<bool>& matches)
-      : profile_(profile), has_match_(profile.stacks.nodes.size(), matches.empty()) {
-    for (NodeId id = 1; id < has_match_.size(); ++id) {
-      const Node& node = profile.stacks.nodes[id];
-      has_match_[id] = has_match_[node.parent] || matches[node.function];
-    }
-  }
+      : profile_(profile),
+        has_match_(stacksThrough(profile, matches)),
+        is_chosen_(chosenStacks(profile)) {}
 
   void add(uint64_t process_id, const std::string& thread, const Wait& wait, const WaitSum& sum) {
     const std::vector<NodeId>& stacks = profile_.stack_of_frame;
+    if (!is_chosen_[stacks[wait.frame()]]) return;
     if (!has_match_[stacks[wait.frame()]] && !has_match_[stacks[wait.releaser_frame()]]) return;
     Entry& entry = locks_[keyOf(process_id, wait.lock())];
     entry.lock.lock = wait.lock();
@@ -98,7 +119,8 @@ class LockTally {
   }
 
   const Profile& profile_;
-  std::vector<bool> has_match_;  // By stack.
+  std::vector<bool> has_match_;  // These are by stack.
+  std::vector<bool> is_chosen_;
   std::map<Key, Entry> locks_;
 };
 
@@ -119,6 +141,10 @@ std::vector<StackLine> callersOf(const Profile& profile, uint32_t frame) {
     const SourceLine site = nodes[id].site;
     id = nodes[id].parent;
     callers.push_back({nodes[id].function, site});
+  }
+  for (const ShapeStep& step : profile.shape) {
+    if (step.kind != ShapeStep::Kind::kHide) continue;
+    std::erase_if(callers, [&](const StackLine& line) { return step.matches[line.function]; });
   }
   const auto is_system = [&](const StackLine& line) { return isSystem(profile, line.function); };
   if (!std::ranges::all_of(callers, is_system)) std::erase_if(callers, is_system);

@@ -21,6 +21,7 @@ struct StackLine {
 
 // The callers of one of Recording::frames, the innermost first. It leaves out the system's
 // functions that wrap the call, such as std::lock_guard's, so that it begins in the user's code.
+// It leaves out hidden frames too.
 std::vector<StackLine> callersOf(const Profile& profile, uint32_t frame);
 
 // "cache", "shards+0x40" or "lock at 0x55d0c0a012a0".
@@ -55,7 +56,8 @@ struct ContendedLock : WaitSum {
 // Whether the program ran with a setting that records waits for locks.
 bool watchedLocks(const Profile& profile);
 
-// The greatest wait first. It is of the profile's span, if it has one, and of its threads.
+// The greatest wait first. It is of the profile's span, if it has one, and of the threads and
+// stacks that shaping kept.
 // `matches` is by function. Unless it is empty, a wait counts only if the waiter's or the
 // releaser's stack has a match.
 std::vector<ContendedLock> rankLocks(const Profile& profile, const std::vector<bool>& matches);

@@ -193,7 +193,7 @@ absl::StatusOr<Sides> buildSides(const Request& request, Progress& progress, War
 
 absl::StatusOr<Comparison> compareShaped(const Request& request, const Shape& shape, Sides& sides,
                                          Warnings& warnings) {
-  const absl::Status status = shapeProfiles({{&sides.before, &sides.after}}, shape, warnings);
+  absl::Status status = shapeProfiles({{&sides.before, &sides.after}}, shape, warnings);
   if (!status.ok()) return status;
   return compareProfiles(sides.before, sides.after, request.compare);
 }

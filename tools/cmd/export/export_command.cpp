@@ -200,7 +200,7 @@ absl::StatusOr<Exported> convert(const Request& request, Strings& notices) {
   if (profile.span) {
     for (const Note& note : profile.span->notes) notices.push_back(note.text);
   }
-  const absl::Status shaped = shapeProfiles({{&profile}}, request.shaping.forPrograms(), notices);
+  absl::Status shaped = shapeProfiles({{&profile}}, request.shaping.forPrograms(), notices);
   if (!shaped.ok()) return shaped;
   std::ranges::copy(describeShape(profile), std::back_inserter(notices));
   return exportProfile(*request.format, profile, request.options);

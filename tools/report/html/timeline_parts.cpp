@@ -82,6 +82,10 @@ class TimelineWriter {
     if (std::string loss = describeLoss(timeline_, {0, UINT64_MAX}); !loss.empty()) {
       notes.push_back(std::move(loss));
     }
+    const auto is_for_frames = [](const ShapeStep& step) { return !step.matches.empty(); };
+    if (std::ranges::any_of(profile_.shape, is_for_frames)) {
+      notes.emplace_back("The timeline has every call, whatever --focus, --ignore and --hide say.");
+    }
     keys_ = rowKeys(timeline_);
     const TimeSpan latest = latestActivity(timeline_);
     const auto ended_earlier = [&](const ThreadTimeline& thread) {
@@ -162,7 +166,7 @@ class TimelineWriter {
   }
 
   std::string titleOf(const ThreadTimeline& thread) const {
-    const std::string title = threadTitle(thread.name, thread.tid);
+    std::string title = threadTitle(thread.name, thread.tid);
     const bool is_only_process =
         timeline_.threads.front().process_id == timeline_.threads.back().process_id;
     if (is_only_process) return title;

@@ -25,7 +25,7 @@ Histogram histogramOf(const std::vector<uint64_t>& lengths) {
 }
 
 TEST(Histogram, PercentilesAreWithinASixtyFourthAndBarsAreExact) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (const size_t calls : {1, 2, 10, 999, 1000, 1001, 5000}) {
     std::vector<uint64_t> lengths(calls);
     for (uint64_t& ns : lengths) ns = random() >> (20 + random() % 44);

@@ -15,7 +15,7 @@ std::string dumpOf(uint64_t process, uint32_t sequence, uint64_t count, uint64_t
 }
 
 ReadOptions dumps(std::string_view range, std::optional<int64_t> run = std::nullopt) {
-  return {.run = run, .dumps = parseDumpRange(range).value()};
+  return {.run = run, .dumps = parseDumpRange(range)};
 }
 
 TEST(Dumps, EachHasOnlyItsOwnFigures) {

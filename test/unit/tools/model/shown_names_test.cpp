@@ -13,8 +13,8 @@ using testing::ElementsAre;
 
 std::vector<std::string> shown(const std::vector<ShownNames::Entry>& entries) {
   ShownNames names(entries);
-  std::vector<std::string> all;
-  for (uint32_t i = 0; i < entries.size(); ++i) all.push_back(names.of(i));
+  std::vector<std::string> all(entries.size());
+  for (uint32_t i = 0; i < entries.size(); ++i) all[i] = names.of(i);
   return all;
 }
 
