@@ -53,8 +53,6 @@ foreach(version IN LISTS PATHPROF_SUPPORTED_LLVM)
   endforeach()
   add_library(llvm-${version}-headers INTERFACE)
   target_include_directories(llvm-${version}-headers SYSTEM INTERFACE ${headers})
-  # By default LLVM is built without RTTI, and then has no typeinfo for its classes.
-  target_compile_options(llvm-${version}-headers INTERFACE -fno-rtti)
 endforeach()
 
 if(NOT PATHPROF_LLVM_VERSIONS)

@@ -16,7 +16,8 @@ function(pathprof_pass_folder name)
     # A plugin takes LLVM's symbols from the compiler that loads it. Assertions would need some
     # that a release does not have.
     target_compile_definitions(${target} PRIVATE NDEBUG)
-    target_compile_options(${target} PRIVATE -fno-exceptions -fvisibility-inlines-hidden)
+    # By default LLVM is built without RTTI, and then has no typeinfo for its classes.
+    target_compile_options(${target} PRIVATE -fno-exceptions -fvisibility-inlines-hidden -fno-rtti)
     if(name STREQUAL ir)
       target_precompile_headers(${target} PRIVATE precompiled.h)
     else()
