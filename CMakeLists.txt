@@ -22,11 +22,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_options(-Wall -Wextra)
+# AArch64 differs in both by default, and a report must not depend on where it is made.
+add_compile_options(-fsigned-char -ffp-contract=off)
 add_compile_definitions(PATHPROF_VERSION="${PROJECT_VERSION}")
 
 include(CTest)
 include(cmake/find_llvm.cmake)
 include(cmake/folders.cmake)
+include(cmake/processors.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(runtime)

@@ -9,11 +9,15 @@
 #include <string.h>
 #include <unistd.h>
 
+// The plugin returns a struct whose size depends on LLVM's version. With a destructor, this one is
+// made in place for the outermost caller, so it serves for any size.
+struct PluginInfo {
+  ~PluginInfo() {}  // NOLINT(modernize-use-equals-default)
+};
+
 namespace {
 
-// The plugin returns a struct whose size depends on LLVM's version. The ABI returns it through a
-// hidden pointer, so passing that pointer on works for any size.
-using GetInfo = void* (*)(void* result);
+using GetInfo = PluginInfo (*)();
 GetInfo get_info;
 
 // Returns 0 if it cannot be told.
@@ -60,6 +64,5 @@ unsigned hostVersion() {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void* llvmGetPassPluginInfo(void* result) {
-  return get_info(result);
-}
+[[gnu::visibility("default")]] PluginInfo pluginInfo() asm("llvmGetPassPluginInfo");
+PluginInfo pluginInfo() { return get_info(); }

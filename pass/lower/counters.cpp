@@ -41,18 +41,20 @@ class Counters {
     // they are found afresh at each marker.
     const bool may_change_thread =
         function_.isPresplitCoroutine() || (unit_.settings().fibers && has_calls);
-    Value* counters = nullptr;
+    Displaced counters = {};
     if (node_ == nullptr) {
       MachineBuilder builder(afterAllocas(function_));
-      counters = findCounters(builder, globals_.selfAddress(function_));
+      counters = untag(builder, findCounters(builder, globals_.selfAddress(function_)));
     } else {
       MachineBuilder builder(&*node_->getParent()->getFirstInsertionPt());
-      counters = builder.loadPointer(node_, offsetof(abi::Node, counters));
+      counters = untag(builder, builder.loadPointer(node_, offsetof(abi::Node, counters)));
     }
     for (const auto& [marker, repetition] : reverse(markers)) {
       MachineBuilder builder(marker);
-      lower(builder, *marker,
-            may_change_thread ? findCounters(builder, builder.getInt64(0)) : counters, repetition);
+      lower(
+          builder, *marker,
+          may_change_thread ? untag(builder, findCounters(builder, builder.getInt64(0))) : counters,
+          repetition);
       marker->eraseFromParent();
     }
     // Without timers, PATHPROF_EVERY gets its turn where counters are found. A server's loop may
@@ -65,6 +67,10 @@ class Counters {
   }
 
  private:
+  static Displaced untag(MachineBuilder& builder, Value* counters) {
+    return builder.displace({counters, -int64_t{abi::kCountersTag}});
+  }
+
   Value* findCounters(MachineBuilder& builder, Value* self) const {
     GlobalVariable* unit = globals_.unit();
     Value* place =
@@ -81,7 +87,7 @@ class Counters {
     return builder.merge(counters, found);
   }
 
-  void lower(MachineBuilder& builder, CallInst& marker, Value* counters,
+  void lower(MachineBuilder& builder, CallInst& marker, Displaced counters,
              Repetition repetition) const {
     Value* first = marker.getArgOperand(0);
     Value* second = marker.getArgOperand(1);
@@ -105,28 +111,28 @@ class Counters {
     }
   }
 
-  static void add(MachineBuilder& builder, Value* counters, Value* index, Value* amount,
+  static void add(MachineBuilder& builder, Displaced counters, Value* index, Value* amount,
                   Repetition repetition) {
     if (const auto* constant = dyn_cast<ConstantInt>(amount); constant && constant->isZero())
       return;
-    int64_t offset = -int64_t{abi::kCountersTag};
+    int64_t offset = counters.offset;
     // The constant part of the index belongs in the instruction's displacement.
     if (auto* sum = dyn_cast<AddOperator>(index); sum && isa<ConstantInt>(sum->getOperand(1))) {
       const int64_t constant = cast<ConstantInt>(sum->getOperand(1))->getSExtValue();
       if (isInt<24>(constant)) offset += constant * 8, index = sum->getOperand(0);
     }
-    builder.add(builder.at(builder.CreateGEP(builder.getInt64Ty(), counters, index), offset),
+    builder.add(builder.at(builder.CreateGEP(builder.getInt64Ty(), counters.base, index), offset),
                 amount, repetition);
   }
 
-  static void addKeyed(MachineBuilder& builder, Value* counters, CallInst& marker, Value* key,
+  static void addKeyed(MachineBuilder& builder, Displaced counters, CallInst& marker, Value* key,
                        uint64_t name_hash) {
     const abi::KeyedTable table = tableOf(marker);
     Value* hash = builder.CreateMul(key, builder.getInt64(abi::spreadOf(table)));
     Value* place = builder.CreateLShr(hash, 64 - table.bits);
     Value* entry = builder.CreatePtrAdd(
-        counters, builder.CreateMul(place, builder.getInt64(sizeof(abi::KeyedEntry))));
-    const int64_t offset = abi::offsetOf(table) - int64_t{abi::kCountersTag};
+        counters.base, builder.CreateMul(place, builder.getInt64(sizeof(abi::KeyedEntry))));
+    const int64_t offset = abi::offsetOf(table) + counters.offset;
     const auto call_stub = [&] {
       builder.callStub(
           PATHPROF_STUB("count_keyed"),

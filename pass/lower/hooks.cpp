@@ -1,12 +1,12 @@
 #include "pass/lower/hooks.h"
 
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 
 #include <llvm/IR/InstIterator.h>
 
 #include "pass/ir/edges.h"
 #include "pass/ir/markers.h"
+#include "pass/target/processor.h"
 #include "pass/target/system_calls.h"
 
 namespace pathprof {
@@ -26,9 +26,14 @@ struct Watched {
 };
 
 // The runtime has nothing to do around any other.
-constexpr int64_t kWatchedSystemCalls[] = {SYS_exit,  SYS_exit_group, SYS_execve, SYS_execveat,
-                                           SYS_fork,  SYS_clone,      SYS_clone3, SYS_mlockall,
-                                           SYS_prctl, SYS_seccomp};
+SmallVector<int64_t> watchedNumbers(const SystemCalls& calls) {
+  SmallVector<int64_t> numbers = {calls.exit,     calls.exit_group, calls.execve,
+                                  calls.execveat, calls.clone,      calls.clone3,
+                                  calls.mlockall, calls.prctl,      calls.seccomp};
+  if (calls.fork) numbers.push_back(*calls.fork);
+  return numbers;
+}
+
 constexpr int64_t kWatchedPrctlOptions[] = {PR_SET_SECCOMP, PR_SET_TSC};
 
 bool mayBeOneOf(const Value* value, ArrayRef<int64_t> numbers) {
@@ -56,7 +61,10 @@ Instruction* placeAfter(CallBase& call) {
 class Hooks {
  public:
   Hooks(Module& module, const UnitGlobals& globals)
-      : module_(module), globals_(globals), builder_(module.getContext()) {}
+      : module_(module),
+        globals_(globals),
+        system_calls_(Processor::of(module).systemCalls()),
+        builder_(module.getContext()) {}
 
   void watchCalls() {
     const Watched all[] = {
@@ -90,8 +98,11 @@ class Hooks {
     for (CallBase* call : callsOf("syscall", "i:i*")) {
       watchSystemCall(*call, SmallVector<Value*>(call->args()));
     }
+    // A clone with no flags is a fork.
     const std::tuple<StringRef, StringRef, int64_t> wrappers[] = {
-        {"_Fork", "i:", SYS_fork}, {"mlockall", "i:i", SYS_mlockall}, {"prctl", "i:i*", SYS_prctl}};
+        {"_Fork", "i:", system_calls_.clone},
+        {"mlockall", "i:i", system_calls_.mlockall},
+        {"prctl", "i:i*", system_calls_.prctl}};
     for (const auto& [name, type, number] : wrappers) {
       for (CallBase* call : callsOf(name, type)) {
         SmallVector<Value*> operands = {builder_.getInt64(number)};
@@ -204,8 +215,9 @@ class Hooks {
 
   // `operands` are the number and the arguments.
   void watchSystemCall(CallBase& call, ArrayRef<Value*> operands) {
-    if (!mayBeOneOf(operands[0], kWatchedSystemCalls)) return;
-    const bool is_prctl = isa<ConstantInt>(operands[0]) && mayBeOneOf(operands[0], SYS_prctl);
+    if (!mayBeOneOf(operands[0], watchedNumbers(system_calls_))) return;
+    const bool is_prctl =
+        isa<ConstantInt>(operands[0]) && mayBeOneOf(operands[0], system_calls_.prctl);
     if (is_prctl && operands.size() > 1 && !mayBeOneOf(operands[1], kWatchedPrctlOptions)) return;
     before(call, Hook::kBeforeSystemCall, operands.take_front(4));
     builder_.SetInsertPoint(placeAfter(call));
@@ -243,6 +255,7 @@ class Hooks {
 
   Module& module_;
   const UnitGlobals& globals_;
+  const SystemCalls& system_calls_;
   IRBuilder<> builder_;
   DenseMap<const Function*, Constant*> callees_;
 };

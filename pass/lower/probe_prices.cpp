@@ -10,6 +10,7 @@
 #include "pass/ir/markers.h"
 #include "pass/optimize/possible_values.h"
 #include "pass/pgo/sites.h"
+#include "pass/target/processor.h"
 
 namespace pathprof {
 
@@ -17,39 +18,27 @@ using namespace llvm;
 
 namespace {
 
-// What timers.cpp and counters.cpp emit. An addition to memory counts as two.
-constexpr uint32_t kFindNode = 8;
-constexpr uint32_t kCheckStamp = 4;
-constexpr uint32_t kAddToMemory = 2;
-constexpr uint32_t kSetCursor = 2;
-constexpr uint32_t kSaveRegister = 2;
-constexpr uint32_t kMarkBusy = 2;
-constexpr uint32_t kTestLibraryInline = 4;
-constexpr uint32_t kTestLibraryInStub = 11;
-constexpr uint32_t kFindLatestTarget = 10;
-constexpr uint32_t kFindTarget = 22;
-constexpr uint32_t kChooseCounter = 2;
-constexpr uint32_t kFindKey = 7;
-constexpr uint32_t kClassifySize = 4;
-
 constexpr size_t kMostChoices = 16;
 
-uint32_t priceOfOwnFrame(const FramePlan& plan, bool counts) {
+uint32_t priceOfOwnFrame(const ProbePrices& prices, const FramePlan& plan, bool counts) {
   const bool calls = any_of(plan.events, [](const FramePlan::Event& event) {
     return event.action == FramePlan::Action::kCall;
   });
   const uint32_t registers = calls ? (counts ? 3 : 2) : 0;
-  return kFindNode + kAddToMemory + kCheckStamp + (counts ? 1 : 0) + registers * kSaveRegister +
-         (plan.restores_cursor ? kSetCursor : 0) + (plan.busy[0] != 0 ? kMarkBusy : 0);
+  return prices.find_node + prices.add_to_memory + prices.check_stamp + (counts ? 1 : 0) +
+         registers * prices.save_register + (plan.restores_cursor ? prices.set_cursor : 0) +
+         (plan.busy[0] != 0 ? prices.mark_busy : 0);
 }
 
-uint32_t priceOfCall(proto::Slot::Kind kind, const FramePlan::Event& event) {
-  if (kind == proto::Slot::CALL) return kSetCursor;
+uint32_t priceOfCall(const ProbePrices& prices, proto::Slot::Kind kind,
+                     const FramePlan::Event& event) {
+  if (kind == proto::Slot::CALL) return prices.set_cursor;
   const bool is_inline = event.form == FramePlan::CallForm::kInline;
   if (kind == proto::Slot::INDIRECT)
-    return kSetCursor + (is_inline ? kFindLatestTarget : kFindTarget);
-  return kSetCursor +
-         (event.form == FramePlan::CallForm::kShort ? kTestLibraryInStub : kTestLibraryInline);
+    return prices.set_cursor + (is_inline ? prices.find_latest_target : prices.find_target);
+  return prices.set_cursor + (event.form == FramePlan::CallForm::kShort
+                                  ? prices.test_library_in_stub
+                                  : prices.test_library_inline);
 }
 
 bool addsInBulk(const CallInst& marker) {
@@ -61,12 +50,12 @@ bool addsInBulk(const CallInst& marker) {
   return markerOf(marker) == Marker::kCount && !is_condition && !match(amount, m_One());
 }
 
-std::optional<proto::Increment> incrementAt(const CallInst& marker) {
+std::optional<proto::Increment> incrementAt(const ProbePrices& prices, const CallInst& marker) {
   proto::Increment increment;
   const Marker kind = *markerOf(marker);
   if (kind == Marker::kPath || kind == Marker::kTarget) {
     increment.set_table(tableOf(marker).first_entry);
-    increment.set_instructions(kFindKey + kAddToMemory);
+    increment.set_instructions(prices.find_key + prices.add_to_memory);
     return increment;
   }
   const std::vector<uint64_t> choices = possibleValuesOf(marker.getArgOperand(0), kMostChoices);
@@ -77,21 +66,22 @@ std::optional<proto::Increment> incrementAt(const CallInst& marker) {
   if (!range || addsInBulk(marker)) return std::nullopt;
   increment.set_first_counter(range->first);
   increment.set_counters(kind == Marker::kSize ? kSizeClasses : range->count);
-  increment.set_instructions(kAddToMemory + (kind == Marker::kSize ? kClassifySize
-                                             : range->count > 1    ? kChooseCounter
-                                                                   : 0));
+  increment.set_instructions(prices.add_to_memory + (kind == Marker::kSize ? prices.classify_size
+                                                     : range->count > 1    ? prices.choose_counter
+                                                                           : 0));
   return increment;
 }
 
 // Returns whether there are any.
-bool addIncrements(Unit& unit, proto::Body& body, const Function& function, const FramePlan& plan) {
+bool addIncrements(Unit& unit, const ProbePrices& prices, proto::Body& body,
+                   const Function& function, const FramePlan& plan) {
   std::map<std::tuple<uint32_t, bool, uint32_t, uint32_t>, proto::Increment> distinct;
   bool counts = false;
   for (const Instruction& instruction : instructions(function)) {
     const std::optional<Marker> marker = markerOf(instruction);
     if (!marker || marker == Marker::kEnter || marker == Marker::kLeave) continue;
     counts = true;
-    const std::optional<proto::Increment> each = incrementAt(cast<CallInst>(instruction));
+    const std::optional<proto::Increment> each = incrementAt(prices, cast<CallInst>(instruction));
     // The choices can include counters that never come up, and so ones that do not exist.
     if (!each ||
         uint64_t{each->first_counter()} + each->counters() > unit.description().counters()) {
@@ -116,17 +106,18 @@ bool addIncrements(Unit& unit, proto::Body& body, const Function& function, cons
 
 void priceFunction(Unit& unit, const Function& function, const FramePlan& plan) {
   proto::Body& body = *unit.description().mutable_bodies(plan.body);
-  const bool counts = addIncrements(unit, body, function, plan);
-  body.mutable_slots(0)->set_probe_instructions(priceOfOwnFrame(plan, counts));
+  const ProbePrices& prices = Processor::of(unit.module()).prices();
+  const bool counts = addIncrements(unit, prices, body, function, plan);
+  body.mutable_slots(0)->set_probe_instructions(priceOfOwnFrame(prices, plan, counts));
   for (uint32_t frame = 1; frame < plan.busy.size(); frame++) {
     const bool marks_busy = plan.busy[frame] != plan.busy[plan.shapes[frame].parent];
-    body.mutable_slots(frame)->set_probe_instructions(2 * kCheckStamp + kAddToMemory +
-                                                      (marks_busy ? kMarkBusy : 0));
+    body.mutable_slots(frame)->set_probe_instructions(
+        2 * prices.check_stamp + prices.add_to_memory + (marks_busy ? prices.mark_busy : 0));
   }
   for (const FramePlan::Event& event : plan.events) {
     if (event.action != FramePlan::Action::kCall) continue;
     proto::Slot& slot = *body.mutable_slots(event.slot);
-    slot.set_probe_instructions(priceOfCall(slot.kind(), event));
+    slot.set_probe_instructions(priceOfCall(prices, slot.kind(), event));
   }
 }
 

@@ -18,7 +18,6 @@ namespace {
 using Event = FramePlan::Event;
 using Action = FramePlan::Action;
 using CallForm = FramePlan::CallForm;
-using LibraryTest = MachineBuilder::LibraryTest;
 
 // Where control is once the call has returned, or null if it does not.
 Instruction* placeAfter(Instruction& call) {

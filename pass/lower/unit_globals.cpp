@@ -16,6 +16,7 @@
 
 #include "pass/embedded/assembly.h"
 #include "pass/pgo/sites.h"
+#include "pass/target/processor.h"
 
 namespace pathprof {
 
@@ -34,12 +35,17 @@ std::string compress(const std::string& bytes) {
   return packed;
 }
 
-std::string sharedRuntimePath() {
+const EmbeddedAssembly& assemblyOf(const Module& module) {
+  return *assemblyFor(Processor::of(module).name());
+}
+
+std::string sharedRuntimePath(const EmbeddedAssembly& assembly) {
   Dl_info plugin = {};
-  dladdr(stubAssembly(), &plugin);
+  dladdr(assembly.stub, &plugin);
   SmallString<256> path;
   if (sys::fs::real_path(plugin.dli_fname, path)) path = plugin.dli_fname;
   sys::path::remove_filename(path);
+  if (!isNative(assembly)) sys::path::append(path, assembly.processor + Twine("-linux-gnu"));
   sys::path::append(path, "libpathprof-rt.so");
   return path.str().str();
 }
@@ -108,7 +114,7 @@ UnitGlobals::UnitGlobals(Unit& unit, StringRef directory) : unit_(unit), module_
       builder.getInt32(unit.settings().isLight()),
       inside(addZeros(before + counters * sizeof(uint64_t), "spare_counters"), before),
       inside(addZeros(frames + node, "spare_node"), frames),
-      addText(sharedRuntimePath(), "shared_runtime"),
+      addText(sharedRuntimePath(assemblyOf(module_)), "shared_runtime"),
       unit.settings().hasTimers() ? addText(directory, "directory")
                                   : Constant::getNullValue(pointer),
       builder.getInt64(directory.size())));
@@ -243,8 +249,8 @@ void UnitGlobals::addConstructorAndCode() const {
   builder.CreateRetVoid();
   appendToGlobalCtors(module_, constructor, kConstructorPriority);
 
-  module_.appendModuleInlineAsm(stubAssembly());
-  if (definesMain(module_)) module_.appendModuleInlineAsm(runtimeAssembly());
+  module_.appendModuleInlineAsm(assemblyOf(module_).stub);
+  if (definesMain(module_)) module_.appendModuleInlineAsm(assemblyOf(module_).runtime);
 }
 
 }  // namespace pathprof

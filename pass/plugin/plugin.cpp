@@ -51,7 +51,8 @@ class Instrumenter {
     module.getOrInsertNamedMetadata(kDoneMark);
     if (!isSupported(tripleOf(module))) {
       const std::string text =
-          "pathprof supports x86-64 Linux; not instrumenting for " + tripleOf(module).str();
+          "pathprof supports x86-64 and AArch64 Linux; not instrumenting for " +
+          tripleOf(module).str();
       return module.getContext().diagnose(DiagnosticInfoInlineAsm(0, text, DS_Warning));
     }
     Expected<Settings> settings = Settings::read();

@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "pass/target/lowered_calls.h"
+#include "pass/target/processor.h"
 
 namespace pathprof {
 
@@ -53,6 +54,9 @@ Intrinsic::ID intrinsicOf(const Value& value) {
 // Whether it is worth asking the code generator. This holds for any processor with 64-bit integers,
 // floats and doubles.
 bool mayBecomeCall(const Instruction& instruction) {
+  // No library function takes a vector of unknown length, unless the vectoriser has called it.
+  const auto is_scalable = [](const Value* value) { return value->getType()->isScalableTy(); };
+  if (is_scalable(&instruction) || any_of(instruction.operand_values(), is_scalable)) return false;
   // Those that are left out may become loops, which make any number of calls.
   if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
     return update->getOperation() <= AtomicRMWInst::Xor && isWide(update->getType());
@@ -178,7 +182,8 @@ std::string implicitLibraryCall(const Instruction& instruction) {
     return "";
   }
   const std::vector<std::string> calls = loweredCalls({&instruction});
-  if (calls.size() != 1) return "";
+  const Processor& processor = Processor::of(*instruction.getModule());
+  if (calls.size() != 1 || processor.standsForInstruction(calls[0])) return "";
   const Instruction* other = otherHalfOfSincos(instruction);
   if (other == nullptr) return calls[0];
   const std::vector<std::string> together = loweredCalls({&instruction, other});

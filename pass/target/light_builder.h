@@ -22,24 +22,24 @@ class LightBuilder : public MachineBuilder {
   void markSlot(uint32_t slot);
 
   // Whether the tick is another than the thread's stamp.
-  llvm::Value* hasTicked();
+  llvm::Value* hasTicked() { return processor().hasTicked(*this, light_); }
 
   // The same, with what it has loaded on the way.
-  struct Reading {
-    llvm::Value *has_ticked, *word, *tick, *words_offset;
-  };
-  Reading readTick();
+  using Reading = TickReading;
+  Reading readTick() { return processor().readTick(*this, light_); }
 
   // Whether the countdown has run out.
-  llvm::Value* countDown(const Reading& reading);
+  llvm::Value* countDown(const Reading& reading) { return processor().countDown(*this, reading); }
 
   // Whether the tick has changed since that reading.
-  llvm::Value* hasTickedSince(const Reading& reading);
+  llvm::Value* hasTickedSince(const Reading& reading) {
+    return processor().hasTickedSince(*this, reading);
+  }
 
   // Takes 1 from the variable `burst`, and returns whether it is still positive.
-  llvm::Value* takeTrip(llvm::Value* burst);
+  llvm::Value* takeTrip(llvm::Value* burst) { return processor().takeTrip(*this, burst); }
 
-  llvm::Value* doesCalleePoll(llvm::Value* gate);
+  llvm::Value* doesCalleePoll(llvm::Value* gate) { return processor().doesCalleePoll(*this, gate); }
   llvm::Value* isInTailWindow();
 
   // Calls the stub's `light`, after a mark for `slot` if there is one. Returns its result.
@@ -53,13 +53,7 @@ class LightBuilder : public MachineBuilder {
   void pollInStub(uint32_t slot, llvm::Value* target);
 
  private:
-  llvm::CallInst* assemble(llvm::ArrayRef<llvm::Type*> results, const std::string& code,
-                           const std::string& constraints, llvm::ArrayRef<llvm::Value*> places = {},
-                           llvm::ArrayRef<llvm::Value*> inputs = {});
-  llvm::CallInst* callWithWords(const std::string& before, llvm::StringRef stub,
-                                const std::string& after, abi::LightEvent event,
-                                llvm::ArrayRef<llvm::Value*> words);
-  llvm::Value* field(size_t offset) { return at(light_, static_cast<int64_t>(offset)); }
+  llvm::Value* withEvent(abi::LightEvent event) { return at(light_, static_cast<int64_t>(event)); }
 
   llvm::Value* light_;
 };

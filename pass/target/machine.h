@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/TargetParser/Triple.h>
 
 #include "pass/ir/repetition.h"
+#include "pass/target/processor.h"
 
 namespace pathprof {
 
@@ -31,26 +33,34 @@ class MachineBuilder : public llvm::IRBuilder<> {
 
   // Stores `address` in `place`. With a plain store, the optimiser would work the address out
   // before the loop and hold it in a register throughout. This works it out on the spot.
-  void storeAddress(llvm::Value* address, llvm::Value* place);
+  void storeAddress(llvm::Value* address, llvm::Value* place) {
+    processor_.storeAddress(*this, address, place);
+  }
 
-  // The pointer that is stored at `offset` from the thread pointer.
+  // The pointer that is stored at `offset` from the thread pointer. `beginRarely` must follow. On
+  // some processors an offset of 0 leads straight to its cold block, past the code in between.
   llvm::Value* loadThreadWord(llvm::Value* offset);
 
-  // Adds in one instruction, so that a signal handler cannot come between the load and the store.
-  // Where speed cannot matter it is locked too, which needs no inline assembly and compiles faster.
-  void add(llvm::Value* address, llvm::Value* amount, Repetition repetition, bool locked = false);
+  // The same address, in the form from which many counters are reached most cheaply.
+  Displaced displace(Displaced address) { return processor_.displace(*this, address); }
+
+  // Adds such that a signal handler's additions are not lost, and if `locked`, nor another
+  // thread's.
+  void add(llvm::Value* address, llvm::Value* amount, Repetition repetition, bool locked = false) {
+    processor_.add(*this, address, amount, repetition, locked);
+  }
 
   // Calls one of the stub's trampolines, with up to four arguments and a pointer as its result.
   // It neither forces a frame nor clobbers the registers that hold the program's values.
-  llvm::Value* callStub(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments);
+  llvm::Value* callStub(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments) {
+    return processor_.callStub(*this, name, arguments);
+  }
 
   // The three steps around a call that abi.h describes. The first stores `site` in `cursor`, unless
   // that is null, and so does the second with the site that it returns.
-  enum class LibraryTest : uint8_t {
-    kInline,  // The fastest way past a callee with timers.
-    kInStub,  // The shortest.
-    kAtomic,  // For fibers, which may share a frame between threads.
-  };
+  //
+  // Each is one piece of assembly with its own branch. Blocks of their own for each call would make
+  // the code larger, unoptimised stack frames larger, and compilation slower than linear.
   void enterLibrary(llvm::Value* site, llvm::Value* cursor, LibraryTest test);
   llvm::Value* enterTarget(llvm::Value* site, llvm::Value* cursor, llvm::Value* address,
                            bool atomic);
@@ -69,18 +79,35 @@ class MachineBuilder : public llvm::IRBuilder<> {
   void endRarely();
   llvm::Value* merge(llvm::Value* usual, llvm::Value* rare);
 
- protected:
+  // The rest are for a Processor. `places` are operands in memory, and come before `inputs`.
+  llvm::CallInst* assemble(llvm::ArrayRef<llvm::Type*> results, const std::string& code,
+                           const std::string& constraints, llvm::ArrayRef<llvm::Value*> places = {},
+                           llvm::ArrayRef<llvm::Value*> inputs = {}, bool aligns_stack = false);
+
+  // The code generator takes assembly that asks for an aligned stack for a call.
+  llvm::CallInst* assembleBesideCall(llvm::ArrayRef<llvm::Type*> results, const std::string& code,
+                                     const std::string& constraints,
+                                     llvm::ArrayRef<llvm::Value*> places,
+                                     llvm::ArrayRef<llvm::Value*> inputs = {}) {
+    return assemble(results, code, constraints, places, inputs, /*aligns_stack=*/true);
+  }
+
   void exempt(llvm::Instruction* instruction);
 
- private:
-  llvm::CallInst* assembleBesideCall(llvm::Type* result, const std::string& code,
-                                     llvm::StringRef constraints,
-                                     llvm::ArrayRef<llvm::Value*> places,
-                                     llvm::Value* input = nullptr);
+ protected:
+  const Processor& processor() const { return processor_; }
 
+ private:
+  const Processor& processor_;
+  bool has_early_test_ = false;  // loadThreadWord has begun the cold block.
   llvm::BasicBlock* test_ = nullptr;
   llvm::BasicBlock* cold_ = nullptr;
   llvm::Instruction* resume_ = nullptr;
 };
+
+// Assembly in which `branch` passes over `code`.
+inline std::string skipping(llvm::StringRef branch, const std::string& code) {
+  return branch.str() + " .Lpathprof${:uid}; " + code + "; .Lpathprof${:uid}:";
+}
 
 }  // namespace pathprof

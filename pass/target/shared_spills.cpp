@@ -20,7 +20,7 @@ bool needsCertainRegisters(const Instruction& instruction) {
   const auto* assembly = cast<InlineAsm>(cast<CallInst>(instruction).getCalledOperand());
   return any_of(assembly->ParseConstraints(), [](const InlineAsm::ConstraintInfo& constraint) {
     const StringRef code = constraint.Codes.front();
-    return code.starts_with("{") && code != "{flags}";
+    return code.starts_with("{") && code != "{flags}" && code != "{cc}";
   });
 }
 

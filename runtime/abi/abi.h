@@ -42,7 +42,8 @@
 // `thread` is the word at `unit.tls_offset` from the thread pointer. No step tests for null. Until
 // a unit is attached, its offsets are 0, and the word at the thread pointer points to itself: each
 // load then yields that same even address, and the comparison fails. A thread that is not attached
-// has a ThreadHead that does likewise.
+// has a ThreadHead that does likewise. AArch64 has no such word, so there an offset of 0 is tested
+// for. Each later load depends on that offset for its address, which keeps them in order.
 //
 // Code of mode `light` does none of this: see light.h.
 #pragma once

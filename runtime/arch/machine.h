@@ -1,4 +1,34 @@
-// All that the runtime knows about the processor.
+// All that the runtime knows about the processor. Each has a folder here, with these same names:
+//
+//   learnProcessor(getauxval)    Comes before all the rest.
+//   pageSize()
+//   rawSyscall(number, ...)      Gives a negative errno on failure, and leaves the program's alone.
+//   kAuditArchitecture, kForkCall, kVdsoClock, kVdsoClockPeriod
+//   threadPointer()
+//   ensureThreadPointer(block)   Makes `block` the thread's, if it has none yet.
+//   increment, addTo             A signal handler cannot come between their load and their store.
+//   copyBytes, clearBytes        libc's use vector registers, and may be the program's own.
+//   prefetch(address)
+//   runYardstick(memory)         Runs kYardstickInstructions of the kinds that probes are made of.
+//   keepingVectorRegisters(work)
+//   kSystemCallsKeepVectors      If not, rawSyscall sees to it, but the vDSO's calls do not.
+//   callOnStack(argument, function, top)   Debuggers can unwind through it, to the program's stack.
+//   resolveIfunc(resolver)
+//   PATHPROF_CALLER_STACK        A fixed distance from the stack pointer of the function's caller.
+//   PATHPROF_SIGNAL_RETURN(name) Defines the code to which a signal handler returns.
+//   isSignalReturn(code)         Whether `code`, which has 9 bytes or more, is such code.
+//
+// For unwinding:
+//
+//   kFollowedRegisters           Those by which a frame's caller can be found, as DWARF numbers
+//   them. kSavedBySignal               Where they are at a signal's return, from the stack pointer.
+//   captureRegisters(values)
+//   plainReturnAddress(address)  Without its signature, if it has one.
+//
+// For a processor on which instrumented code needs several instructions to add to memory:
+//
+//   kSignalsSplitIncrements
+//   SplitIncrement(stack, is_readable)   The one that a signal has interrupted, if there is one.
 //
 // The runtime is compiled to use general registers only. So the stub's trampolines save no others,
 // and the few calls into libc go through keepingVectorRegisters.
@@ -7,146 +37,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if !defined(__x86_64__)
-#error "pathprof's runtime is written for x86-64. A port replaces this folder and pass/target."
-#endif
-
-#include <cpuid.h>
-#include <linux/audit.h>
-
 namespace pathprof::rt {
 
-inline constexpr size_t kPageSize = 4096;
+inline constexpr size_t kSmallestPage = 4096;
 inline constexpr size_t kCacheLine = 64;
-inline constexpr char kVdsoClock[] = "__vdso_clock_gettime";
-inline constexpr char kVdsoClockPeriod[] = "__vdso_clock_getres";
-inline constexpr uint32_t kAuditArchitecture = AUDIT_ARCH_X86_64;
 
-// Returns a negative errno on failure, and leaves the program's errno alone.
-inline long rawSyscall(long number, long a, long b, long c, long d, long e, long f) {
-  register long r10 asm("r10") = d;
-  register long r8 asm("r8") = e;
-  register long r9 asm("r9") = f;
-  asm volatile("syscall"
-               : "+a"(number)
-               : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
-               : "rcx", "r11", "memory");
-  return number;
-}
-
-inline char* threadPointer() {
-  char* pointer;
-  asm("mov %%fs:0, %0" : "=r"(pointer));
-  return pointer;
-}
-
-// One instruction, so that a signal handler cannot come between the load and the store.
-inline void increment(uint64_t& counter) { asm("incq %0" : "+m"(counter)); }
-
-// Without vector registers, the compiler drops __builtin_prefetch.
-inline void prefetch(const void* address) { asm volatile("prefetcht0 (%0)" : : "r"(address)); }
-
-inline void addTo(uint64_t& counter, uint64_t amount) {
-  asm("addq %1, %0" : "+m"(counter) : "er"(amount));
-}
-
-// libc's memcpy uses vector registers, and may be the program's own.
-inline void copyBytes(void* to, const void* from, size_t size) {
-  asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
-}
-
-inline void clearBytes(void* to, size_t size) {
-  asm volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
-}
-
-// Runs kYardstickInstructions of the kinds that probes are made of, in about the same mix, on the
-// 16 words at `memory`: loads that depend on one another, a test, a store and an increment.
-inline constexpr uint64_t kYardstickRounds = 128;
-inline constexpr uint64_t kYardstickInstructions = kYardstickRounds * (4 * 8 + 2);
-
-inline void runYardstick(uintptr_t (&memory)[16]) {
-  memory[0] = reinterpret_cast<uintptr_t>(memory);
-  uint64_t rounds = kYardstickRounds;
-  asm volatile(
-      ".p2align 4\n1:\n.irp n, 1, 2, 3, 4\n"
-      "mov (%1), %%rax\nmov (%%rax), %%rdx\ncmp %%rdx, (%%rax)\njne 2f\n"
-      "addq $1, 8*\\n(%%rdx)\nlea 8*\\n(%%rdx), %%rax\nmov %%rax, 64+8*\\n(%1)\nmov 120(%%rdx), "
-      "%%rax\n"
-      ".endr\ndec %0\njnz 1b\n2:"
-      : "+r"(rounds)
-      : "r"(memory)
-      : "rax", "rdx", "memory", "cc");
-}
-
-// Asking the processor is slow in a virtual machine, so this asks once.
-inline bool hasXsave() {
-  static int known;
-  if (__atomic_load_n(&known, __ATOMIC_RELAXED) == 0) {
-    unsigned a, b, c, d;
-    __cpuid(1, a, b, c, d);
-    __atomic_store_n(&known, (c & bit_OSXSAVE) != 0 ? 1 : -1, __ATOMIC_RELAXED);
-  }
-  return __atomic_load_n(&known, __ATOMIC_RELAXED) > 0;
-}
-
-template <typename Work>
-[[gnu::noinline]] void keepingVectorRegisters(Work work) {
-  constexpr unsigned kUpToAvx512 = 0xe7;
-  constexpr size_t kLegacySize = 512;
-  alignas(64) char area[2688];
-  if (hasXsave()) {
-    clearBytes(area + kLegacySize, 64);
-    asm volatile("xsave64 %0" : "+m"(area) : "a"(kUpToAvx512), "d"(0) : "memory");
-    work();
-    asm volatile("xrstor64 %0" : : "m"(area), "a"(kUpToAvx512), "d"(0) : "memory");
-  } else {
-    asm volatile("fxsave64 %0" : "=m"(area) : : "memory");
-    work();
-    asm volatile("fxrstor64 %0" : : "m"(area) : "memory");
-  }
-}
-
-// Defines `name`, to which a signal handler returns. Unwinders know it by these very instructions
-// and by its lack of an unwind table, also for the byte before. gdb wants "sigaction" in the name.
-#define PATHPROF_SIGNAL_RETURN(name)                  \
-  asm(".text\nnop\n.type " #name ",@function\n" #name \
-      ": movq $15, %rax\nsyscall\n"                   \
-      ".size " #name ", . - " #name);                 \
-  extern "C" [[gnu::visibility("hidden")]] void name()
-
-// Whether `code`, which has 9 bytes or more, is those instructions.
-inline bool isSignalReturn(const char* code) {
-  constexpr char kBytes[] = "\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05";
-  for (size_t i = 0; i < sizeof kBytes - 1; i++) {
-    if (code[i] != kBytes[i]) return false;
-  }
-  return true;
-}
-
-// The registers by which a frame's caller can be found, as DWARF numbers them: rsp, rip, rbp and
-// rbx. At a signal's return they are at those offsets from the stack pointer, in a ucontext_t.
-inline constexpr uint8_t kFollowedCount = 4, kStackPointer = 0, kReturnAddress = 1;
-inline constexpr uint8_t kFollowedRegisters[kFollowedCount] = {7, 16, 6, 3};
-inline constexpr int32_t kSavedBySignal[kFollowedCount] = {160, 168, 120, 128};
-
-[[gnu::always_inline]] inline void captureRegisters(uintptr_t* values) {
-  asm volatile(
-      "mov %%rsp, (%0)\nlea (%%rip), %%rax\nmov %%rax, 8(%0)\nmov %%rbp, 16(%0)\nmov %%rbx, 24(%0)"
-      :
-      : "D"(values)
-      : "rax", "memory");
-}
-
-// Calls `function(argument)` on the stack that ends at `top`.
-// Debuggers can unwind through this, back to the program's stack.
-[[gnu::naked]] inline void callOnStack(void* /*argument*/, void (* /*function*/)(void*),
-                                       char* /*top*/) {
-  asm("push %rbp\n.cfi_def_cfa_offset 16\n.cfi_offset %rbp, -16\n"
-      "mov %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"
-      "mov %rdx, %rsp\n"
-      "call *%rsi\n"
-      "leave\n.cfi_def_cfa %rsp, 8\n"
-      "ret");
-}
+// The first two places in kFollowedRegisters.
+inline constexpr uint8_t kStackPointer = 0, kReturnAddress = 1;
 
 }  // namespace pathprof::rt
+
+#if defined(__x86_64__)
+#include "runtime/arch/x86_64/machine.h"
+#elif defined(__aarch64__)
+#include "runtime/arch/aarch64/machine.h"
+#else
+#error "pathprof's runtime has no code for this processor."
+#endif

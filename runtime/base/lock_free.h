@@ -43,6 +43,10 @@ bool replace(T& place, typename Identity<T>::Type expected, typename Identity<T>
                                    __ATOMIC_ACQUIRE);
 }
 
+// Comes after an item has been filled in, if plain stores will spread pointers to it that another
+// thread may follow. `store` and `replace` would not do: a later plain store can overtake them.
+inline void publish() { __atomic_thread_fence(__ATOMIC_RELEASE); }
+
 // Moves `place` forward to `value`, and returns by how much. Callers that race share out the
 // distance, and none gets a part twice.
 inline uint64_t advance(uint64_t& place, uint64_t value) {

@@ -55,18 +55,29 @@ class Printer {
       for (const auto& each : check(object_.relas(section))) addRelocation(section.sh_info, each);
     }
     for (const auto [index, section] : enumerate(sections_)) {
-      if ((section.sh_flags & SHF_ALLOC) != 0) printSection(index);
+      // Which kinds of protection an object has is for the unit's own code to say.
+      if ((section.sh_flags & SHF_ALLOC) != 0 && nameOf(section) != ".note.gnu.property") {
+        printSection(index);
+      }
     }
     outs() << ".endif\n";
   }
 
  private:
+  bool isForAArch64() const { return object_.getHeader().e_machine == EM_AARCH64; }
+
+  StringRef nameOf(const Object::Elf_Shdr& section) const {
+    return check(object_.getSectionName(section));
+  }
+
   // The stub shares headers with the runtime, and may stand beside it.
   std::string nameOf(const Object::Elf_Sym& symbol) const {
     if (symbol.getType() == STT_SECTION) return prefix_ + std::to_string(symbol.st_shndx);
     const StringRef name = check(symbol.getName(check(object_.getStringTableForSymtab(table_))));
     if (name.starts_with(".L")) return prefix_ + name.drop_front(2).str();
-    if (!symbol.isDefined() || group_.empty()) return name.str();
+    if (!symbol.isDefined()) return name.str();
+    if (group_.empty())
+      return name.str() + (name == "memcpy" || name == "memset" ? ".pathprof" : "");
     return name.starts_with(kStart) ? "__" + name.substr(kStart.size()).str()
                                     : name.str() + ".stub";
   }
@@ -74,6 +85,7 @@ class Printer {
   void addSymbol(const Object::Elf_Sym& symbol) {
     if (symbol.st_name == 0 || symbol.getType() == STT_FILE) return;
     const std::string name = nameOf(symbol);
+    if (name.starts_with("$")) return;  // It tells code from data, and the assembler makes its own.
     if (!symbol.isDefined() || group_.empty()) {
       // What it defines is weak, as several units of one program may have a copy.
       if (symbol.getBinding() == STB_WEAK || (symbol.isExternal() && symbol.isDefined())) {
@@ -100,14 +112,12 @@ class Printer {
     const std::string target = formatv("{0}+({1})", nameOf(symbols_[relocation.getSymbol(false)]),
                                        int64_t{relocation.r_addend});
     const StringRef kind = object_.getRelocationTypeName(type);
-    Insertion insertion = {formatv(".reloc ., {0}, {1}\n.long 0\n", kind, target), 4};
-    if (type == R_X86_64_PC32) {
+    Insertion insertion = {formatv(".reloc ., {0}, {1}\n", kind, target)};
+    if (kind == "R_X86_64_PC32" || kind == "R_AARCH64_PREL32") {
       insertion = {".long " + target + "-.\n", 4};
-    } else if (type == R_X86_64_64) {
+    } else if (kind == "R_X86_64_64" || kind == "R_AARCH64_ABS64") {
       insertion = {".quad " + target + "\n", 8};
-    } else if (!is_contained({R_X86_64_PLT32, R_X86_64_GOTPCREL, R_X86_64_GOTPCRELX,
-                              R_X86_64_REX_GOTPCRELX, R_X86_64_GOTTPOFF},
-                             type)) {
+    } else if ((sections_[section].sh_flags & SHF_EXECINSTR) == 0) {
       fail("the size of a relocation " + kind + " is not known");
     }
     insertions_[section].emplace(relocation.r_offset, insertion);
@@ -119,7 +129,7 @@ class Printer {
                                                    {SHT_NOTE, "note"},
                                                    {SHT_FINI_ARRAY, "fini_array"},
                                                    {SHT_X86_64_UNWIND, "unwind"}};
-    std::string name = check(object_.getSectionName(section)).str();
+    std::string name = nameOf(section).str();
     // Its parts are found by offsets from its start, so the linker must not merge them.
     if ((section.sh_flags & SHF_MERGE) != 0) name = ".rodata";
     std::string flags = "a";
@@ -128,7 +138,8 @@ class Printer {
     if ((section.sh_flags & SHF_TLS) != 0) flags += "T";
     if (!types.contains(section.sh_type)) fail("the section " + name + " is of an unknown type");
     const std::string& type = types.at(section.sh_type);
-    if (group_.empty() || type == "unwind") return formatv("{0},\"{1}\",@{2}", name, flags, type);
+    if (group_.empty() || name == ".eh_frame")
+      return formatv("{0},\"{1}\",@{2}", name, flags, type);
     // A reference to its __start_ symbol does not save a section from every linker's collector.
     if (StringRef entry = name; entry.consume_front(".text.") && entry.consume_front(kStart)) {
       return formatv("{0},\"{1}RG\",@{2},{3},comdat\n.hidden {4}{0}", entry, flags, type, group_,
@@ -157,8 +168,17 @@ class Printer {
       outs() << ".zero " << to - from << "\n";
       return;
     }
+    const StringRef bytes = toStringRef(check(object_.getSectionContents(section))).slice(from, to);
+    // As data, debuggers would not disassemble it, nor linkers mend it for a processor's errata.
+    if (isForAArch64() && (section.sh_flags & SHF_EXECINSTR) != 0) {
+      for (size_t at = 0; at < bytes.size(); at += 4) {
+        outs() << (at == 0 ? ".inst " : ",") << support::endian::read32le(bytes.data() + at);
+      }
+      outs() << "\n";
+      return;
+    }
     outs() << ".ascii \"";
-    outs().write_escaped(toStringRef(check(object_.getSectionContents(section))).slice(from, to));
+    outs().write_escaped(bytes);
     outs() << "\"\n";
   }
 

@@ -8,6 +8,7 @@
 #include "runtime/record/events.h"
 #include "runtime/record/light.h"
 #include "runtime/record/threads.h"
+#include "runtime/system/memory_functions.h"
 
 namespace pathprof::rt {
 namespace {

@@ -19,16 +19,16 @@ template <typename Visit>
 void eachOwnRange(Visit visit) {
   // Its first and last pages are shared with the program's own data.
   const auto unused = reinterpret_cast<uintptr_t>(&no_head);
-  visit(Range{roundUp(unused, kPageSize), (unused + sizeof no_head) / kPageSize * kPageSize});
+  visit(Range{roundUp(unused, pageSize()), (unused + sizeof no_head) / pageSize() * pageSize()});
   for (const Chunk* chunk = load(process->chunks); chunk != nullptr; chunk = chunk->next) {
     const auto start = reinterpret_cast<uintptr_t>(chunk);
     visit(Range{start, start + chunk->size});
   }
   for (const Thread* thread = load(process->threads); thread != nullptr; thread = thread->next) {
     const auto head = reinterpret_cast<uintptr_t>(thread->head);
-    visit(Range{head - kSignalStackSize, roundUp(head + sizeof *thread->head, kPageSize)});
+    visit(Range{head - kSignalStackSize, roundUp(head + sizeof *thread->head, pageSize())});
     const auto light = reinterpret_cast<uintptr_t>(load(thread->light));
-    if (light != 0) visit(Range{light, light + kLightStateSize});
+    if (light != 0) visit(Range{light, light + roundUp(kLightStateSize, pageSize())});
   }
 }
 

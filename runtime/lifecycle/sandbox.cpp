@@ -30,11 +30,11 @@ void prepareFor(Filter& filter) {
   holdLiveFileOpen();
   holdProfileOpen();
   const long profile = heldProfile();
-  if (!filter.permits(callToMap(kPageSize))) mapSparePages();
+  if (!filter.permits(callToMap(kSmallestPage))) mapSparePages();
 
   gave_up_signals = stopCatchingSignalsFor(filter);
   const bool can_write =
-      profile < 0 || filter.permits(systemCall(SYS_write, profile, &filter, kPageSize));
+      profile < 0 || filter.permits(systemCall(SYS_write, profile, &filter, kSmallestPage));
   if (gave_up_signals || !can_write) {
     report(can_write ? kNoSignals : kCutByFilter);
     writeRun({EndingKind::kDump, 0});

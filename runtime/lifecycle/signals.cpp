@@ -5,6 +5,7 @@
 
 #include "runtime/base/lock_free.h"
 #include "runtime/lifecycle/ending.h"
+#include "runtime/memory/arena.h"
 #include "runtime/memory/this_process.h"
 #include "runtime/output/output.h"
 #include "runtime/record/signal_stack.h"
@@ -31,7 +32,9 @@ uint32_t watched;
 Action defaults[kSignals];  // With the flags and mask that each had.
 
 // Each wrapper stands for one handler for good, so a library may keep it and call it later.
-constexpr unsigned kWrappers = 8;
+// Those after the ones that watch for an ending only keep increments whole.
+constexpr unsigned kEndingWrappers = 8;
+constexpr unsigned kWrappers = kEndingWrappers + (kSignalsSplitIncrements ? 32 : 0);
 Handler wrapped[kWrappers];
 
 bool isIn(uint32_t set, int signal) {
@@ -77,30 +80,39 @@ void onFatalSignal(int signal, siginfo_t* info, void* context) {
   onOwnStack([&] { watchSignal(signal); });
 }
 
-// If the program outlives a SIGABRT, a later run gives its true ending.
-[[gnu::noinline]] void callHandler(int signal, siginfo_t* info, void* context, Handler handler) {
+// A library may call a handler that it has found, and then no signal's frame is on the stack.
+[[gnu::noinline]] void restartSplitIncrement(uintptr_t stack, const void* return_address) {
+  if (!isReadable(return_address) || !isSignalReturn(static_cast<const char*>(return_address))) {
+    return;
+  }
+  const SplitIncrement increment(stack, isReadable);
+  if (increment.counter != 0 && isAllocated(increment.counter)) increment.restart();
+}
+
+// A wrapper jumps here, so this has the stack and the return address that the kernel gave.
+[[gnu::noinline]] void callHandler(int signal, siginfo_t* info, void* context, unsigned index) {
+  const Handler handler = load(wrapped[index]);
+  if (kSignalsSplitIncrements && !isIn(kCrashes, signal)) {
+    restartSplitIncrement(PATHPROF_CALLER_STACK, __builtin_return_address(0));
+  }
+  if (index >= kEndingWrappers) return handler(signal, info, context);
   beforeHandler(signal, handler);
   if (signal != SIGABRT) return handler(signal, info, context);
   handler(signal, info, context);
+  // If the program outlives a SIGABRT, a later run gives its true ending.
   writeRun({EndingKind::kSignal, SIGABRT});
 }
 
 template <unsigned kIndex>
 void wrapper(int signal, siginfo_t* info, void* context) {
-  callHandler(signal, info, context, load(wrapped[kIndex]));
+  callHandler(signal, info, context, kIndex);
 }
 
-constexpr Handler kWrapperOf[kWrappers] = {wrapper<0>, wrapper<1>, wrapper<2>, wrapper<3>,
-                                           wrapper<4>, wrapper<5>, wrapper<6>, wrapper<7>};
-
-// Returns the handler itself once the wrappers are used up.
-Handler wrap(Handler handler) {
-  for (unsigned i = 0; i < kWrappers; i++) {
-    if (handler == kWrapperOf[i]) break;
-    if (replace(wrapped[i], nullptr, handler) || load(wrapped[i]) == handler) return kWrapperOf[i];
-  }
-  return handler;
-}
+template <typename Index, Index... kIndices>
+struct Wrappers {
+  static constexpr Handler kAll[] = {wrapper<kIndices>...};
+};
+constexpr const Handler* kWrapperOf = __make_integer_seq<Wrappers, unsigned, kWrappers>::kAll;
 
 // The handler that the program would find in the place of this one.
 Handler unwrap(Handler handler) {
@@ -108,6 +120,33 @@ Handler unwrap(Handler handler) {
     if (handler == kWrapperOf[i]) return load(wrapped[i]);
   }
   return handler == onFatalSignal ? nullptr : handler;
+}
+
+// Takes one of the wrappers from `first` up to `end`. Returns `found` once those are used up.
+Handler wrap(Handler found, unsigned first, unsigned end) {
+  const Handler handler = unwrap(found);
+  for (unsigned i = first; i < end; i++) {
+    if (replace(wrapped[i], nullptr, handler) || load(wrapped[i]) == handler) return kWrapperOf[i];
+  }
+  return found;
+}
+
+// Another thread may have set an action since `found` was read, which must stand.
+void replaceAction(int signal, const Action& action, Handler found) {
+  if (action.handler == found) return;
+  Action replaced = action;
+  changeAction(signal, &action, &replaced);
+  if (replaced.handler != found) changeAction(signal, &replaced, nullptr);
+}
+
+// A crash never comes from the middle of an increment.
+void keepIncrementsWhole(int signal) {
+  if (!kSignalsSplitIncrements || watched == 0 || isIn(kCrashes, signal) || !isOwnProcess()) return;
+  Action action;
+  if (!changeAction(signal, nullptr, &action) || action.isDefault() || action.ignores()) return;
+  const Handler found = action.handler;
+  if (unwrap(found) == found) action.handler = wrap(found, kEndingWrappers, kWrappers);
+  replaceAction(signal, action, found);
 }
 
 bool needsWrapper(int signal, const Action& action) {
@@ -145,13 +184,9 @@ void watchSignal(int signal) {
     action.restorer = pathprof_sigaction_return;
     action.mask = ~uint64_t{0};
   } else if (needsWrapper(signal, action)) {
-    action.handler = wrap(found);
+    action.handler = wrap(found, 0, kEndingWrappers);
   }
-  if (action.handler == found) return;
-  // Another thread may have set an action since, which must stand.
-  Action replaced = action;
-  changeAction(signal, &action, &replaced);
-  if (replaced.handler != found) changeAction(signal, &replaced, nullptr);
+  replaceAction(signal, action, found);
 }
 
 bool startCatchingSignals() {
@@ -205,10 +240,12 @@ void afterSigaction(int signal, struct sigaction* old) {
   }
   if (unwrap(seen) != seen) old->sa_sigaction = unwrap(seen);
   watchSignal(signal);
+  keepIncrementsWhole(signal);
 }
 
 uintptr_t afterSignal(int signal, uintptr_t old_handler) {
   watchSignal(signal);
+  keepIncrementsWhole(signal);
   return reinterpret_cast<uintptr_t>(unwrap(reinterpret_cast<Handler>(old_handler)));
 }
 

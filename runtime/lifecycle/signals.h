@@ -5,7 +5,8 @@
 //
 // Three kinds of the program's own handlers lead to an end that nothing would announce: one that
 // the kernel resets to the default, one for SIGABRT, after which abort does that, and _exit itself.
-// Those are called through a wrapper.
+// Those are called through a wrapper. On a processor where a signal can split an increment, so is
+// any that instrumented code installs (see arch/aarch64/split_increment.h).
 #pragma once
 
 #include <signal.h>

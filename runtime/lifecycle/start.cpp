@@ -33,7 +33,6 @@ thread_local bool is_starting;  // So a signal handler must not wait for the sta
 bool has_handlers;
 
 bool setUp() {
-  findLibc();
   readFirstSettings();
   const Launch launch = settings.seccomp != Choice::kOff ? enforceLaunchersFilter() : Launch{};
   const SignalsBlocked blocked;
@@ -68,6 +67,8 @@ bool startProcess() {
   if (load(stage) == Stage::kReady) return true;
   if (exchange(is_starting, true)) return false;
   if (replace(stage, Stage::kNew, Stage::kStarting)) {
+    findLibc();
+    learnProcessor(libc.getauxval);
     keepingVectorRegisters([] { store(stage, setUp() ? Stage::kReady : Stage::kFailed); });
   }
   while (load(stage) == Stage::kStarting) sys(SYS_sched_yield);

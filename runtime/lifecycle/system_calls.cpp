@@ -40,7 +40,7 @@ void beforeSystemCall(uintptr_t number, uintptr_t first, uintptr_t second, uintp
     case SYS_execve:
     case SYS_execveat:
       return beforeLeaving({EndingKind::kExec, 0});
-    case SYS_fork:
+    case kForkCall:
       return beforeBareFork(0);
     case SYS_clone:
       return beforeBareFork(first);
@@ -70,7 +70,7 @@ void afterSystemCall(uintptr_t number, intptr_t result) {
     case SYS_execve:
     case SYS_execveat:
       return afterStaying();
-    case SYS_fork:
+    case kForkCall:
     case SYS_clone:
     case SYS_clone3:
       return afterBareFork(/*may_be_child=*/result == 0);

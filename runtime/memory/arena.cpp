@@ -38,7 +38,8 @@ void* allocate(Arena& arena, size_t size) {
 
   const size_t doubled = chunk == nullptr ? kFirstChunk : 2 * chunk->size;
   const size_t usual = doubled < kLargestChunk ? doubled : kLargestChunk;
-  const size_t needed = roundUp(kChunkHead + size, kChunkUnit);
+  static_assert(kSmallestPage % kChunkUnit == 0);
+  const size_t needed = roundUp(kChunkHead + size, pageSize());
   chunk = mapChunk(needed > usual ? needed : usual, kChunkHead + size);
   if (chunk == nullptr) return report(kOutOfMemory), nullptr;
   addToLiveFile(*chunk, kChunkUnit);
@@ -47,10 +48,18 @@ void* allocate(Arena& arena, size_t size) {
   return reinterpret_cast<char*>(chunk) + kChunkHead;
 }
 
+bool isAllocated(uintptr_t address) {
+  for (const Chunk* chunk = load(process->chunks); chunk != nullptr; chunk = chunk->next) {
+    if (address - reinterpret_cast<uintptr_t>(chunk) < chunk->size) return true;
+  }
+  return false;
+}
+
 Bytes keep(const void* data, size_t size) {
   void* copy = allocate(process->arena, size);
   if (copy == nullptr) return {};
   copyBytes(copy, data, size);
+  publish();
   return {copy, size};
 }
 

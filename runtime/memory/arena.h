@@ -20,6 +20,9 @@ T* allocate(Arena& arena) {
   return static_cast<T*>(allocate(arena, sizeof(T)));
 }
 
+// Whether `address` lies in any arena.
+bool isAllocated(uintptr_t address);
+
 // Copies bytes into the process's arena. On failure the result is empty.
 Bytes keep(const void* data, size_t size);
 

@@ -141,6 +141,7 @@ void copyChunksForChild() {
     Chunk* chunk = chunks;
     while (chunk->next != done) chunk = chunk->next;
     copyBytes(to, chunk, filledPart(*chunk));
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
     to += chunk->size;
     done = chunk;
   }

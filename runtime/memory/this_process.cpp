@@ -18,9 +18,9 @@ uint8_t* mark = &never_cleared;
 
 void markProcess() {
   if (mark == &never_cleared) {
-    char* page = mapMemory(kPageSize);
+    char* page = mapMemory(pageSize());
     if (page == nullptr) return;
-    sys(SYS_madvise, page, kPageSize, MADV_WIPEONFORK);
+    sys(SYS_madvise, page, pageSize(), MADV_WIPEONFORK);
     mark = reinterpret_cast<uint8_t*>(page);
   }
   store(*mark, 1);

@@ -69,7 +69,7 @@ long heldProfileUnlessRotated(Path& path) {
   const long kept = held.descriptor();
   if (kept < 0 || (settings.every_ns == 0 && !profileNameHasTime())) return kept;
   if (first_root == 0 || identifyRoot() != first_root ||
-      !isPermitted(systemCall(SYS_write, kUsualDescriptor, &path, kPageSize)) ||
+      !isPermitted(systemCall(SYS_write, kUsualDescriptor, &path, kSmallestPage)) ||
       !isPermitted(systemCall(SYS_close, kUsualDescriptor))) {
     return kept;
   }

@@ -67,7 +67,7 @@ uint64_t* countersAt(Thread& thread, const abi::LightUnit& light) {
 
 // Adds `amount` to what the burst has counted in `count`, and returns what that was before.
 uint64_t addToPartial(Bursts& bursts, const uint64_t& count, uint64_t amount, int64_t burst) {
-  constexpr unsigned kAddressBits = 47, kProbes = 4, kMask = (1U << Bursts::kPartialBits) - 1;
+  constexpr unsigned kAddressBits = 48, kProbes = 4, kMask = (1U << Bursts::kPartialBits) - 1;
   const auto address = reinterpret_cast<uintptr_t>(&count);
   const uint64_t key = address | static_cast<uint64_t>(burst) >> kSerialShift << kAddressBits;
   const uint64_t first = address * abi::kKeySpread >> (64 - Bursts::kPartialBits);

@@ -34,6 +34,7 @@ LibraryFrame* newLibraryFrame(Record& parent, RecordKind kind, uint32_t slot,
   library->thread = profile.thread->head;
   // A signal handler may have set up a site's own frame meanwhile.
   if (replace(library->frame.record, nullptr, record)) ensureListed(*record);
+  publish();
   return library;
 }
 
@@ -64,6 +65,7 @@ Target* newTarget(const Call& call, Record& frame, uintptr_t address) {
   if (!isKnownToHaveTimers(address)) {
     target.site.library = newLibraryFrame(frame, RecordKind::kLibraryTarget, state->slot);
   }
+  publish();
   return &target;
 }
 

@@ -154,13 +154,12 @@ void endChosenCall(Thread& thread, Record& frame, uintptr_t stack) {
 }
 
 // The tree has one call of the frame on this stack. That is the nearest, and any further down are
-// other fibers'.
+// other fibers'. It is at `stack` itself if it was inlined, or began before it had a frame.
 void endUnwoundCall(Thread& thread, Record& frame, uintptr_t stack) {
   Stopwatch* watch = find(thread.journal->stopwatches_by_frame, keyOfFrame(frame));
   if (watch == nullptr) return;
-  const uintptr_t limit = frame.kind == RecordKind::kInlined ? stack + 1 : stack;
   OpenCall** nearest = nullptr;
-  for (OpenCall** at = &watch->open_calls; *at != nullptr && (*at)->stack < limit;
+  for (OpenCall** at = &watch->open_calls; *at != nullptr && (*at)->stack <= stack;
        at = &(*at)->next) {
     if ((*at)->frame == &frame) nearest = at;
   }

@@ -129,7 +129,9 @@ Record* newNode(ThreadProfile& profile, Record* parent, Code& code) {
   if (record == nullptr) return nullptr;
   setCode(*record, code);
   record->epoch = record;
-  return node.frame(0).record = record;
+  node.frame(0).record = record;
+  publish();
+  return record;
 }
 
 Record* newBareNode(ThreadProfile& profile, Record* parent, RecordKind kind) {
@@ -150,6 +152,7 @@ Record* recordOfInlined(Frame& frame) {
   if (record == nullptr) return nullptr;
   setCode(*record, *own.code);
   record->slot = frame.index;
+  publish();
   if (replace(frame.record, nullptr, record)) ensureListed(*record);
   return frame.record;
 }

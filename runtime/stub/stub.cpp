@@ -4,7 +4,6 @@
 // library. The last two are done only from a constructor: at a function's entry, dlopen could wait
 // for a lock that the caller holds. The exception is a program with a _start of its own, whose
 // constructors never run. The first entry to each of its units stands in for one.
-#include <asm/prctl.h>
 #include <dlfcn.h>
 #include <elf.h>
 #include <sys/auxv.h>
@@ -15,6 +14,7 @@
 #include "runtime/base/lock_free.h"
 #include "runtime/base/round_up.h"
 #include "runtime/base/text.h"
+#include "runtime/system/memory_functions.h"
 #include "runtime/system/symbol_table.h"
 #include "runtime/system/system_call.h"
 
@@ -26,9 +26,6 @@ extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_star
 
 #define PATHPROF_EXPORT(name) \
   asm(PATHPROF_STUB(name)) __attribute__((used, section(".text." PATHPROF_STUB(name))))
-
-// In a function behind a trampoline: the `stack` of abi::Runtime.
-#define PATHPROF_STACK reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa())
 
 // For what only the trampolines call.
 #define PATHPROF_NAME(name) "__pathprof_" name
@@ -111,6 +108,7 @@ Executable findExecutable() {
   const uintptr_t own_segments = own_file != 0 ? own_file + __ehdr_start.e_phoff : 0;
   uintptr_t address = own_segments, count = own_file != 0 ? __ehdr_start.e_phnum : 0;
   if (const auto getauxval = SymbolTable::ofLibc().find<decltype(&::getauxval)>("getauxval")) {
+    learnProcessor(getauxval);
     keepingVectorRegisters([&] { address = getauxval(AT_PHDR), count = getauxval(AT_PHNUM); });
   }
   Executable found = {reinterpret_cast<const Elf64_Phdr*>(address), count, 0,
@@ -247,13 +245,8 @@ uintptr_t hook(abi::Hook hook, abi::Callee* callee, uintptr_t first, uintptr_t s
 // An ifunc resolver runs while the loader is still relocating, and in a static program before there
 // is a thread pointer. So does a static program's own _start.
 void beginResolver() {
-  uintptr_t thread_pointer = 1;
   fetchAdd(resolvers_running, 1);
-  if (has_constructed || needsLibraries()) return;
-  systemCall(SYS_arch_prctl, ARCH_GET_FS, &thread_pointer).make();
-  if (thread_pointer != 0) return;
-  early_thread_block[0] = early_thread_block[1] = reinterpret_cast<uintptr_t>(early_thread_block);
-  systemCall(SYS_arch_prctl, ARCH_SET_FS, early_thread_block).make();
+  if (!has_constructed && !needsLibraries()) ensureThreadPointer(early_thread_block);
 }
 
 void endResolver() { fetchAdd(resolvers_running, -1); }
@@ -269,18 +262,19 @@ void countKeyed(abi::KeyedEntry* entry, uint64_t key, abi::KeyedTable table, uin
 
 abi::Node* enter(const abi::Body* body, uintptr_t self) {
   auto& unit = *reinterpret_cast<abi::Unit*>(reinterpret_cast<uintptr_t>(body) + body->unit);
-  abi::Node* node = isAttached(unit) ? runtime->enter(&unit, body, self, PATHPROF_STACK) : nullptr;
+  abi::Node* node =
+      isAttached(unit) ? runtime->enter(&unit, body, self, PATHPROF_CALLER_STACK) : nullptr;
   if (node != nullptr) return node;
   if (body->spare_counter != abi::kNoCounter) increment(unit.spare_counters[body->spare_counter]);
   return spareNode(unit);
 }
 
 void enterFrame(abi::Frame* frame) {
-  if (runtime != nullptr) runtime->enter_frame(frame, PATHPROF_STACK);
+  if (runtime != nullptr) runtime->enter_frame(frame, PATHPROF_CALLER_STACK);
 }
 
 void leaveFrame(abi::Frame* frame) {
-  if (runtime != nullptr) runtime->leave_frame(frame, PATHPROF_STACK);
+  if (runtime != nullptr) runtime->leave_frame(frame, PATHPROF_CALLER_STACK);
 }
 
 // Only the runtime gives a site a library frame or targets, so a spare node's have none.
@@ -301,7 +295,7 @@ void enterLock(abi::LockSite* site, const void* lock, abi::LockUse use) {
 }
 
 void land(abi::Frame* frame) {
-  if (runtime != nullptr) runtime->land(frame, PATHPROF_STACK);
+  if (runtime != nullptr) runtime->land(frame, PATHPROF_CALLER_STACK);
 }
 
 uintptr_t light(uintptr_t unit_and_event, uintptr_t first, uintptr_t second, uintptr_t third) {
@@ -312,12 +306,12 @@ uintptr_t light(uintptr_t unit_and_event, uintptr_t first, uintptr_t second, uin
 
 }  // namespace pathprof::rt
 
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_NAME("do_enter"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_NAME("do_enter_frame"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_NAME("do_leave_frame"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_lock"), PATHPROF_NAME("do_enter_lock"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_NAME("do_land"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("light"), PATHPROF_NAME("do_light"), 128);
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter"), PATHPROF_NAME("do_enter"));
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_frame"), PATHPROF_NAME("do_enter_frame"));
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_frame"), PATHPROF_NAME("do_leave_frame"));
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_lock"), PATHPROF_NAME("do_enter_lock"));
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("land"), PATHPROF_NAME("do_land"));
+PATHPROF_TRAMPOLINE(PATHPROF_STUB("light"), PATHPROF_NAME("do_light"));
 
 // These have fast paths.
 PATHPROF_FIND_COUNTERS(PATHPROF_STUB("find_counters"), PATHPROF_NAME("find_counters_slowly"));
@@ -326,8 +320,11 @@ PATHPROF_POLL(PATHPROF_STUB("poll"), PATHPROF_STUB("light"));
 PATHPROF_ENTER_LIBRARY(PATHPROF_STUB("enter_library"), PATHPROF_STUB("enter_library_slowly"));
 PATHPROF_LEAVE_LIBRARY(PATHPROF_STUB("leave_library"), PATHPROF_STUB("leave_library_slowly"));
 PATHPROF_ENTER_TARGET(PATHPROF_STUB("enter_target"), PATHPROF_STUB("enter_target_slowly"));
-PATHPROF_TRAMPOLINE(PATHPROF_NAME("find_counters_slowly"), PATHPROF_NAME("do_find_counters"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_NAME("count_keyed_slowly"), PATHPROF_NAME("do_count_keyed"), 128);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_library_slowly"), PATHPROF_NAME("do_enter_library"), 0);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("leave_library_slowly"), PATHPROF_NAME("do_leave_library"), 0);
-PATHPROF_TRAMPOLINE(PATHPROF_STUB("enter_target_slowly"), PATHPROF_NAME("do_enter_target"), 0);
+PATHPROF_TRAMPOLINE(PATHPROF_NAME("find_counters_slowly"), PATHPROF_NAME("do_find_counters"));
+PATHPROF_TRAMPOLINE(PATHPROF_NAME("count_keyed_slowly"), PATHPROF_NAME("do_count_keyed"));
+PATHPROF_TRAMPOLINE_BESIDE_CALL(PATHPROF_STUB("enter_library_slowly"),
+                                PATHPROF_NAME("do_enter_library"));
+PATHPROF_TRAMPOLINE_BESIDE_CALL(PATHPROF_STUB("leave_library_slowly"),
+                                PATHPROF_NAME("do_leave_library"));
+PATHPROF_TRAMPOLINE_BESIDE_CALL(PATHPROF_STUB("enter_target_slowly"),
+                                PATHPROF_NAME("do_enter_target"));

@@ -22,20 +22,25 @@ uint64_t nanoseconds(const timespec& time) { return time.tv_sec * 1000000000ULL 
 
 uint64_t read(clockid_t clock) {
   timespec time = {};
-  if (vdso_clock != nullptr) {
-    vdso_clock(clock, &time);
-  } else {
+  if (vdso_clock == nullptr) {
     sys(SYS_clock_gettime, clock, &time);
+  } else if (!kSystemCallsKeepVectors && clockNeedsSystemCall()) {
+    keepingVectorRegisters([&] { vdso_clock(clock, &time); });
+  } else {
+    vdso_clock(clock, &time);
   }
   return nanoseconds(time);
 }
+
+// x86-64's counters have 64 bits, and Arm's have 56 or more.
+bool isCounterMask(uint64_t word) { return word >> 55 != 0 && (word & (word + 1)) == 0; }
 
 // The kernel's record for the vDSO is private, but since Linux 5.3 it has had this shape, on a
 // 64-byte boundary: the sequence count, a few words of which one is the counter's mask, and at word
 // 4 or 5 a {seconds, nanoseconds} pair for each clock.
 bool isClockRecord(const uint64_t* words) {
   for (unsigned first = 4; first <= 5; first++) {
-    if (load(words[first - 2]) != ~uint64_t{0}) continue;
+    if (!isCounterMask(load(words[first - 2]))) continue;
     const uint64_t* pair = words + first + size_t{2} * CLOCK_MONOTONIC_COARSE;
     for (unsigned attempt = 0; attempt < 3; attempt++) {
       if (load(pair[0]) * 1000000000 + load(pair[1]) == read(CLOCK_MONOTONIC_COARSE)) return true;
@@ -49,8 +54,8 @@ const uint64_t* findTickWord() {
   constexpr size_t kBytesSearched = 512;
   if (vdso_clock == nullptr) return nullptr;
   const uintptr_t vdso = libc.getauxval(AT_SYSINFO_EHDR);
-  for (uintptr_t page = vdso - kPageSize; page >= vdso - kPagesBelowVdso * kPageSize;
-       page -= kPageSize) {
+  for (uintptr_t page = vdso - pageSize(); page >= vdso - kPagesBelowVdso * pageSize();
+       page -= pageSize()) {
     // Some of these pages raise SIGBUS.
     if (!isReadable(reinterpret_cast<const void*>(page))) continue;
     for (uintptr_t at = page; at < page + kBytesSearched; at += 64) {

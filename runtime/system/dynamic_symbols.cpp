@@ -1,5 +1,6 @@
 #include "runtime/system/dynamic_symbols.h"
 
+#include "runtime/arch/machine.h"
 #include "runtime/system/libc.h"
 #include "runtime/system/symbol_table.h"
 
@@ -124,7 +125,7 @@ const char* nameAddress(uintptr_t address, Text<128>& place) {
   const char* file = *map.l_name == '\0' ? "program" : baseName(map.l_name);
   if (best == nullptr && (equal(file, "libc.so.6") || equal(file, "libm.so.6"))) {
     symbols.each(STT_GNU_IFUNC, [&](const char* name, uintptr_t choose, const Elf64_Sym& symbol) {
-      consider(name, reinterpret_cast<uintptr_t (*)()>(choose)(), symbol);
+      consider(name, resolveIfunc(choose), symbol);
     });
   }
   if (best != nullptr) return best;

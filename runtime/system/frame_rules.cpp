@@ -136,7 +136,8 @@ class Interpreter {
     }
     code_unit_ = in.number();
     data_unit_ = in.number(/*is_signed=*/true);
-    in.number();  // The return address's column is always the same.
+    return_column_ = in.number();
+    set(return_column_, {Kind::kSame, 0, 0});
     has_extras_ = *letters == 'z';
     if (version > 3 || !has_extras_) return version <= 3 && *letters == 0;
     Reader extras(skipBlock(in));
@@ -182,6 +183,11 @@ class Interpreter {
 
   bool set(uint64_t number, Rule rule) {
     if (placeOf(number) < kFollowedCount) found_.rules.registers[placeOf(number)] = rule;
+    // Where a call leaves its return address in a register, the table speaks of that register.
+    if (number == return_column_ && placeOf(number) != kReturnAddress) {
+      found_.rules.registers[kReturnAddress] =
+          rule.kind == Kind::kSame ? from(number, Kind::kSum, 0) : rule;
+    }
     return true;
   }
 
@@ -199,6 +205,8 @@ class Interpreter {
     Rule& frame = found_.rules.frame_address;
     switch (code > 0x3f ? code - low : code) {
       case 0x00:  // nop
+      case 0x2c:  // AARCH64_negate_ra_state and its like. A signature is taken off in any case.
+      case 0x2d:
         return true;
       case 0x40:  // advance_loc, and its longer forms
         return place_ += low * code_unit_, true;
@@ -268,6 +276,7 @@ class Interpreter {
   uintptr_t address_;
   FrameRules& found_;
   uintptr_t place_ = 0;
+  uint64_t return_column_ = 0;
   uint64_t code_unit_ = 1;
   int64_t data_unit_ = 1;
   uint8_t encoding_ = 0;

@@ -44,11 +44,11 @@ inline SystemCall callToMap(size_t size) {
 
 // A mapping that grows stays unlocked, so no more than a page is ever locked.
 inline long mapUnlocked(size_t size) {
-  const long page = callToMap(kPageSize).make();
+  const long page = callToMap(pageSize()).make();
   if (page < 0) return page;
-  sys(SYS_munlock, page, kPageSize);
-  const long address = sys(SYS_mremap, page, kPageSize, size, MREMAP_MAYMOVE);
-  if (address < 0) sys(SYS_munmap, page, kPageSize);
+  sys(SYS_munlock, page, pageSize());
+  const long address = sys(SYS_mremap, page, pageSize(), size, MREMAP_MAYMOVE);
+  if (address < 0) sys(SYS_munmap, page, pageSize());
   return address == -kForbidden ? callToMap(size).make() : address;
 }
 
@@ -59,7 +59,7 @@ inline char* takeSparePages(size_t size) {
       return spare_pages.start + (seen >> 32);
     }
   }
-  const size_t whole = roundUp(size, kPageSize), start = fetchAdd(spare_pages.used, whole);
+  const size_t whole = roundUp(size, pageSize()), start = fetchAdd(spare_pages.used, whole);
   return start + whole <= load(spare_pages.size) ? spare_pages.start + start : nullptr;
 }
 

@@ -28,7 +28,7 @@ bool StackWalk::beginInThread(uint32_t tid) {
 
 bool StackWalk::read(uintptr_t address, uintptr_t& value) {
   if (memory_ >= 0) return sys(SYS_pread64, memory_, &value, sizeof value, address) == sizeof value;
-  const uintptr_t page = address / kPageSize * kPageSize;
+  const uintptr_t page = address / kSmallestPage * kSmallestPage;
   if (address % sizeof value != 0 || page == 0) return false;
   if (page != readable_page_ && !isReadable(reinterpret_cast<void*>(page))) return false;
   readable_page_ = page;
@@ -53,6 +53,12 @@ bool StackWalk::leave(const Rules& rules) {
     callers[i] = values_[i];
     const bool is_same = rules.registers[i].kind == Rule::Kind::kSame && i != kReturnAddress;
     known |= (is_same ? known_ >> i & 1 : apply(rules.registers[i], callers[i])) << i;
+  }
+  callers[kReturnAddress] = plainReturnAddress(callers[kReturnAddress]);
+  // A function that never returns need not save its link register, and then seems its own caller.
+  if (!was_interrupted_ && rules.registers[kReturnAddress].kind == Rule::Kind::kSum &&
+      callers[kReturnAddress] == values_[kReturnAddress]) {
+    return false;
   }
   for (unsigned i = 0; i < kFollowedCount; i++) values_[i] = callers[i];
   known_ = known;

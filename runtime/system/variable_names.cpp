@@ -88,7 +88,7 @@ uint64_t nameVariable(uintptr_t address, VariableName& name) {
   const bool is_executable = *loaded.l_name == '\0';
   ElfFile file(is_executable ? "/proc/self/exe" : loaded.l_name);
   // The loader may give an executable's segments one by one, so its start is found by its headers.
-  const uintptr_t start = is_executable ? libc.getauxval(AT_PHDR) / kPageSize * kPageSize
+  const uintptr_t start = is_executable ? libc.getauxval(AT_PHDR) / kSmallestPage * kSmallestPage
                                         : reinterpret_cast<uintptr_t>(object.dlfo_map_start);
   if (!file.beginsAs(reinterpret_cast<const void*>(start))) return 0;
   return file.name(address - loaded.l_addr, name);
