@@ -107,6 +107,9 @@ test("the source marks what never ran, finds text and lines, and sums copies", a
   assert.deepEqual(await texts(page, "[aria-selected=true] .chip"), [
     "amount % 4 == 0: no, 75.0%; yes, 25.0%",
   ]);
+  await page.locator(".line-details summary").click();
+  const hosts = await page.locator(".line-details .copy a:visible").allTextContents();
+  assert.deepEqual(hosts.map((name) => name.match(/weigh\W(\d+)/)[1]).sort(), ["3", "30", "300"]);
   assert.equal(await notice(page), "");
 });
 

@@ -54,6 +54,17 @@ void BranchTally::add(FunctionId id, const FunctionFilter& keep) {
   }
 }
 
+void BranchTally::add(const BranchTally& other) {
+  const auto add_all = [](auto& sums, const auto& more) {
+    for (const auto& [id, sum] : more) {
+      sums[id].told += sum.told;
+      addTo(sums[id].withdrawn, sum.withdrawn);
+    }
+  };
+  add_all(outcomes_, other.outcomes_);
+  add_all(decisions_, other.decisions_);
+}
+
 DecisionCounts BranchTally::of(DecisionId id) const {
   const Decision& decision = model_.decisions.decision(id);
   DecisionCounts counts{id, {}, {}};

@@ -38,6 +38,7 @@ class BranchTally {
 
   // With `keep`, only the decisions in the source of the functions for which it holds.
   void add(FunctionId id, const FunctionFilter& keep = nullptr);
+  void add(const BranchTally& other);
 
   DecisionCounts of(DecisionId id) const;
 

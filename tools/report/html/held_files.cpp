@@ -80,16 +80,29 @@ bool HeldFiles::hasHeldCode(const Profile& profile, const Variant& variant) cons
   return !has_lines;
 }
 
-std::vector<DecisionCounts> HeldFiles::decisions(PathModel& model) const {
-  BranchTally tally(model);
+HeldDecisions HeldFiles::decisions(PathModel& model) const {
+  HeldDecisions held;
+  BranchTally whole(model);
   for (FunctionId id = 0; id < hosts_.size(); ++id) {
-    if (hosts_[id]) tally.add(id);
+    if (!hosts_[id]) continue;
+    BranchTally own(model);
+    own.add(id);
+    whole.add(own);
+    for (DecisionCounts& counts : own.all()) {
+      if (!holds(model.decisions.decision(counts.decision).at)) continue;
+      std::vector<HeldDecisions::Copy>& copies = held.copies[counts.decision];
+      copies.push_back({id, std::move(counts)});
+    }
   }
-  std::vector<DecisionCounts> made = tally.all();
-  std::erase_if(made, [&](const DecisionCounts& counts) {
-    return !holds(model.decisions.decision(counts.decision).at);
-  });
-  return made;
+  for (auto& [decision, copies] : held.copies) {
+    std::ranges::stable_sort(copies, std::greater(), [](const HeldDecisions::Copy& copy) {
+      return copy.counts.count.value;
+    });
+  }
+  held.sums = whole.all();
+  std::erase_if(held.sums,
+                [&](const DecisionCounts& sum) { return !held.copies.contains(sum.decision); });
+  return held;
 }
 
 }  // namespace pathprof

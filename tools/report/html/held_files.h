@@ -18,6 +18,18 @@ struct FileFigures {
   bool held = false;   // It is shown, and among the hottest.
 };
 
+struct HeldDecisions {
+  // What one function made of a decision, as an instance of its template or by inlining it.
+  struct Copy {
+    FunctionId host = kNone;
+    DecisionCounts counts;
+  };
+
+  // Those that were made, and the copies of each. Both are most often first.
+  std::vector<DecisionCounts> sums;
+  absl::flat_hash_map<DecisionId, std::vector<Copy>> copies;
+};
+
 class HeldFiles {
  public:
   HeldFiles(const Profile& profile, const LineTable& table, bool show_system);
@@ -31,8 +43,7 @@ class HeldFiles {
   // Whether the function's graphs may have code that is held, its own or inlined.
   bool isHost(FunctionId id) const { return hosts_[id]; }
 
-  // The held decisions that were made, most often first. Each has the counts of all its copies.
-  std::vector<DecisionCounts> decisions(PathModel& model) const;
+  HeldDecisions decisions(PathModel& model) const;
 
  private:
   void chooseHottest(const LineTable& table);

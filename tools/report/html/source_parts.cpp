@@ -16,6 +16,7 @@ namespace {
 
 constexpr size_t kArmsShown = 3;
 constexpr size_t kArmsInFull = 40;
+constexpr size_t kCopiesShown = 30;
 constexpr size_t kHotLines = 10;
 constexpr size_t kLongestExcerpt = 100;
 
@@ -34,7 +35,19 @@ void writeLine(JsonWriter& json, const LineFigures& line) {
   json.field("estimated", line.calls.estimated() || line.inclusive_wall_ns > line.calls.wall_ns);
 }
 
-void writeDecisions(JsonWriter& json, PathModel& model, FileId file, const DecisionsByLine& all) {
+void writeCopies(JsonWriter& json, PathModel& model,
+                 const std::vector<HeldDecisions::Copy>& copies) {
+  if (copies.size() < 2) return;
+  json.field("copyCount", copies.size());
+  json.objects("copies", firstOf(copies, kCopiesShown), [&](const HeldDecisions::Copy& copy) {
+    json.field("host", copy.host);
+    json.field("text", describe(model, copy.counts, kArmsShown));
+    writeEstimate(json, copy.counts.count);
+  });
+}
+
+void writeDecisions(JsonWriter& json, PathModel& model, FileId file, const DecisionsByLine& all,
+                    const HeldDecisions& held) {
   const std::ranges::subrange lines(all.lower_bound({file, 0}), all.lower_bound({file + 1, 0}));
   json.objects("decisions", lines, [&](const auto& line) {
     json.field("line", line.first.line);
@@ -43,6 +56,7 @@ void writeDecisions(JsonWriter& json, PathModel& model, FileId file, const Decis
       writeEstimate(json, counts.count);
       if (counts.taken().size() > kArmsShown)
         json.field("more", describe(model, counts, kArmsInFull));
+      writeCopies(json, model, held.copies.at(counts.decision));
     });
   });
 }
@@ -91,10 +105,9 @@ Json hotLinesOf(PathModel& model, const LineTable& table) {
 }
 
 Json addFileParts(PathModel& model, const HtmlOptions& options, const LineTable& table,
-                  const HeldFiles& held, const std::vector<DecisionCounts>& decisions,
-                  PageWriter& page) {
+                  const HeldFiles& held, const HeldDecisions& decisions, PageWriter& page) {
   const std::vector<SourceFile>& sources = model.profile.files;
-  const DecisionsByLine by_line = decisionsByLine(model, decisions);
+  const DecisionsByLine by_line = decisionsByLine(model, decisions.sums);
   Json files = Json::array();
   for (FileId id = 0; id < sources.size(); ++id) {
     const FileFigures& file = held.files()[id];
@@ -110,7 +123,7 @@ Json addFileParts(PathModel& model, const HtmlOptions& options, const LineTable&
       json.object([&] {
         writeText(json, sources[id], options);
         json.objects("lines", table[id], [&](const LineFigures& line) { writeLine(json, line); });
-        writeDecisions(json, model, id, by_line);
+        writeDecisions(json, model, id, by_line, decisions);
       });
     });
   }
@@ -123,8 +136,8 @@ Json addSourceParts(PathModel& model, const HtmlOptions& options, PageWriter& pa
   const Profile& profile = model.profile;
   const LineTable table = lineTable(profile, LineDetail::kNoBranches);
   const HeldFiles held(profile, table, options.show_system);
-  const std::vector<DecisionCounts> decisions = held.decisions(model);
-  addChoiceParts(model, held, decisions, page);
+  const HeldDecisions decisions = held.decisions(model);
+  addChoiceParts(model, held, decisions.sums, page);
   return {{"files", addFileParts(model, options, table, held, decisions, page)},
           {"leavesFilesOut", held.leavesAnyOut()},
           {"hotLines", profile.summary.has_graphs ? hotLinesOf(model, table) : Json::array()}};

@@ -1,7 +1,8 @@
-// A line's decisions: as chips beside it, and in full beneath the listing.
+// A line's decisions: as chips beside it, and in full beneath the listing, with their copies.
 
 import { timesText } from "../counts.js";
 import { div, html, span } from "../dom.js";
+import { count, plural } from "../format.js";
 
 const MOST_CHIPS = 3;
 
@@ -16,15 +17,28 @@ export function decisionChips(decisions = []) {
   ];
 }
 
-function decisionInFull(decision) {
+function inFull(decision) {
   const { text, more = text } = decision;
-  return div("", span("code", more), span("muted", ` · ${timesText(decision)}`));
+  return [span("code", more), span("muted", ` · ${timesText(decision)}`)];
+}
+
+function withCopies(report, decision) {
+  const { copies, copyCount } = decision;
+  if (!copies) return div("", inFull(decision));
+  const row = (copy) => div("copy", inFull(copy), " in ", report.functionLink(copy.host));
+  return html(
+    "details",
+    {},
+    html("summary", {}, inFull(decision), span("muted", `, in ${plural(copyCount, "function")}`)),
+    copies.map(row),
+    copyCount > copies.length && div("copy muted", `and ${count(copyCount - copies.length)} more`),
+  );
 }
 
 export function lineDetails(report, source, line) {
   const owner = source.figures.get(line)?.function ?? null;
   return [
     div("muted", `Line ${line}`, owner !== null && [", in ", report.functionLink(owner)]),
-    source.decisions.get(line)?.map(decisionInFull),
+    source.decisions.get(line)?.map((decision) => withCopies(report, decision)),
   ];
 }
