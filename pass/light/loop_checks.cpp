@@ -1,7 +1,8 @@
 #include "pass/light/loop_checks.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -99,20 +100,23 @@ LoopChecks::LoopChecks(const LightGlobals& globals, const FramePlan& plan, Funct
     BasicBlock* jump = onlyFindsAddress(block) ? &block : block.splitBasicBlock(&block.back());
     checks_.push_back({.head = jump, .frame = frame_of(*jump), .is_goto = true});
   }
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
-  const auto is_checked = [](const Loop* loop) { return any_of(loop->blocks(), hasMarker); };
-  for (const Loop* loop : loops.getLoopsInPreorder()) {
-    BasicBlock* head = loop->getHeader();
-    if (head->isEHPad() || (copies && endsInGoto(head)) || !is_checked(loop)) continue;
-    Check check = {.head = head, .frame = 0, .is_outermost = loop->isOutermost()};
-    for (BasicBlock* from : SetVector<BasicBlock*>(pred_begin(head), pred_end(head))) {
-      (loop->contains(from) ? check.latches : check.entries).push_back(from);
+  CycleInfo cycles;
+  cycles.compute(function);
+  const auto is_checked = [](const Cycle* loop) { return any_of(loop->blocks(), hasMarker); };
+  for (const Cycle* outermost : cycles.toplevel_cycles()) {
+    for (const Cycle* loop : depth_first(outermost)) {
+      BasicBlock* head = loop->getHeader();
+      if (head->isEHPad() || (copies && endsInGoto(head)) || !is_checked(loop)) continue;
+      Check check = {.head = head, .frame = 0, .is_outermost = loop == outermost};
+      for (BasicBlock* from : SetVector<BasicBlock*>(pred_begin(head), pred_end(head))) {
+        (loop->contains(from) ? check.latches : check.entries).push_back(from);
+      }
+      check.frame = frame_of(*check.latches.front());
+      check.is_innermost = copies && loop->isReducible() && none_of(loop->children(), is_checked) &&
+                           none_of(loop->blocks(), endsInGoto) &&
+                           none_of(check.entries, endsInGoto);
+      checks_.push_back(std::move(check));
     }
-    check.frame = frame_of(*check.latches.front());
-    check.is_innermost = copies && none_of(loop->getSubLoops(), is_checked) &&
-                         none_of(loop->blocks(), endsInGoto) && none_of(check.entries, endsInGoto);
-    checks_.push_back(std::move(check));
   }
 }
 
@@ -203,13 +207,21 @@ void LoopChecks::checkAtHead(const Check& check, ValueToValueMapTy& copies) cons
   if (check.again != nullptr) {
     cast<BranchInst>(copyOfBlock(check.again, copies)->back()).setCondition(builder.getFalse());
   }
-  if (!has_copy_ || !check.is_outermost) return;
-  // The fast copy then needs no register for its trips outside its loops.
+  if (has_copy_ && check.is_outermost) renewTrips(check, copies);
+}
+
+// The fast copy then needs no register for its trips outside its loops. The other must do the same,
+// or its bursts would end where the fast copy has no check, and what follows would go uncounted.
+void LoopChecks::renewTrips(const Check& check, const ValueToValueMapTy& copies) const {
   for (BasicBlock* from : predecessors(check.head)) {
     const bool is_entry = check.again != nullptr || is_contained(check.entries, from);
-    if (is_entry && from->getSingleSuccessor() != nullptr && copies.count(from) != 0) {
-      IRBuilder<>(&from->back()).CreateStore(builder.getInt64(abi::kTrips), burst_);
-    }
+    if (!is_entry || from->getSingleSuccessor() == nullptr || copies.count(from) == 0) continue;
+    IRBuilder<> builder(&from->back());
+    builder.CreateStore(builder.getInt64(abi::kTrips), burst_);
+    builder.SetInsertPoint(&copyOfBlock(from, copies)->back());
+    Value* rest = builder.CreateAnd(builder.CreateLoad(builder.getInt64Ty(), burst_),
+                                    builder.getInt64(~abi::kTripsMask));
+    builder.CreateStore(builder.CreateOr(rest, abi::kTrips), burst_);
   }
 }
 

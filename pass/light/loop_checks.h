@@ -9,7 +9,10 @@
 //
 // So each loop still has one head, and the code generator still knows it for a loop. An innermost
 // one first gets an outer head to share. Its fast copy is then a loop by itself, as in a plain
-// build.
+// build. A cycle with several ways in counts as a loop too, and any one of those as its head.
+//
+// The checks cut a call into stretches, of which bursts are a sample. So the two copies must come
+// to the runtime at the very same places.
 //
 // A computed goto has the addresses of the fast copy. So it is shared too, and is a check. The copy
 // that counts finds its own block by comparing the address with each of those.
@@ -58,6 +61,7 @@ class LoopChecks {
   llvm::BasicBlock* addChoice(const Check& check, llvm::BasicBlock* fast,
                               llvm::BasicBlock* counting, uint64_t extra_trip_ns) const;
   void checkAtHead(const Check& check, llvm::ValueToValueMapTy& copies) const;
+  void renewTrips(const Check& check, const llvm::ValueToValueMapTy& copies) const;
   void checkAtGoto(const Check& check, llvm::ValueToValueMapTy& copies) const;
 
   const LightGlobals& globals_;

@@ -12,6 +12,7 @@
 #include "pass/light/loop_checks.h"
 #include "pass/light/polls.h"
 #include "pass/lower/counters.h"
+#include "pass/optimize/promotion.h"
 
 namespace pathprof {
 
@@ -23,8 +24,9 @@ using abi::LightEvent;
 
 constexpr uint32_t kOddsOfFastEntry = 1U << 20;
 
-// A function of up to this many instructions, with no call, has two registers to spare.
-constexpr unsigned kShortLeaf = 48;
+Value* addsMuch(IRBuilderBase& builder, const CallInst& marker) {
+  return builder.CreateICmpSGE(marker.getArgOperand(1), builder.getInt64(abi::kLargeAmount));
+}
 
 bool canPassArgumentsOn(const Function& function) {
   const auto is_in_memory = [](const Argument& argument) {
@@ -123,6 +125,9 @@ class LightFunction {
     const bool is_keyed = kind == Marker::kPath || kind == Marker::kTarget;
     const LightEvent event = is_keyed ? LightEvent::kCountKey : LightEvent::kCount;
     if (is_single) {
+      if (mayAddMuch(marker)) {
+        burst = builder.CreateSelect(addsMuch(builder, marker), builder.getInt64(-1), burst);
+      }
       builder.reportInBurst(event, {first, second, burst});
     } else {
       builder.report(event, {first, second, burst});
@@ -130,10 +135,23 @@ class LightFunction {
     marker.eraseFromParent();
   }
 
+  void countLargeAmount(CallInst& marker) const {
+    LightBuilder builder(&marker, light());
+    builder.beginRarely(addsMuch(builder, marker));
+    builder.report(LightEvent::kCount, {marker.getArgOperand(0), marker.getArgOperand(1)});
+  }
+
+  void lowerFastCopy(const LightBuilder::Reading& entry) const {
+    for (CallInst* marker : markers_) {
+      if (mayAddMuch(*marker)) countLargeAmount(*marker);
+      marker->eraseFromParent();
+    }
+    emitPolls(globals_, plan_, points_, CodeCopy::kFast, &entry);
+  }
+
   void lowerCountingCopy(const ValueToValueMapTy& copies, Value* burst) const {
     for (CallInst* marker : markers_) {
       count(*cast<CallInst>(copies.lookup(marker)), burst, /*is_single=*/false);
-      marker->eraseFromParent();
     }
     std::vector<PollPoint> points(points_.begin(), points_.end());
     for (PollPoint& point : points) {
@@ -162,10 +180,6 @@ class LightFunction {
 
   void lowerApart() const {
     Function& counting = addCountingFunction();
-    const bool is_short_leaf = function_.getInstructionCount() <= kShortLeaf &&
-                               all_of(points_, [](const PollPoint& point) {
-                                 return point.kind == PollPoint::Kind::kPoll;
-                               });
     BasicBlock& fast = splitEntry();
     Instruction* end = addSlowEntry();
     LightBuilder builder(end, light());
@@ -176,8 +190,7 @@ class LightFunction {
     jump->setTailCallKind(CallInst::TCK_MustTail);
     builder.CreateRet(jump->getType()->isVoidTy() ? nullptr : jump);
     end->eraseFromParent();
-    const LightBuilder::Reading reading = checkEntry(fast, *jump->getParent());
-    emitPolls(globals_, plan_, points_, CodeCopy::kFast, is_short_leaf ? &reading : nullptr);
+    lowerFastCopy(checkEntry(fast, *jump->getParent()));
   }
 
   void lowerInOne(LoopChecks& checks, bool has_copy) const {
@@ -196,14 +209,15 @@ class LightFunction {
     builder.CreateCondBr(builder.CreateIsNotNeg(answer), &fast,
                          has_copy ? cast<BasicBlock>(copies[&fast]) : &fast);
     end->eraseFromParent();
-    checkEntry(fast, slow);
+    const LightBuilder::Reading reading = checkEntry(fast, slow);
     if (has_copy) {
       checks.joinValues(copies);
       lowerCountingCopy(copies, burst);
+      lowerFastCopy(reading);
     } else {
       for (CallInst* marker : markers_) count(*marker, burst, /*is_single=*/true);
+      emitPolls(globals_, plan_, points_, CodeCopy::kFast);
     }
-    emitPolls(globals_, plan_, points_, CodeCopy::kFast);
     if (function_.hasOptNone()) return;
     DominatorTree dominators(function_);
     PromoteMemToReg({burst}, dominators);

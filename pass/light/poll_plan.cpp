@@ -22,6 +22,9 @@ using Tail = PollPoint::Tail;
 constexpr unsigned kSlack = 3;
 constexpr unsigned kOverSlack = kSlack + 1;
 
+// For this many instructions from its entry, a function has two registers to spare.
+constexpr unsigned kNear = 32;
+
 // A return that needs a poll on more of its edges than this has one for all.
 constexpr size_t kMostPolledEdges = 3;
 
@@ -69,7 +72,10 @@ class PollPlanner {
 
   std::vector<PollPoint> run() {
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_)) visit(*block);
-    for (const auto& [from, to] : polled_edges_) addPoll(placeOnEdge(*from, *to), 0, false);
+    for (const auto& [from, to] : polled_edges_) {
+      distance_ = stateAfter(from).distance;
+      addPoll(placeOnEdge(*from, *to), 0, false);
+    }
     for (const FramePlan::Event& event : plan_.events) {
       if (markerOf(*event.instruction)) event.instruction->eraseFromParent();
     }
@@ -77,24 +83,35 @@ class PollPlanner {
   }
 
  private:
-  // The *debt* is the most instructions that can have run since the last poll.
-  unsigned debtAfter(const BasicBlock* block) const {
-    const auto found = debts_.find(block);
-    return found != debts_.end() ? found->second : kOverSlack;
+  // The most instructions that can have run since the last poll, and since the entry.
+  struct State {
+    unsigned debt, distance;
+  };
+
+  State stateAfter(const BasicBlock* block) const {
+    const auto found = states_.find(block);
+    return found != states_.end() ? found->second : State{kOverSlack, kNear};
   }
 
   void visit(BasicBlock& block) {
     // However short a function is, it is to have time of its own.
     unsigned debt = block.isEntryBlock() ? kSlack : 0;
-    for (const BasicBlock* from : predecessors(&block)) debt = std::max(debt, debtAfter(from));
+    distance_ = 0;
+    for (const BasicBlock* from : predecessors(&block)) {
+      debt = std::max(debt, stateAfter(from).debt);
+      distance_ = std::max(distance_, stateAfter(from).distance);
+    }
     if (debt > 0 && pollOnEdgesInstead(block)) return;
     for (Instruction& instruction : block) {
       const FramePlan::Event* event = events_.lookup(&instruction);
       debt =
           event != nullptr ? pass(*event, debt) : std::min(debt + costOf(instruction), kOverSlack);
+      const bool calls =
+          isRealCall(instruction) || (event != nullptr && event->action == Action::kCall);
+      distance_ = calls ? kNear : std::min(distance_ + costOf(instruction), kNear);
       if (event != nullptr && event->is_tail_call) break;
     }
-    debts_[&block] = debt;
+    states_[&block] = {debt, distance_};
   }
 
   // Many ways to a return come straight from a call, and need no poll.
@@ -110,7 +127,7 @@ class PollPlanner {
     const SetVector<BasicBlock*> ways(pred_begin(&block), pred_end(&block));
     SmallVector<BasicBlock*> polled;
     copy_if(ways, std::back_inserter(polled),
-            [&](const BasicBlock* from) { return debtAfter(from) + cost > kSlack; });
+            [&](const BasicBlock* from) { return stateAfter(from).debt + cost > kSlack; });
     if (polled.size() == ways.size() || polled.size() > kMostPolledEdges ||
         !all_of(polled, [&](const BasicBlock* from) { return carriesCode(*from, block); })) {
       return false;
@@ -135,7 +152,8 @@ class PollPlanner {
   void addPoll(Instruction* before, uint32_t slot, bool is_dead_end) {
     Instruction* place =
         IRBuilder<>(before).CreateIntrinsic(Intrinsic::donothing, ArrayRef<Type*>(), {});
-    points_.push_back({Kind::kPoll, place, slot, false, is_dead_end});
+    points_.push_back(
+        {Kind::kPoll, place, slot, false, is_dead_end, Tail::kNone, distance_ < kNear});
   }
 
   void addCall(const FramePlan::Event& event, unsigned debt) {
@@ -171,7 +189,8 @@ class PollPlanner {
   const TargetLibraryInfo& library_;
   const bool is_frame_large_;
   DenseMap<const Instruction*, const FramePlan::Event*> events_;
-  DenseMap<const BasicBlock*, unsigned> debts_;
+  DenseMap<const BasicBlock*, State> states_;
+  unsigned distance_ = 0;  // At the instruction that is being visited.
   std::vector<std::pair<BasicBlock*, BasicBlock*>> polled_edges_;
   std::vector<PollPoint> points_;
 };

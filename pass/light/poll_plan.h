@@ -36,6 +36,9 @@ struct PollPoint {
   bool polls_before = false;  // Unless the callee does that.
   bool is_dead_end = false;
   Tail tail = Tail::kNone;
+
+  // Of a kPoll: no call, no loop and only a few instructions come between the entry and it.
+  bool is_near_entry = false;
 };
 
 // The function's markers of frames are removed. `plans` has its plan.

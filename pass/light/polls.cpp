@@ -37,6 +37,7 @@ class PollEmitter {
     Instruction& instruction = *point.instruction;
     is_inline_ = may_be_inline && copy_ == CodeCopy::kFast && !point.is_dead_end &&
                  !instruction.getFunction()->hasOptNone();
+    is_near_entry_ = entry_ != nullptr && point.is_near_entry;
     if (point.kind == PollPoint::Kind::kPoll) {
       poll(&instruction, point.slot);
       instruction.eraseFromParent();
@@ -65,7 +66,7 @@ class PollEmitter {
   void poll(Instruction* before, uint32_t slot, Value* target = nullptr) const {
     LightBuilder builder(before, light());
     if (!is_inline_) return builder.pollInStub(slot, target);
-    builder.beginRarely(entry_ != nullptr ? builder.hasTickedSince(*entry_) : builder.hasTicked());
+    builder.beginRarely(is_near_entry_ ? builder.hasTickedSince(*entry_) : builder.hasTicked());
     builder.report(abi::LightEvent::kPoll,
                    target != nullptr ? ArrayRef(target) : ArrayRef<Value*>(), slot);
   }
@@ -137,6 +138,7 @@ class PollEmitter {
   const CodeCopy copy_;
   const LightBuilder::Reading* entry_;
   bool is_inline_ = false;
+  bool is_near_entry_ = false;
 };
 
 }  // namespace

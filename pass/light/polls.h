@@ -11,8 +11,8 @@ enum class CodeCopy : uint8_t {
   kCounting,  // Its polls are as short as can be, and it shows the runtime its indirect targets.
 };
 
-// If `entry` is given, the code is short and makes no call. Its polls then need only compare the
-// tick with what it was there.
+// If `entry` is given, the polls that are near it need only compare the tick with what it was
+// there.
 void emitPolls(const LightGlobals& globals, const FramePlan& plan, llvm::ArrayRef<PollPoint> points,
                CodeCopy copy, const LightBuilder::Reading* entry = nullptr);
 

@@ -11,6 +11,7 @@
 #include "pass/ir/markers.h"
 #include "pass/ir/plain_counts.h"
 #include "pass/optimize/vector_loops.h"
+#include "runtime/abi/light.h"
 
 namespace pathprof {
 
@@ -19,6 +20,8 @@ using namespace llvm;
 namespace {
 
 constexpr size_t kMaxRegisters = 4;
+
+constexpr StringLiteral kMayAddMuch = "pathprof-may-add-much";
 
 using Markers = SmallVector<CallInst*, 2>;
 
@@ -62,8 +65,8 @@ void dropFramesWithin(Unit& unit, const Loop& loop) {
 
 class Promoter {
  public:
-  Promoter(Function& function, FunctionAnalysisManager& analyses)
-      : function_(function), analyses_(analyses) {}
+  Promoter(const Unit& unit, Function& function, FunctionAnalysisManager& analyses)
+      : is_light_(unit.settings().isLight()), function_(function), analyses_(analyses) {}
 
   // Calls `visit` with each innermost loop that has markers and no calls.
   template <typename Visit>
@@ -91,7 +94,16 @@ class Promoter {
     });
   }
 
+  // Whether mode `light` would have to keep the loop's sums in its fast copy too.
+  bool needsExactSums(const Loop& loop) {
+    if (!is_light_) return false;
+    const unsigned trips =
+        analyses_.getResult<ScalarEvolutionAnalysis>(function_).getSmallConstantMaxTripCount(&loop);
+    return trips == 0 || trips >= abi::kLargeAmount;
+  }
+
   void promote(const Loop& loop, uint64_t counter, ArrayRef<CallInst*> markers, unsigned bits) {
+    const bool is_exact = needsExactSums(loop) || any_of(make_pointee_range(markers), mayAddMuch);
     IRBuilder<> builder(&function_.getEntryBlock().front());
     Type* type = builder.getIntNTy(bits);
     AllocaInst* sum = sums_.emplace_back(builder.CreateAlloca(type, nullptr, "trips"));
@@ -109,14 +121,17 @@ class Promoter {
     loop.getUniqueExitBlocks(exits);
     for (BasicBlock* exit : exits) {
       builder.SetInsertPoint(&*exit->getFirstInsertionPt());
-      addMarker(builder, Marker::kCount, builder.getInt64(counter),
-                builder.CreateZExt(builder.CreateLoad(type, sum), builder.getInt64Ty()));
+      CallInst* marker =
+          addMarker(builder, Marker::kCount, builder.getInt64(counter),
+                    builder.CreateZExt(builder.CreateLoad(type, sum), builder.getInt64Ty()));
+      if (is_exact) marker->addFnAttr(Attribute::get(builder.getContext(), kMayAddMuch));
     }
   }
 
  private:
   DominatorTree& dominators() { return analyses_.getResult<DominatorTreeAnalysis>(function_); }
 
+  const bool is_light_;
   Function& function_;
   FunctionAnalysisManager& analyses_;
   std::vector<AllocaInst*> sums_;
@@ -124,8 +139,10 @@ class Promoter {
 
 }  // namespace
 
-bool promoteTripCounters(Function& function, FunctionAnalysisManager& analyses) {
-  Promoter promoter(function, analyses);
+bool mayAddMuch(const CallInst& marker) { return marker.hasFnAttr(kMayAddMuch); }
+
+bool promoteTripCounters(Unit& unit, Function& function, FunctionAnalysisManager& analyses) {
+  Promoter promoter(unit, function, analyses);
   return promoter.run([&](Loop& loop) {
     for (const auto& [counter, markers] : fixedCounters(loop)) {
       if (promoter.followsFromTrips(loop, markers)) promoter.promote(loop, counter, markers, 64);
@@ -134,7 +151,7 @@ bool promoteTripCounters(Function& function, FunctionAnalysisManager& analyses) 
 }
 
 bool promoteCounters(Unit& unit, Function& function, FunctionAnalysisManager& analyses) {
-  Promoter promoter(function, analyses);
+  Promoter promoter(unit, function, analyses);
   return promoter.run([&](Loop& loop) {
     dropFramesWithin(unit, loop);
     for (const auto& [counter, markers] : fixedCounters(loop)) {
@@ -143,7 +160,8 @@ bool promoteCounters(Unit& unit, Function& function, FunctionAnalysisManager& an
     const bool narrow =
         prepareForVectors(loop, markersOf(loop), unit.description().counters(), analyses);
     const auto counters = fixedCounters(loop);
-    if (!narrow && counters.size() > kMaxRegisters) return;
+    // Those would cost more than a check in each trip.
+    if (!narrow && (counters.size() > kMaxRegisters || promoter.needsExactSums(loop))) return;
     for (const auto& [counter, markers] : counters) {
       const bool is_narrow = narrow && !promoter.followsFromTrips(loop, markers);
       promoter.promote(loop, counter, markers, is_narrow ? kNarrowSumBits : 64);

@@ -18,9 +18,13 @@
 namespace pathprof {
 
 // Before optimisation: only the counters that follow from the number of trips.
-bool promoteTripCounters(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+bool promoteTripCounters(Unit& unit, llvm::Function& function,
+                         llvm::FunctionAnalysisManager& analyses);
 
 // Before vectorisation: all that fit.
 bool promoteCounters(Unit& unit, llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+
+// Whether the marker adds the sum of a loop that may be long enough for abi::kLargeAmount.
+bool mayAddMuch(const llvm::CallInst& marker);
 
 }  // namespace pathprof

@@ -107,7 +107,7 @@ bool Compilation::clearWayForTailRecursion(Function& function) {
 }
 
 bool Compilation::promoteTripCounters(Function& function) {
-  return pathprof::promoteTripCounters(function, functionAnalyses());
+  return pathprof::promoteTripCounters(unit_, function, functionAnalyses());
 }
 
 bool Compilation::promoteCounters(Function& function) {

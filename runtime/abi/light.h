@@ -48,6 +48,11 @@ inline constexpr uintptr_t kTailWindow = uintptr_t{32} << 10;
 inline constexpr int64_t kTrips = 256;
 inline constexpr int64_t kTripsMask = 2 * kTrips - 1;
 
+// A loop with no calls may keep its counts in registers, and add them once it is over. It then has
+// no check, and one run of it could be most of what the program does. So an amount of this much is
+// added as it is, by either copy, and only smaller ones are sampled.
+inline constexpr int64_t kLargeAmount = 16384;
+
 // Whether a callee polls for itself. If not, its caller polls before and after the call.
 enum class Gate : uint8_t { kUnknown, kCalleePolls, kCallerPolls };
 
@@ -85,8 +90,8 @@ enum class LightEvent : uint8_t {
 
   kEnter,      // (the function or 0, its name's hash). Returns `burst`.
   kLoop,       // (how many nanoseconds more than usual a counted trip takes). Returns `burst`.
-  kCount,      // (a counter, an amount, `burst`). It does nothing unless that is negative,
-  kCountKey,   // (a KeyedTable, a key, `burst`) nor does this.
+  kCount,      // (a counter, an amount, `burst`), for a negative `burst` or a large amount.
+  kCountKey,   // (a KeyedTable, a key, `burst`). It does nothing unless that is negative.
   kName,       // (a function, its name's hash), for the target of a call that is no longer made.
   kSeeTarget,  // (the Gate of an indirect call, its target).
 };

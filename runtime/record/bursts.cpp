@@ -15,8 +15,8 @@ constexpr uint64_t kMillion = 1000000;
 constexpr uint64_t kDefaultRate = kMillion / 100;
 
 // What counting is taken to cost. Most of a burst's is for code and data that are not in the cache.
-constexpr uint64_t kBurstNs = 300;
-constexpr uint64_t kCountNs = 30;
+constexpr uint64_t kBurstNs = 600;
+constexpr uint64_t kCountNs = 50;
 
 // The weight is set anew at each tick, and once this much has been spent.
 constexpr uint64_t kSpendingStepNs = 150000;
@@ -52,8 +52,12 @@ void setWeight(Bursts& bursts, uint64_t cpu_ns) {
   const uint64_t passed_ns = now_ns >= since_ns ? now_ns - since_ns : now_ns;
   if (rate() == 0 || rate() == kMillion) return;
   if (load(free_steps) > 0 && (spent_ns < kSpendingStepNs || fetchAdd(free_steps, -1) > 0)) return;
-  // The program has begun another phase, of which the past says nothing.
-  if (spent_ns >= kSpendingStepNs) bursts.full_cost_ns = bursts.cpu_ns = 0;
+  // With a step too much or too little spent, the program has begun another phase, of which the
+  // past says nothing.
+  bursts.idle_ns = spent_ns == 0 ? bursts.idle_ns + passed_ns : 0;
+  if (spent_ns >= kSpendingStepNs || bursts.idle_ns / kMillion * rate() >= kSpendingStepNs) {
+    bursts.full_cost_ns = bursts.cpu_ns = 0;
+  }
   bursts.full_cost_ns += spent_ns * bursts.weight - bursts.full_cost_ns / 4;
   bursts.cpu_ns += passed_ns - bursts.cpu_ns / 4;
   const uint64_t weight = bursts.full_cost_ns / (bursts.cpu_ns * rate() / kMillion + 1) + 1;
@@ -81,8 +85,18 @@ uint64_t addToPartial(Bursts& bursts, const uint64_t& count, uint64_t amount, in
   return 0;
 }
 
-// `place(0)` is the count, and `place(1)` and `place(2)` are the parts of its variance. Each may be
-// null.
+// `place(1)` and `place(2)` are the parts of a count's variance. Each may be null.
+template <typename Place>
+void addVariance(__uint128_t variance, Place place) {
+  if (variance == 0) return;
+  if (uint64_t* low = place(1)) addTo(*low, static_cast<uint32_t>(variance));
+  constexpr uint64_t kGreatest = uint64_t{1} << 56;
+  if (uint64_t* high = variance >> 32 != 0 ? place(2) : nullptr) {
+    addTo(*high, variance >> 32 < kGreatest ? static_cast<uint64_t>(variance >> 32) : kGreatest);
+  }
+}
+
+// Likewise, and `place(0)` is the count.
 template <typename Place>
 void addEstimate(Bursts& bursts, uint64_t amount, int64_t burst, Place place) {
   bursts.spent_ns += kCountNs;
@@ -92,12 +106,7 @@ void addEstimate(Bursts& bursts, uint64_t amount, int64_t burst, Place place) {
   addTo(*count, weight * amount);
   if (weight == 1) return;
   const uint64_t before = addToPartial(bursts, *count, amount, burst);
-  const __uint128_t variance = __uint128_t{weight * (weight - 1)} * amount * (2 * before + amount);
-  if (uint64_t* low = place(1)) addTo(*low, static_cast<uint32_t>(variance));
-  constexpr uint64_t kGreatest = uint64_t{1} << 56;
-  if (uint64_t* high = variance >> 32 != 0 ? place(2) : nullptr) {
-    addTo(*high, variance >> 32 < kGreatest ? static_cast<uint64_t>(variance >> 32) : kGreatest);
-  }
+  addVariance(__uint128_t{weight * (weight - 1)} * amount * (2 * before + amount), place);
 }
 
 }  // namespace
@@ -114,8 +123,11 @@ int64_t passCheck(Thread& thread, Bursts& bursts, const abi::LightUnit& light,
   beginBlock(thread, bursts, bursts.rest);
   uint64_t* counters = rate() != 0 ? countersAt(thread, light) : nullptr;
   if (counters == nullptr) return abi::kTrips;
-  addTo(counters[light.bursts_counter], 1);
-  addTo(counters[light.bursts_counter + 1], weight);
+  uint64_t* tally = counters + light.bursts_counter;
+  addTo(tally[0], 1);
+  addTo(tally[1], weight);
+  addVariance(__uint128_t{weight} * (weight - 1),
+              [&](uint64_t part) { return &tally[1 + part * light.counters]; });
   return static_cast<int64_t>(uint64_t{1} << 63 | weight << kWeightShift |
                               (++bursts.serial & kSerialMask) << kSerialShift | abi::kTrips);
 }
@@ -124,6 +136,11 @@ void reconsiderWeight(Thread& thread, Bursts& bursts) {
   // The sample has just read it.
   setWeight(bursts, thread.cpu_ns);
   beginBlock(thread, bursts, 0);
+}
+
+void countExactly(Thread& thread, const abi::LightUnit& light, uint64_t counter, uint64_t amount) {
+  uint64_t* counters = rate() != 0 ? countersAt(thread, light) : nullptr;
+  if (counters != nullptr) addTo(counters[counter], amount);
 }
 
 void countInBurst(Thread& thread, Bursts& bursts, const abi::LightUnit& light, uint64_t counter,

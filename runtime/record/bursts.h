@@ -36,6 +36,8 @@ struct Bursts {
   uint64_t spent_ns;  // On counting, since the weight was last set,
   uint64_t since_ns;  // and the thread's CPU time then.
 
+  uint64_t idle_ns;  // The CPU time since anything was spent.
+
   // Sums that fade: what it would have taken to count everything, and the time that there was.
   uint64_t full_cost_ns, cpu_ns;
 
@@ -49,6 +51,7 @@ int64_t passCheck(Thread& thread, Bursts& bursts, const abi::LightUnit& light,
 // At a tick. A thread whose checks have become rare may be far from the end of its block.
 void reconsiderWeight(Thread& thread, Bursts& bursts);
 
+void countExactly(Thread& thread, const abi::LightUnit& light, uint64_t counter, uint64_t amount);
 void countInBurst(Thread& thread, Bursts& bursts, const abi::LightUnit& light, uint64_t counter,
                   uint64_t amount, int64_t burst);
 void countKeyInBurst(Thread& thread, Bursts& bursts, const abi::LightUnit& light,

@@ -125,7 +125,11 @@ uintptr_t onLightEvent(Thread& thread, abi::LightUnit& light, LightEvent event,
     case LightEvent::kLoop:
       return check(thread, *state, light, SampleAt::kPoll, words[0]);
     case LightEvent::kCount:
-      if (burst < 0) countInBurst(thread, state->bursts, light, words[0], words[1], burst);
+      if (static_cast<int64_t>(words[1]) >= abi::kLargeAmount) {
+        countExactly(thread, light, words[0], words[1]);
+      } else if (burst < 0) {
+        countInBurst(thread, state->bursts, light, words[0], words[1], burst);
+      }
       break;
     case LightEvent::kCountKey:
       if (burst >= 0) break;

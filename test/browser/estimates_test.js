@@ -20,7 +20,7 @@ test("each view marks its counts, and leaves out the digits that are not known",
     "functions?group-by=file": /~1,000,000/,
     "paths?f=pick": /entered ~1,000,000 times, ± 90,000 · 2 paths seen.*~750,000×/,
     "source?file=app.c": /~750,000.*not seen/,
-    loops: /not seen to be entered, ~1,000,000/,
+    loops: /not seen to be entered, ~~1,000,000/,
     branches: /~75%.*~1,000,000/,
   };
   for (const [address, pattern] of Object.entries(expected)) {

@@ -45,6 +45,7 @@ __attribute__((noinline)) void phases(void) {
 
 enum { ADD, MIX, LOOP, HALT };
 
+// clang-format off
 #ifdef SWITCH
 #define NEXT                \
   switch (*at++) {          \
@@ -56,6 +57,7 @@ enum { ADD, MIX, LOOP, HALT };
 #else
 #define NEXT goto* (void*[]){&&add, &&mix, &&loop, &&halt}[*at++]
 #endif
+// clang-format on
 
 __attribute__((noinline)) void interpret(const volatile char* program) {
   const volatile char* at = program;
