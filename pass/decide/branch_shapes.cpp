@@ -12,6 +12,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "pass/ir/llvm_versions.h"
+
 namespace pathprof {
 
 using namespace llvm;
@@ -29,7 +31,7 @@ const BranchInst* conditionalBranchOf(const BasicBlock* block) {
 // ?:.
 bool isCounterBlock(const BasicBlock* block) {
   const BranchInst* before = block != nullptr ? conditionalBranchOf(block->getPrevNode()) : nullptr;
-  return before != nullptr && block->size() == 2 && isa<InstrProfInstBase>(block->front()) &&
+  return before != nullptr && block->size() == 2 && isPgoSite(block->front()) &&
          block->getSingleSuccessor() != nullptr &&
          positionOf(block->back()) == positionOf(*before) &&
          before->getSuccessor(before->getSuccessor(0) == block ? 1 : 0)->hasNPredecessorsOrMore(2);

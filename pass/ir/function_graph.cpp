@@ -8,6 +8,7 @@
 
 #include "pass/ir/edges.h"
 #include "pass/ir/inlining.h"
+#include "pass/ir/llvm_versions.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/suspensions.h"
 #include "pass/ir/tail_calls.h"
@@ -41,7 +42,7 @@ bool isLoneSave(const Instruction& instruction) {
 // Phis, markers and hints have locations but do nothing that their line asks for. If they were
 // listed, a path would seem to visit that line.
 bool isFromSource(const Instruction& instruction) {
-  if (isa<PHINode, AllocaInst, InstrProfInstBase>(instruction) || markerOf(instruction))
+  if (isa<PHINode, AllocaInst>(instruction) || isPgoSite(instruction) || markerOf(instruction))
     return false;
   const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
   return intrinsic == nullptr || !intrinsic->isAssumeLikeIntrinsic();

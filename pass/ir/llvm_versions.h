@@ -3,7 +3,7 @@
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/Intrinsics.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Pass.h>
@@ -37,6 +37,16 @@ inline llvm::ThinOrFullLTOPhase ltoPhase(const llvm::Module& /*module*/,
 
 inline llvm::Error makeError(const llvm::Twine& text) {
   return llvm::createStringError(llvm::inconvertibleErrorCode(), text);
+}
+
+// One of the calls that clang's PGO inserts. LLVM 18 takes any intrinsic for an InstrProfInstBase.
+inline bool isPgoSite(const llvm::Value& value) {
+#if LLVM_VERSION_MAJOR >= 19
+  return llvm::isa<llvm::InstrProfInstBase>(value);
+#else
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&value);
+  return call != nullptr && call->getCalledFunction()->getName().starts_with("llvm.instrprof.");
+#endif
 }
 
 // At the top of the block, with room for two ways in.

@@ -5,6 +5,7 @@
 #include <llvm/ProfileData/InstrProf.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "pass/ir/llvm_versions.h"
 #include "pass/ir/markers.h"
 
 namespace pathprof {
@@ -72,8 +73,8 @@ void describeValue(Unit& unit, InstrProfValueProfileInst& site, proto::Pgo& pgo)
 void describePgoSites(Unit& unit, Function& function, FunctionGraph& graph) {
   proto::Function& described = unit.function(*unit.indexOf(function));
   for (Instruction& instruction : instructions(function)) {
-    auto* site = dyn_cast<InstrProfInstBase>(&instruction);
-    if (site == nullptr) continue;
+    if (!isPgoSite(instruction)) continue;
+    auto* site = cast<InstrProfInstBase>(&instruction);
     proto::Pgo& pgo = *described.mutable_pgo();
     if (pgo.name().empty()) {
       pgo.set_name(getPGOFuncNameVarInitializer(site->getName()).str());
@@ -98,8 +99,8 @@ void removePgoSites(Module& module) {
   for (Function& function : module) {
     SmallVector<WeakTrackingVH> operands;
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-      auto* site = dyn_cast<InstrProfInstBase>(&instruction);
-      if (site == nullptr) continue;
+      if (!isPgoSite(instruction)) continue;
+      auto* site = cast<InstrProfInstBase>(&instruction);
       names.insert(site->getName());
       for (Value* operand : site->args()) {
         if (isa<Instruction>(operand)) operands.emplace_back(operand);

@@ -9,6 +9,7 @@
 
 #include "pass/ir/edges.h"
 #include "pass/ir/inlining.h"
+#include "pass/ir/llvm_versions.h"
 #include "pass/ir/markers.h"
 
 namespace pathprof {
@@ -66,7 +67,7 @@ class FrameRepair {
  private:
   void findCopies() {
     for (Instruction& instruction : instructions(function_)) {
-      if (isa<PHINode, AllocaInst, InstrProfInstBase>(instruction)) continue;
+      if (isa<PHINode, AllocaInst>(instruction) || isPgoSite(instruction)) continue;
       for (const DILocation* at = locationOf(instruction); at != nullptr && at->getInlinedAt();
            at = at->getInlinedAt()) {
         DISubprogram* subprogram = at->getScope()->getSubprogram();

@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "pass/ir/inlining.h"
+#include "pass/ir/llvm_versions.h"
 
 namespace pathprof {
 
@@ -16,7 +17,7 @@ namespace {
 
 bool hasNoCode(const BasicBlock& block) {
   return all_of(block, [](const Instruction& each) {
-    return isa<InstrProfInstBase, BranchInst, PHINode>(each);
+    return isa<BranchInst, PHINode>(each) || isPgoSite(each);
   });
 }
 
