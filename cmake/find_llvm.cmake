@@ -2,7 +2,7 @@
 # package cannot be loaded for two versions at once, so this asks llvm-config.
 #
 # Sets PATHPROF_LLVM_VERSIONS (oldest first), PATHPROF_OLDEST_LLVM, and for each version N:
-#   LLVM_N_BIN_DIR, LLVM_N_LIB_DIR, LLVM_N_INCLUDE_DIR
+#   LLVM_N_BIN_DIR, LLVM_N_LIB_DIR, LLVM_N_INCLUDE_DIR, LLVM_N_MINOR
 #   llvm-N-headers, a target to compile against
 # and the target llvm-object, the oldest one's library for reading object files.
 
@@ -44,6 +44,8 @@ foreach(version IN LISTS PATHPROF_SUPPORTED_LLVM)
     continue()
   endif()
   list(APPEND PATHPROF_LLVM_VERSIONS ${version})
+  pathprof_ask_llvm(whole_version ${config} --version)
+  string(REGEX REPLACE "^[0-9]+\\.([0-9]+).*" "\\1" LLVM_${version}_MINOR ${whole_version})
 
   # LLVM's headers may stand among those of another protobuf or zstd, which must stay out of reach.
   set(headers ${PROJECT_BINARY_DIR}/folders/llvm-${version})

@@ -10,8 +10,8 @@
 #include "pass/ir/llvm_versions.h"
 #include "pass/plugin/by_name.h"
 #include "pass/plugin/callback_pass.h"
+#include "pass/plugin/platform.h"
 #include "pass/plugin/steps.h"
-#include "pass/target/machine.h"
 
 #include PATHPROF_PLUGIN_HEADER
 
@@ -49,11 +49,8 @@ class Instrumenter {
              ModuleAnalysisManager& analyses) {
     if (module.getNamedMetadata(kDoneMark) != nullptr) return;
     module.getOrInsertNamedMetadata(kDoneMark);
-    if (!isSupported(tripleOf(module))) {
-      const std::string text =
-          "pathprof supports x86-64 and AArch64 Linux; not instrumenting for " +
-          tripleOf(module).str();
-      return module.getContext().diagnose(DiagnosticInfoInlineAsm(0, text, DS_Warning));
+    if (const std::string why = whyUnsupported(tripleOf(module)); !why.empty()) {
+      return module.getContext().diagnose(DiagnosticInfoInlineAsm(0, why, DS_Warning));
     }
     Expected<Settings> settings = Settings::read();
     if (!settings)

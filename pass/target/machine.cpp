@@ -4,7 +4,6 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "pass/embedded/assembly.h"
 #include "pass/ir/inlining.h"
 #include "pass/ir/llvm_versions.h"
 #include "runtime/abi/abi.h"
@@ -18,12 +17,6 @@ namespace {
 constexpr uint32_t kRareOdds = 1U << 20;
 
 }  // namespace
-
-bool isSupported(const Triple& triple) {
-  const Processor* processor = Processor::of(triple);
-  return processor != nullptr && assemblyFor(processor->name()) != nullptr && triple.isOSLinux() &&
-         !triple.isX32();
-}
 
 MachineBuilder::MachineBuilder(Instruction* before)
     : IRBuilder<>(before), processor_(Processor::of(*before->getModule())) {

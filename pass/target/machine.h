@@ -12,8 +12,6 @@
 
 namespace pathprof {
 
-bool isSupported(const llvm::Triple& triple);
-
 class MachineBuilder : public llvm::IRBuilder<> {
  public:
   explicit MachineBuilder(llvm::Instruction* before);
