@@ -76,7 +76,7 @@ endforeach()
 
 file(MAKE_DIRECTORY ${generated})
 foreach(processor IN LISTS PATHPROF_PROCESSORS)
-  pathprof_assembly(${processor} runtime __pathprof_runtime ""
+  pathprof_assembly(${processor} runtime __pathprof_runtime,__fork_handler,__funcs_on_quick_exit ""
                     system memory record output lifecycle)
   pathprof_assembly(${processor} stub __start_pathprof_* __pathprof_v4_stub stub)
   list(APPEND assembly ${generated}/runtime.${processor}.s ${generated}/stub.${processor}.s)

@@ -28,3 +28,10 @@ pathprof_lit_suite(pass ${PATHPROF_LLVM_VERSIONS})
 pathprof_lit_suite(runtime ${PATHPROF_LLVM_VERSIONS})
 pathprof_lit_suite(install ${PATHPROF_LLVM_VERSIONS})
 pathprof_lit_suite(tools ${PATHPROF_OLDEST_LLVM})
+
+# What depends on the C library, again on Debian's musl. scripts/toolchains runs the rest there.
+add_test(NAME lit-musl
+         COMMAND Python3::Interpreter ${LIT} -sv -Dbuild=${PROJECT_BINARY_DIR} -Dlibc=musl
+                 -Dllvm=${PATHPROF_OLDEST_LLVM} -Dllvm_config=${LLVM_${PATHPROF_OLDEST_LLVM}_CONFIG}
+                 ${CMAKE_CURRENT_SOURCE_DIR}/lit/runtime/system)
+set_tests_properties(lit-musl PROPERTIES PROCESSORS ${cores})

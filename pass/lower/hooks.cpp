@@ -78,6 +78,7 @@ class Hooks {
         {Hook::kLoseAccess, ":p", {"chroot"}},
         {Hook::kRaise, ":i", {"raise"}},
         {Hook::kRaise, ":ii", {"kill", "pthread_kill"}},
+        {Hook::kRaise, ":pi", {"pthread_kill"}},  // musl's threads are pointers.
         {Hook::kAbort, ":", {"abort"}},
         {Hook::kAbort, ":ppip", {"__assert_fail"}},
         {Hook::kSigaction, "i:ipp", {"sigaction"}},
@@ -116,6 +117,21 @@ class Hooks {
       for (Instruction& each : make_early_inc_range(instructions(function))) {
         const SmallVector<Value*> operands = operandsOfSystemCall(each);
         if (!operands.empty()) watchSystemCall(cast<CallInst>(each), operands);
+      }
+    }
+  }
+
+  // In mode `light`, main may jump to its copy.
+  void watchMain() {
+    if (!definesMain(module_)) return;
+    for (const char* name : {"main", "main.counting"}) {
+      Function* main = module_.getFunction(name);
+      if (main == nullptr || !main->getReturnType()->isIntegerTy()) continue;
+      for (BasicBlock& block : *main) {
+        auto* exit = dyn_cast<ReturnInst>(&block.back());
+        if (exit == nullptr || block.getTerminatingMustTailCall() != nullptr) continue;
+        builder_.SetInsertPoint(exit);
+        callHook(builder_, globals_, Hook::kMainReturns, nullptr, {exit->getReturnValue()});
       }
     }
   }
@@ -282,6 +298,7 @@ void addHooks(Module& module, const UnitGlobals& globals) {
   Hooks hooks(module, globals);
   hooks.watchCalls();
   hooks.watchSystemCalls();
+  hooks.watchMain();
   hooks.guardResolvers();
   hooks.guardOwnStart();
 }

@@ -331,6 +331,7 @@ enum class Hook : uint32_t {
   kSetFile,      // (a name, as compiler-rt writes them).
   kGetFile,      // (whether only its folder is wanted). Returns a string from malloc.
   kUnsupported,  // (the name of a function of compiler-rt's, a byte that is 0 the first time).
+  kMainReturns,  // (status).
 };
 
 // The answer that leaves the program as it would be unprofiled.

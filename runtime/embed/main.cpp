@@ -70,12 +70,17 @@ class Printer {
     return check(object_.getSectionName(section));
   }
 
+  // From the C library or the loader.
+  static bool isBorrowed(const Object::Elf_Sym& symbol) {
+    return !symbol.isDefined() && symbol.getVisibility() == STV_DEFAULT;
+  }
+
   // The stub shares headers with the runtime, and may stand beside it.
   std::string nameOf(const Object::Elf_Sym& symbol) const {
     if (symbol.getType() == STT_SECTION) return prefix_ + std::to_string(symbol.st_shndx);
     const StringRef name = check(symbol.getName(check(object_.getStringTableForSymtab(table_))));
     if (name.starts_with(".L")) return prefix_ + name.drop_front(2).str();
-    if (!symbol.isDefined()) return name.str();
+    if (!symbol.isDefined()) return isBorrowed(symbol) ? prefix_ + name.str() : name.str();
     if (group_.empty())
       return name.str() + (name == "memcpy" || name == "memset" ? ".pathprof" : "");
     return name.starts_with(kStart) ? "__" + name.substr(kStart.size()).str()
@@ -86,20 +91,20 @@ class Printer {
     if (symbol.st_name == 0 || symbol.getType() == STT_FILE) return;
     const std::string name = nameOf(symbol);
     if (name.starts_with("$")) return;  // It tells code from data, and the assembler makes its own.
-    if (!symbol.isDefined() || group_.empty()) {
-      // What it defines is weak, as several units of one program may have a copy.
-      if (symbol.getBinding() == STB_WEAK || (symbol.isExternal() && symbol.isDefined())) {
-        outs() << ".weak " << name << "\n";
-      }
-      if (symbol.getVisibility() == STV_HIDDEN) outs() << ".hidden " << name << "\n";
+    if (!symbol.isDefined() && symbol.getBinding() != STB_WEAK) {
+      fail("a link could fail for want of " + name + ", so it must be weak");
     }
-    if (!symbol.isDefined()) {
-      // Link-time optimisation sees no use in a .reloc. A .globl would clash with a weak
-      // declaration.
-      if (symbol.getBinding() != STB_WEAK)
-        outs() << formatv(".set {0}use_{1}, {1}\n", prefix_, name);
+    if (isBorrowed(symbol)) {
+      // A .weak would weaken the unit's own references to that name too.
+      outs() << formatv(".weakref {0}, {1}\n", name, StringRef(name).drop_front(prefix_.size()));
       return;
     }
+    if (!symbol.isDefined() || group_.empty()) {
+      // What it defines is weak, as several units of one program may have a copy.
+      if (symbol.isExternal()) outs() << ".weak " << name << "\n";
+      if (symbol.getVisibility() == STV_HIDDEN) outs() << ".hidden " << name << "\n";
+    }
+    if (!symbol.isDefined()) return;
     std::string text = formatv(".type {0},@{1}\n{0}:\n", name,
                                symbol.getType() == STT_FUNC ? "function" : "object");
     text += formatv(".size {0},{1}\n", name, uint64_t{symbol.st_size});

@@ -26,7 +26,10 @@ char* copyOfFileName(bool only_folder) {
   for (size_t end = path.size(); only_folder && end != 0 && letters[end - 1] != '/'; end--) {
     letters[end - 1] = '\0';
   }
-  return libc.strdup != nullptr ? libc.strdup(letters) : nullptr;
+  const size_t size = length(letters) + 1;
+  void* copy = libc.malloc != nullptr ? libc.malloc(size) : nullptr;
+  if (copy != nullptr) copyBytes(copy, letters, size);
+  return static_cast<char*>(copy);
 }
 
 void refuseCall(const char* function, bool& has_said) {

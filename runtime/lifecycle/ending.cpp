@@ -14,6 +14,10 @@ namespace {
 bool has_handlers;
 bool destructor_is_due;
 bool is_exiting;
+
+// musl does not tell its exit handlers the status. It is known if instrumented code gave it.
+Ending seen_ending = {EndingKind::kExitUnseen, 0};
+
 uint32_t dying_thread;  // The one that is writing the profile for a fatal signal.
 
 // Writing takes a while, in which another thread must not end the process in its own way.
@@ -27,6 +31,7 @@ void yieldToFatalSignal() {
 
 void onExit(void* /*unused*/, int status) {
   store(is_exiting, true);
+  if (libc.kind == LibcKind::kMusl) return endProcess(seen_ending);
   if (!destructor_is_due) endProcess({EndingKind::kExit, status});
 }
 
@@ -47,7 +52,7 @@ void onQuickExit(void* /*unused*/, int status) { endProcess({EndingKind::kQuickE
 void registerExitHandlers() {
   has_handlers = true;
   libc.at_exit(onExit, nullptr, nullptr);
-  libc.at_quick_exit(onQuickExit, nullptr);
+  if (libc.at_quick_exit != nullptr) libc.at_quick_exit(onQuickExit, nullptr);
 }
 
 void expectDestructors() { destructor_is_due = true; }
@@ -62,8 +67,13 @@ void endProcess(Ending ending) {
   yieldToFatalSignal();
 }
 
+void noteExitStatus(int status) {
+  if (isOwnProcess()) seen_ending = {EndingKind::kExit, status};
+}
+
 // A second exit, from a destructor or another thread, skips the handlers that have begun.
 void beforeExit(int status) {
+  noteExitStatus(status);
   if (isOwnProcess() && exchange(is_exiting, true)) endProcess({EndingKind::kExit, status});
 }
 

@@ -13,6 +13,9 @@ void expectDestructors();
 
 void endProcess(Ending ending);
 
+// When main returns.
+void noteExitStatus(int status);
+
 // Before the program calls exit.
 void beforeExit(int status);
 

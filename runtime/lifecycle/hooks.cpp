@@ -37,6 +37,8 @@ uintptr_t dispatch(abi::Hook hook, uintptr_t first, uintptr_t second, uintptr_t 
   switch (hook) {
     case abi::Hook::kExit:
       return beforeExit(number), 0;
+    case abi::Hook::kMainReturns:
+      return noteExitStatus(number), 0;
     case abi::Hook::kImmediateExit:
       return endProcess({EndingKind::kImmediateExit, number}), 0;
     case abi::Hook::kExec:

@@ -9,6 +9,7 @@
 #include "runtime/memory/this_process.h"
 #include "runtime/output/output.h"
 #include "runtime/record/signal_stack.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/own_stack.h"
 #include "runtime/system/signal_actions.h"
 #include "runtime/system/system.h"
@@ -46,7 +47,8 @@ uint32_t fatalSignals() { return process->pid == 1 ? kCrashes : kCrashes | kRequ
 
 bool isImmediateExit(Handler handler) {
   const auto address = reinterpret_cast<uintptr_t>(handler);
-  return address == reinterpret_cast<uintptr_t>(_exit);
+  return address == reinterpret_cast<uintptr_t>(_exit) ||
+         address == reinterpret_cast<uintptr_t>(_Exit);
 }
 
 void onFatalSignal(int signal, siginfo_t* info, void* context);

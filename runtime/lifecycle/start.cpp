@@ -18,6 +18,7 @@
 #include "runtime/record/threads.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/libc.h"
+#include "runtime/system/mapped_files.h"
 #include "runtime/system/message.h"
 #include "runtime/system/profile_path.h"
 #include "runtime/system/seccomp.h"
@@ -33,6 +34,8 @@ thread_local bool is_starting;  // So a signal handler must not wait for the sta
 bool has_handlers;
 
 bool setUp() {
+  if (!isLibcSupported()) return say(kUnsupportedLibc), false;
+  findExecutable();
   readFirstSettings();
   const Launch launch = settings.seccomp != Choice::kOff ? enforceLaunchersFilter() : Launch{};
   const SignalsBlocked blocked;

@@ -6,6 +6,7 @@
 #include "runtime/record/records.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/dynamic_symbols.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/own_stack.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/variable_names.h"
@@ -89,13 +90,19 @@ Lock* lockAt(uintptr_t address) {
 
 }  // namespace
 
-// glibc's first word. A mutex has 0 there while it is free. A read-write lock has a bit for its
-// phase, then one for a writer, and its readers further up.
+// A mutex has 0 while it is free: in glibc's first word, and in musl's second. The first word of
+// glibc's read-write lock has a bit for its phase, then one for a writer, and its readers further
+// up. musl's counts its readers, and has all those bits set for a writer.
 bool isTaken(const void* lock, abi::LockUse use) {
   if (lock == nullptr) return false;
-  const uint32_t word = load(*static_cast<const uint32_t*>(lock));
-  if (use == abi::LockUse::kRead) return (word & 2) != 0;
-  return (use == abi::LockUse::kWrite ? word >> 1 : word) != 0;
+  constexpr uint32_t kMuslWriter = 0x7fffffff;
+  const bool is_musl = libc.kind == LibcKind::kMusl;
+  const auto* words = static_cast<const uint32_t*>(lock);
+  if (use == abi::LockUse::kRead) {
+    return is_musl ? (load(words[0]) & kMuslWriter) == kMuslWriter : (load(words[0]) & 2) != 0;
+  }
+  if (use == abi::LockUse::kWrite) return load(words[0]) >> (is_musl ? 0 : 1) != 0;
+  return load(words[is_musl ? 1 : 0]) != 0;
 }
 
 void beginLockWait(Thread& thread, Record& frame, const void* lock, abi::LockUse use) {

@@ -25,9 +25,6 @@ constexpr uint64_t kSeparateProfiles = 256;
 // They also do once the trees of the threads that have ended take this many times the cap on one.
 constexpr uint64_t kCapsForEndedThreads = 4;
 
-pthread_key_t end_key;
-bool has_end_key;
-
 // Other destructors may still run instrumented code, so the thread keeps its memory until the
 // kernel no longer knows it.
 void endThread(void* /*value*/) {
@@ -94,11 +91,7 @@ ThreadProfile* profileFor(Thread& thread, uint32_t tid) {
 
 }  // namespace
 
-void startThreads() {
-  setUpPlaceholders();
-  has_end_key = libc.create_key != nullptr && libc.set_key != nullptr &&
-                libc.create_key(&end_key, endThread) == 0;
-}
+void startThreads() { setUpPlaceholders(); }
 
 [[gnu::noinline]] Thread* attachThread() {
   const SignalsBlocked blocked;
@@ -122,7 +115,7 @@ void startThreads() {
   openJournal(*thread);
   store(thread->state, ThreadState::kRunning);
   offerSignalStack(*thread);
-  if (has_end_key) keepingVectorRegisters([&] { libc.set_key(end_key, thread); });
+  keepingVectorRegisters([] { callAtThreadEnd(endThread); });
   return thread;
 }
 

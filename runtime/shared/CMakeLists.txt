@@ -1,7 +1,8 @@
 # The runtime as libraries, for programs whose main is not instrumented. Those for the host's processor
 # go in lib/, and those for another in a folder there, such as lib/aarch64-linux-gnu/.
 #
-# The shared one names no C library, so it serves any, and none is needed to link it.
+# The shared one names no C library, so it serves any, and none is needed to link it. The
+# archive may go into a library, which one name would tie to glibc 2.34 (see system/libc.cpp).
 
 # For clang-tidy and editors, as in pathprof_runtime_folder.
 pathprof_folder(runtime-shared TYPE OBJECT USES runtime-abi)
@@ -26,6 +27,8 @@ foreach(processor IN LISTS PATHPROF_PROCESSORS)
     OUTPUT ${library}.a ${library}.so
     COMMAND ${clang} -Wa,--noexecstack -c ${generated}/runtime.${processor}.s
             -o ${processor}/runtime.o
+    COMMAND ${llvm_bin}/llvm-objcopy --redefine-sym=__pthread_key_create=__pathprof_absent
+            ${processor}/runtime.o
     COMMAND ${llvm_bin}/llvm-ar rcs ${library}.a ${processor}/runtime.o
     COMMAND ${clang} -std=c++20 -O2 -fPIC -ffreestanding -shared -nostdlib ${linker}
             -Wl,-z,now,-soname,libpathprof-rt.so

@@ -15,6 +15,7 @@
 #include "runtime/base/round_up.h"
 #include "runtime/base/text.h"
 #include "runtime/system/memory_functions.h"
+#include "runtime/system/segments.h"
 #include "runtime/system/symbol_table.h"
 #include "runtime/system/system_call.h"
 
@@ -22,7 +23,6 @@
 #pragma weak __environ
 
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] const pathprof::abi::Runtime __pathprof_runtime;
-extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
 
 #define PATHPROF_EXPORT(name) \
   asm(PATHPROF_STUB(name)) __attribute__((used, section(".text." PATHPROF_STUB(name))))
@@ -94,64 +94,77 @@ const abi::Runtime* ownRuntime() {
 }
 
 struct Executable {
-  const Elf64_Phdr* segments;
-  size_t count;
-  uintptr_t base;
+  Segments segments;
   bool is_own;  // This stub is part of it.
-
-  const Elf64_Phdr* begin() const { return segments; }
-  const Elf64_Phdr* end() const { return segments + count; }
 };
 
 Executable findExecutable() {
-  const auto own_file = reinterpret_cast<uintptr_t>(&__ehdr_start);
-  const uintptr_t own_segments = own_file != 0 ? own_file + __ehdr_start.e_phoff : 0;
-  uintptr_t address = own_segments, count = own_file != 0 ? __ehdr_start.e_phnum : 0;
+  const Segments own = Segments::ofOwnFile();
+  Segments found = own;
   if (const auto getauxval = SymbolTable::ofLibc().find<decltype(&::getauxval)>("getauxval")) {
     learnProcessor(getauxval);
-    keepingVectorRegisters([&] { address = getauxval(AT_PHDR), count = getauxval(AT_PHNUM); });
+    keepingVectorRegisters([&] { found = Segments::ofExecutable(); });
   }
-  Executable found = {reinterpret_cast<const Elf64_Phdr*>(address), count, 0,
-                      own_file == 0 || address == own_segments};
-  if (count == 0) return found;
-  // The first segment is PT_PHDR, or in a static program may be the one with the file's header.
-  found.base = (found.segments->p_type == PT_PHDR ? address : own_file) - found.segments->p_vaddr;
-  if (found.segments->p_type != PT_PHDR && !found.is_own) found.count = 0;
-  return found;
+  return {found, own.first == nullptr || own.first == found.first};
 }
 
 // Its own symbol may have been made local, so the note serves the executable too.
 const abi::Runtime* runtimeIn(const Executable& executable) {
   if (executable.is_own && ownRuntime() != nullptr) return ownRuntime();
-  for (const Elf64_Phdr& segment : executable) {
+  for (const Elf64_Phdr& segment : executable.segments) {
     if (segment.p_type != PT_NOTE) continue;
-    const auto* notes = reinterpret_cast<const char*>(executable.base + segment.p_vaddr);
+    const auto* notes = reinterpret_cast<const char*>(executable.segments.base + segment.p_vaddr);
     if (const auto* found = runtimeInNotes(notes, segment.p_memsz)) return found;
   }
   return nullptr;
 }
 
+const abi::Runtime* runtimeOf(const link_map* library) {
+  if (library == nullptr) return nullptr;
+  const auto get =
+      SymbolTable(*library).find<const abi::Runtime* (*)()>("__pathprof_shared_runtime");
+  return get != nullptr ? get() : nullptr;
+}
+
+// glibc's handles are the loader's entries. Before 2.34 its dlopen is in libdl, which the program
+// may not have, and the C library has one for its own use.
+const link_map* openLibrary(const SymbolTable& libc, const char* path, int flags) {
+  using Open = const link_map* (*)(const char*, int);
+  constexpr unsigned kAsDlopen = 0x80000000;
+  flags |= RTLD_NOW | RTLD_NODELETE;
+  if (const auto open = libc.find<Open>("dlopen")) return open(path, flags);
+  return libc.find<Open>("__libc_dlopen_mode")(path, static_cast<int>(flags | kAsDlopen));
+}
+
 const abi::Runtime* openRuntime(const SymbolTable& libc, const char* path) {
   const auto getauxval = libc.find<decltype(&::getauxval)>("getauxval");
-  const auto open = libc.find<decltype(&::dlopen)>("dlopen");
-  const auto dlsym = libc.find<decltype(&::dlsym)>("dlsym");
-  const auto dladdr = libc.find<decltype(&::dladdr)>("dladdr");
-  constexpr int kFlags = RTLD_NOW | RTLD_NODELETE;
+  if (getauxval == nullptr) return nullptr;
   // A copy that is already loaded has this name, wherever it came from.
-  void* library = open("libpathprof-rt.so", kFlags | RTLD_NOLOAD);
-  if (library == nullptr && getauxval(AT_SECURE) == 0) library = open(path, kFlags);
-  if (library == nullptr) library = open("libpathprof-rt.so", kFlags);
-  void* get = library != nullptr ? dlsym(library, "__pathprof_shared_runtime") : nullptr;
-  if (get != nullptr) return reinterpret_cast<const abi::Runtime* (*)()>(get)();
+  const link_map* library = openLibrary(libc, "libpathprof-rt.so", RTLD_NOLOAD);
+  if (library == nullptr && getauxval(AT_SECURE) == 0) library = openLibrary(libc, path, 0);
+  if (library == nullptr) library = openLibrary(libc, "libpathprof-rt.so", 0);
+  if (const abi::Runtime* found = runtimeOf(library)) return found;
+  if (ownRuntime() == nullptr) return nullptr;
   // A library with a runtime of its own must then stay loaded, as the exit handlers are in it.
-  Dl_info own;
-  const bool has_own = ownRuntime() != nullptr && dladdr(ownRuntime(), &own) != 0;
-  return has_own && open(own.dli_fname, kFlags | RTLD_NOLOAD) != nullptr ? ownRuntime() : nullptr;
+  const link_map* own = SymbolTable::firstFile();
+  while (own != nullptr && own->l_ld != _DYNAMIC) own = own->l_next;
+  return own != nullptr && openLibrary(libc, own->l_name, RTLD_NOLOAD) != nullptr ? ownRuntime()
+                                                                                  : nullptr;
+}
+
+// The probes need the runtime's thread-local words at a fixed place, which musl gives only to files
+// that are loaded at the start. It never unloads one.
+const abi::Runtime* loadedRuntime() {
+  for (const link_map* file = SymbolTable::firstFile(); file != nullptr; file = file->l_next) {
+    if (const abi::Runtime* found = runtimeOf(file)) return found;
+  }
+  return ownRuntime();
 }
 
 const abi::Runtime* sharedRuntime(const char* path) {
   const SymbolTable libc = SymbolTable::ofLibc();
-  if (libc.find("dlopen") == nullptr) return nullptr;
+  if (libc.libcKind() == LibcKind::kMusl) return loadedRuntime();
+  if (libc.libcKind() != LibcKind::kGlibc) return nullptr;
   int& error = *libc.find<int* (*)()>("__errno_location")();
   const int saved = error;
   const abi::Runtime* found = openRuntime(libc, path);
@@ -186,8 +199,9 @@ bool needsLibraries() {
   if (!load(has_searched)) {
     const Executable executable = findExecutable();
     adopt(runtimeIn(executable), unit);
-    lacks_constructors = !has_constructed && executable.is_own && needsLibraries() &&
-                         !SymbolTable(executable.base, _DYNAMIC).imports("__libc_start_main");
+    lacks_constructors =
+        !has_constructed && executable.is_own && needsLibraries() &&
+        !SymbolTable(executable.segments.base, _DYNAMIC).imports("__libc_start_main");
     store(has_searched, true);
   }
   const abi::Runtime* found = load(runtime);
@@ -222,7 +236,12 @@ void construct(abi::Unit* unit) {
   if (load(unit->counters_offset) == 0 && !attach(*unit) && runtime == nullptr && !has_complained) {
     adopt(sharedRuntime(unit->shared_runtime), *unit);
     attach(*unit);
-    if (runtime == nullptr) {
+    if (runtime == nullptr && SymbolTable::ofLibc().libcKind() == LibcKind::kMusl) {
+      complain(
+          unit->source,
+          ": main is not instrumented, and musl cannot load libpathprof-rt.so late; name it in "
+          "LD_PRELOAD, or link the program with -u __pathprof_runtime libpathprof-rt.a\n");
+    } else if (runtime == nullptr) {
       complain(unit->source,
                ": main is not instrumented and libpathprof-rt.so cannot be loaded; put it on the "
                "library path, or link with -u __pathprof_runtime libpathprof-rt.a\n");

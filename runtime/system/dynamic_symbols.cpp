@@ -2,6 +2,7 @@
 
 #include "runtime/arch/machine.h"
 #include "runtime/system/libc.h"
+#include "runtime/system/mapped_files.h"
 #include "runtime/system/symbol_table.h"
 
 namespace pathprof::rt {
@@ -13,11 +14,12 @@ size_t rankOfAlias(const char* name, const Elf64_Sym& symbol) {
   return (size_t{name[0] == '_'} << 33) + (size_t{weak} << 32) + length(name);
 }
 
+// musl names the executable, and glibc does not.
+const char* pathOf(const link_map& file) { return file.l_prev != nullptr ? file.l_name : ""; }
+
 const link_map* fileAt(uintptr_t address) {
-  dl_find_object object;
-  const bool found = libc.find_object != nullptr &&
-                     libc.find_object(reinterpret_cast<void*>(address), &object) == 0;
-  return found ? object.dlfo_link_map : nullptr;
+  MappedFile file;
+  return findFileAt(address, file) ? file.map : nullptr;
 }
 
 // Whether no file between the executable and the C library defines `name`.
@@ -25,6 +27,7 @@ bool comesFromLibc(const link_map& executable, const char* name) {
   for (const link_map* file = executable.l_next; file != nullptr; file = file->l_next) {
     const SymbolTable symbols(*file);
     if (symbols.isLibc()) return true;
+    if (symbols.isLibcPart()) continue;
     bool defines = false;
     symbols.each(STT_FUNC, [&](const char* each, uintptr_t, const Elf64_Sym&) {
       defines |= equal(each, name);
@@ -61,16 +64,16 @@ uintptr_t findInVdso(const char* name) {
 }
 
 uint64_t identifyFileAt(uintptr_t address) {
-  const link_map* map = fileAt(address);
-  if (map == nullptr) return 0;
-  uint64_t hash = ~map->l_addr;
-  for (const char* at = map->l_name; *at != '\0'; at++) hash = (hash ^ *at) * 0x100000001b3;
+  MappedFile file;
+  if (!findFileAt(address, file)) return 0;
+  uint64_t hash = ~file.base;
+  for (const char* at = file.path; *at != '\0'; at++) hash = (hash ^ *at) * 0x100000001b3;
   return hash;
 }
 
 const char* pathOfFileAt(uintptr_t address) {
-  const link_map* map = fileAt(address);
-  return map != nullptr ? map->l_name : "";
+  MappedFile file;
+  return findFileAt(address, file) ? file.path : "";
 }
 
 // The loader looks in the files in this order, but never in the kernel's.
@@ -78,14 +81,15 @@ void eachImportOfFileAt(uintptr_t address, void (*visit)(const char* name, const
   const link_map* own = fileAt(address);
   if (own == nullptr) return;
   const SymbolTable imports(*own);
+  const uintptr_t vdso = libc.getauxval(AT_SYSINFO_EHDR);
   const link_map* file = own;
   while (file->l_prev != nullptr) file = file->l_prev;
   for (; file != nullptr; file = file->l_next) {
-    if (file == own || after(file->l_name, "linux-vdso") != nullptr) continue;
+    if (file == own || (vdso != 0 && file->l_addr == vdso)) continue;
     const SymbolTable exports(*file);
     imports.findImport([&](const char* name, const Elf64_Sym& symbol) {
       const bool may_be_function = ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT;
-      if (may_be_function && exports.find(name) != nullptr) visit(name, file->l_name);
+      if (may_be_function && exports.find(name) != nullptr) visit(name, pathOf(*file));
       return false;
     });
   }
@@ -98,7 +102,8 @@ abi::Callee::Kind identifyCallee(const abi::Callee& callee) {
   const link_map* file = fileAt(address);
   if (file == nullptr || !SymbolTable::ofLibc().isLibc()) return Kind::kUnsure;
   const SymbolTable symbols(*file);
-  if (symbols.isLibc() || isInterceptor(symbols, callee)) return Kind::kLibc;
+  if (symbols.isLibc() || symbols.isLibcPart() || isInterceptor(symbols, callee))
+    return Kind::kLibc;
   if (const Elf64_Sym* import = symbols.imported(callee.name)) {
     // A position-dependent executable may use its PLT's entry as the function's address. Any other
     // address is a wrapper's.
@@ -109,10 +114,9 @@ abi::Callee::Kind identifyCallee(const abi::Callee& callee) {
 }
 
 const char* nameAddress(uintptr_t address, Text<128>& place) {
-  const link_map* found = fileAt(address);
-  if (found == nullptr) return "";
-  const link_map& map = *found;
-  const SymbolTable symbols(map);
+  MappedFile found;
+  if (!findFileAt(address, found)) return "";
+  const SymbolTable symbols = found.map != nullptr ? SymbolTable(*found.map) : SymbolTable();
   const char* best = nullptr;
   size_t best_rank = ~size_t{0};
   const auto consider = [&](const char* name, uintptr_t start, const Elf64_Sym& symbol) {
@@ -122,14 +126,14 @@ const char* nameAddress(uintptr_t address, Text<128>& place) {
   symbols.each(STT_FUNC, consider);
   // Of strlen or sin, only the function that chooses a version is exported. glibc's have no
   // effects.
-  const char* file = *map.l_name == '\0' ? "program" : baseName(map.l_name);
+  const char* file = *found.path == '\0' ? "program" : baseName(found.path);
   if (best == nullptr && (equal(file, "libc.so.6") || equal(file, "libm.so.6"))) {
     symbols.each(STT_GNU_IFUNC, [&](const char* name, uintptr_t choose, const Elf64_Sym& symbol) {
       consider(name, resolveIfunc(choose), symbol);
     });
   }
   if (best != nullptr) return best;
-  (place << file << "+0x").number(address - map.l_addr, 16);
+  (place << file << "+0x").number(address - found.base, 16);
   return place.string();
 }
 

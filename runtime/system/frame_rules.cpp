@@ -1,10 +1,6 @@
 #include "runtime/system/frame_rules.h"
 
-#include <elf.h>
-
-#include "runtime/system/libc.h"
-
-extern "C" [[gnu::weak, gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
+#include "runtime/system/mapped_files.h"
 
 namespace pathprof::rt {
 namespace {
@@ -49,25 +45,6 @@ class Reader {
   const uint8_t* at;
 };
 
-// Before glibc 2.35, only the file that holds the runtime can be found without a lock.
-const uint8_t* indexOfFileAt(uintptr_t address) {
-  if (libc.find_object != nullptr) {
-    dl_find_object object;
-    if (libc.find_object(reinterpret_cast<void*>(address), &object) == 0) {
-      return static_cast<const uint8_t*>(object.dlfo_eh_frame);
-    }
-  }
-  if (&__ehdr_start == nullptr) return nullptr;
-  const auto* file = reinterpret_cast<const uint8_t*>(&__ehdr_start);
-  const auto* segments = reinterpret_cast<const Elf64_Phdr*>(file + __ehdr_start.e_phoff);
-  uintptr_t first = 0, index = 0;
-  for (unsigned i = 0; i < __ehdr_start.e_phnum; i++) {
-    if (segments[i].p_type == PT_LOAD && segments[i].p_offset == 0) first = segments[i].p_vaddr;
-    if (segments[i].p_type == PT_GNU_EH_FRAME) index = segments[i].p_vaddr;
-  }
-  return index != 0 ? file + (index - first) : nullptr;
-}
-
 // The last entry that begins at or before `address`, or null. It sets `function` to that beginning.
 const uint8_t* findEntry(uintptr_t address, uintptr_t& function) {
   // Version 1, and the one set of encodings that linkers write.
@@ -78,7 +55,7 @@ const uint8_t* findEntry(uintptr_t address, uintptr_t& function) {
       int32_t function, entry;
     } rows[1];
   };
-  const uint8_t* bytes = indexOfFileAt(address);
+  const uint8_t* bytes = unwindIndexAt(address);
   const auto* index = reinterpret_cast<const Index*>(bytes);
   if (index == nullptr || index->head != kUsualHead || index->count == 0) return nullptr;
   const auto* row = &index->rows[0];

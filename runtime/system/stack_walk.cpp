@@ -1,6 +1,7 @@
 #include "runtime/system/stack_walk.h"
 
 #include "runtime/base/text.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
@@ -89,12 +90,37 @@ const FrameRules* StackWalk::rulesHere() {
   return &entry.rules;
 }
 
+// musl has no unwind tables, so every walk stops in it, short of the outermost frame. Nothing is
+// missing if no word further up can be a return address in a marked function. A thread's stack ends
+// below its thread pointer, and the first one's below what the kernel passed to it.
+bool StackWalk::hasOnlyMuslAbove() {
+  constexpr uintptr_t kLongestSearch = 256 << 10;
+  static thread_local uintptr_t last_found;
+  const uintptr_t from = values_[kStackPointer];
+  if (libc.kind != LibcKind::kMusl || memory_ >= 0) return false;
+  if (from == last_found) return true;
+  auto top = reinterpret_cast<uintptr_t>(threadPointer());
+  if (top - from > kLongestSearch) top = libc.getauxval(AT_RANDOM);
+  if (top - from > kLongestSearch) return false;
+  for (uintptr_t at = from; at + sizeof at <= top; at += sizeof at) {
+    uintptr_t word;
+    if (!read(at, word)) return false;
+    FrameRules rules;
+    if (word == 0 || !findFrameRules(word - 1, rules) || rules.mark == nullptr) continue;
+    const bool is_next_function = findFrameRules(word, rules) && rules.function == word;
+    if (!is_next_function && word != libc.getauxval(AT_ENTRY)) return false;
+  }
+  return last_found = from, true;
+}
+
 const FrameRules* StackWalk::next() {
   if (current_ != nullptr) {
     was_interrupted_ = current_->is_signal_frame;
     if (!leave(current_->rules)) return nullptr;
   }
-  return current_ = rulesHere();
+  current_ = rulesHere();
+  if (current_ == nullptr) is_complete_ = hasOnlyMuslAbove();
+  return current_;
 }
 
 }  // namespace pathprof::rt

@@ -34,7 +34,7 @@ class StackWalk {
   // Of the frame that `next` gave: a signal stopped it, and it is not at a call.
   bool wasInterrupted() const { return was_interrupted_; }
 
-  // Whether the walk has come to the thread's outermost frame.
+  // Whether the walk has come to the thread's outermost frame, or left out only musl's.
   bool isComplete() const { return is_complete_; }
 
  private:
@@ -49,6 +49,7 @@ class StackWalk {
   bool apply(Rule rule, uintptr_t& value);
   bool leave(const Rules& rules);
   const FrameRules* rulesHere();
+  bool hasOnlyMuslAbove();
 
   uintptr_t values_[kFollowedCount + 1] = {};  // The last is the frame's address.
   unsigned known_ = 0;                         // A bit for each.

@@ -9,8 +9,11 @@
 
 #pragma weak _DYNAMIC
 #pragma weak _r_debug
+extern "C" [[gnu::weak]] const r_debug* const musl_loader_state asm("_dl_debug_addr");
 
 namespace pathprof::rt {
+
+enum class LibcKind : uint8_t { kNone, kGlibc, kMusl };
 
 class SymbolTable {
  public:
@@ -37,14 +40,23 @@ class SymbolTable {
 
   // It is empty in a static program. The C library is loaded before any file that can be unloaded,
   // so the walk to it needs no lock.
-  static SymbolTable ofLibc() {
+  [[gnu::noinline]] static SymbolTable ofLibc() {
     for (const link_map* file = firstFile(); file != nullptr; file = file->l_next) {
       if (const SymbolTable table(*file); table.isLibc()) return table;
     }
     return {};
   }
 
-  bool isLibc() const { return names_ != nullptr && equal(names_ + own_name_, "libc.so.6"); }
+  // musl is its own loader, and has no name that all its builds share.
+  LibcKind libcKind() const {
+    if (isCalled("libc.so.6")) return LibcKind::kGlibc;
+    return find("_dlstart") != nullptr ? LibcKind::kMusl : LibcKind::kNone;
+  }
+
+  bool isLibc() const { return libcKind() != LibcKind::kNone; }
+
+  // Before 2.34, glibc has some functions in these: sigaction and dlclose among them.
+  bool isLibcPart() const { return isCalled("libpthread.so.0") || isCalled("libdl.so.2"); }
 
   // The address of what the file defines under that name, or null. This needs a GNU hash table.
   template <typename Pointer = const void*>
@@ -84,15 +96,25 @@ class SymbolTable {
 
   bool imports(const char* name) const { return imported(name) != nullptr; }
 
- private:
   // An executable is told by the loader. mold may bind its weak reference to null.
-  static const link_map* firstFile() {
-    const r_debug* loader = &_r_debug;
+  [[gnu::noinline]] static const r_debug* loaderState() {
+    const r_debug* loader = &musl_loader_state != nullptr ? musl_loader_state : &_r_debug;
     for (const Elf64_Dyn* entry = _DYNAMIC; entry != nullptr && entry->d_tag != DT_NULL; entry++) {
       if (entry->d_tag != DT_DEBUG || entry->d_un.d_ptr == 0) continue;
       loader = reinterpret_cast<const r_debug*>(entry->d_un.d_ptr);
     }
+    return loader;
+  }
+
+  // The executable's entry in the loader's list, or null.
+  static const link_map* firstFile() {
+    const r_debug* loader = loaderState();
     return loader != nullptr ? loader->r_map : nullptr;
+  }
+
+ private:
+  bool isCalled(const char* name) const {
+    return names_ != nullptr && equal(names_ + own_name_, name);
   }
 
   const uint32_t* buckets() const { return hash_ + 4 + size_t{2} * hash_[2]; }

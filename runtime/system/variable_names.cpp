@@ -2,7 +2,7 @@
 
 #include <link.h>
 
-#include "runtime/system/libc.h"
+#include "runtime/system/mapped_files.h"
 #include "runtime/system/system.h"
 
 namespace pathprof::rt {
@@ -79,19 +79,10 @@ class ElfFile {
 }  // namespace
 
 uint64_t nameVariable(uintptr_t address, VariableName& name) {
-  dl_find_object object;
-  if (libc.find_object == nullptr ||
-      libc.find_object(reinterpret_cast<void*>(address), &object) != 0) {
-    return 0;
-  }
-  const link_map& loaded = *object.dlfo_link_map;
-  const bool is_executable = *loaded.l_name == '\0';
-  ElfFile file(is_executable ? "/proc/self/exe" : loaded.l_name);
-  // The loader may give an executable's segments one by one, so its start is found by its headers.
-  const uintptr_t start = is_executable ? libc.getauxval(AT_PHDR) / kSmallestPage * kSmallestPage
-                                        : reinterpret_cast<uintptr_t>(object.dlfo_map_start);
-  if (!file.beginsAs(reinterpret_cast<const void*>(start))) return 0;
-  return file.name(address - loaded.l_addr, name);
+  MappedFile loaded;
+  if (!findFileAt(address, loaded) || loaded.header == nullptr) return 0;
+  ElfFile file(*loaded.path == '\0' ? "/proc/self/exe" : loaded.path);
+  return file.beginsAs(loaded.header) ? file.name(address - loaded.base, name) : 0;
 }
 
 }  // namespace pathprof::rt

@@ -1,4 +1,8 @@
-"""Configures lit. Run it as: lit.py -Dbuild=BUILD_FOLDER -Dllvm=VERSION TESTS..."""
+"""Configures lit. Run it as: lit.py -Dbuild=BUILD_FOLDER -Dllvm=VERSION TESTS...
+
+With -Dlibc=musl, or -Dlibc=glibc-VERSION -Dlibc_prefix=FOLDER, the programs are built for that C
+library and run on it. See Inputs/libc_drivers.py.
+"""
 
 import os
 import shutil
@@ -32,6 +36,16 @@ if os.geteuid() == 0:
 
 config.environment["PATH"] = os.pathsep.join(
     [f"{build}/bin", llvm_bin, f"{llvm_bin}/../libexec/llvm", os.environ["PATH"]])
+libc = params.get("libc", "host-libc")
+config.environment["TESTED_LIBC"] = libc
+config.available_features.add(libc)
+if libc != "host-libc":
+    config.name += f"-{libc}"
+    config.test_exec_root += f"-{libc}"
+    drivers = f"{config.test_exec_root}/drivers"
+    subprocess.check_call([sys.executable, f"{here}/Inputs/libc_drivers.py", drivers, llvm_bin,
+                           llvm, params.get("libc_prefix", libc)])
+    config.environment["PATH"] = os.pathsep.join([drivers, config.environment["PATH"]])
 config.environment["CPATH"] = f"{build}/include"
 config.substitutions += [
     ("%case", f"%scratch && %python {here}/Inputs/case.py %plugin %s"),

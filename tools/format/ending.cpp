@@ -12,6 +12,8 @@ std::string describeEnding(int kind, int code) {
   switch (kind) {
     case proto::Ending::EXIT:
       return absl::StrCat("exit ", code);
+    case proto::Ending::EXIT_UNSEEN:
+      return "exit (status unknown)";
     case proto::Ending::IMMEDIATE_EXIT:
       return absl::StrCat("_exit ", code);
     case proto::Ending::QUICK_EXIT:

@@ -13,6 +13,7 @@ Each profiled build must pass the IR verifier, and print and end as the plain bu
   // WITH A:  one run with the argument A, and NAME=COUNT pairs or an expression that it must meet
   // LIGHT:   an expression for mode `light`, in which no other claim is checked
   // LIGHT WITH A:  the same, for one run
+  // NOT ON L:  the arguments, divided by commas, that do not apply on the C library L
 
 With -g and a mode that has graphs, a comment at the end of a line says how often the line ran:
 
@@ -85,6 +86,9 @@ def main(builds):
         runs.setdefault(arguments, []).append(line)
     for arguments, _ in stated("LIGHT WITH (.*?)"):
         runs.setdefault(arguments, [])
+    for line in stated(f"NOT ON {os.environ.get('TESTED_LIBC')}"):
+        for arguments in line.split(", "):
+            del runs[arguments]
     runs = runs or {"": []}
 
     top = Path.cwd()

@@ -1,5 +1,7 @@
 // Every way to end leaves a whole profile that says how, and the status that it would have left.
 //
+// musl deadlocks on a second exit, and does not tell the status where it calls exit itself.
+// NOT ON musl: exit_in_destructor, errx, pthread_exit
 // RUN: %case all:-O2 'edges:-O0 -g'
 // CALLS: work=100 end=1
 // WITH return: endings == ["exit 3"]

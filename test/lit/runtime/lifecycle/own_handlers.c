@@ -1,6 +1,8 @@
 // The program sees and sets its signal handling as it would unprofiled. Where its own handler lets
 // the signal kill it after all, there is still a profile.
 //
+// musl's sysv_signal is just signal.
+// NOT ON musl: one_shot_twice
 // RUN: %case all:-O2 paths:-O0
 // CALLS: work=100
 // WITH ask: endings == ["exit 0"]

@@ -1,7 +1,7 @@
 // However a program makes processes or changes its surroundings, everything is counted once.
 //
 // RUN: %case all:-O2 edges:-O0
-// RUN: %case 'paths:-O2 -static' 'paths:-O2 -fno-pic -no-pie'
+// RUN: %case %if !musl %{ 'paths:-O2 -static' %} 'paths:-O2 -fno-pic -no-pie'
 // RUN: export PATHPROF_LIVE=1 && %case all:-O2
 // CALLS: before=100
 // WITH daemon: after=10

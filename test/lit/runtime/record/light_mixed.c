@@ -18,7 +18,8 @@
 // RUN:   'stack("main;outer;inner", "self_cpu_ns") > 0.6 * cpu_ns'
 //
 // RUN: PATHPROF_MODE=light %cc -O2 -fPIC -shared %s -DINNER -o inner.so
-// RUN: clang -O2 -DLOADS %s %{run} %{near} 'stack("inner", "self_cpu_ns") > 0.6 * cpu_ns'
+// RUN: %if !musl %{ clang -O2 -DLOADS %s %{run} %{near} \
+// RUN:   'stack("inner", "self_cpu_ns") > 0.6 * cpu_ns' %}
 // RUN: PATHPROF_MODE=light %cc -O2 -DLOADS %s %{run} %{near} \
 // RUN:   'stack("main;outer;inner", "self_cpu_ns") > 0.6 * cpu_ns'
 //

@@ -1,5 +1,7 @@
 // Mode `light` finds whole stacks by unwinding, and says where a thread waits.
 //
+// musl has no unwind tables, so no stack can be followed through its code.
+// NOT ON musl: callback, handler, hang, idler
 // RUN: %case light:-O2 'light:-O0 -g' 'light:-O2 -g -static -fno-asynchronous-unwind-tables'
 // LIGHT: not any(';main' in name for name in stacks)
 // LIGHT WITH frames: stack('main;frames;jumps;busy', 'self_cpu_ns') > 0.6 * cpu_ns

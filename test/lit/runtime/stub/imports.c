@@ -1,27 +1,38 @@
 // The runtime and the stub call nothing that a program can replace. Here is all that they import:
-// data, addresses that are only compared, and the reserved names that a static program needs.
+// data, addresses that are only compared, the reserved names that a static program needs, and the
+// program's malloc for when it asks for such memory. Each is weak, so no link can fail for it.
+//
+// UNSUPPORTED: musl
 //
 // RUN: %scratch && echo 'int main(void) {}' | %cc -xc -c - -o empty.o
-// RUN: llvm-nm -uj empty.o | grep -v pathprof | LC_ALL=C sort >imports
+// RUN: llvm-nm -u empty.o | grep -v pathprof | LC_ALL=C sort >imports
 // RUN: FileCheck %s --match-full-lines --implicit-check-not={{.}} <imports
 //
-// CHECK: _DYNAMIC
-// CHECK: __clone
-// CHECK: __cxa_at_quick_exit
-// CHECK: __cxa_atexit
-// CHECK: __ehdr_start
-// CHECK: __environ
-// CHECK: __getauxval
-// CHECK: __pthread_key_create
-// CHECK: __pthread_setspecific
-// CHECK: __register_atfork
-// CHECK: __strdup
-// CHECK: _dl_find_object
-// CHECK: _exit
-// CHECK: _r_debug
+// CHECK: w _DYNAMIC
+// CHECK: w _Exit
+// CHECK: w ___pthread_key_create
+// CHECK: w __clone
+// CHECK: w __cxa_at_quick_exit
+// CHECK: w __cxa_atexit
+// CHECK: w __do_cleanup_pop
+// CHECK: w __do_cleanup_push
+// CHECK: w __ehdr_start
+// CHECK: w __environ
+// CHECK: w __init_libc
+// CHECK: w __pthread_key_create
+// CHECK: w __pthread_setspecific
+// CHECK: w __register_atfork
+// CHECK: w _dl_auxv
+// CHECK: w _dl_debug_addr
+// CHECK: w _exit
+// CHECK: w _r_debug
+// CHECK: w at_quick_exit
+// CHECK: w malloc
+// CHECK: w pthread_atfork
 //
 // A dynamic program reaches not even those. Each mock traps, be it a wrapper or preloaded.
-// RUN: grep -vxE '_DYNAMIC|__ehdr_start|__environ|_r_debug' imports >functions
+// RUN: awk '{ print $2 }' imports | grep -vxE '_DYNAMIC|__ehdr_start|__environ|_r_debug' \
+// RUN:   | grep -vxE '_dl_.*|__init_libc|__do_cleanup_.*|malloc' >functions
 // RUN: printf '%%s\n' getauxval pthread_key_create pthread_setspecific dlopen dlsym >>functions
 // RUN: sed 's/.*/void __wrap_&(void) { __builtin_trap(); }/' functions | clang -xc -c - -o mocks.o
 // RUN: sed 's/.*/void &(void) { __builtin_trap(); }/' functions | clang -w -xc -shared - -o mocks.so

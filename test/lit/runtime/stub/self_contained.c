@@ -6,7 +6,7 @@
 // RUN: clang %s ./library.so -o plain_main
 // RUN: llvm-readelf --needed-libs prog library.so installed/libpathprof-rt.so | grep '^ ' | sort -u | \
 // RUN:   FileCheck %s --match-full-lines --implicit-check-not={{.}}
-// RUN: llvm-nm -uj prog library.so | not grep -E '^_Z|alloc|^free|mutex'
+// RUN: llvm-nm -u prog library.so | not grep -E ' _Z| U .*alloc| free|mutex'
 // RUN: llvm-readelf -l prog library.so installed/libpathprof-rt.so | grep -c 'GNU_STACK.* RW ' | grep -x 3
 //
 // RUN: rm -r installed && ./prog && %expect main=1 work=1

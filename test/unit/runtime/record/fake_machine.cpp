@@ -6,6 +6,7 @@
 #include "runtime/record/light.h"
 #include "runtime/system/clock.h"
 #include "runtime/system/dynamic_symbols.h"
+#include "runtime/system/libc.h"
 #include "runtime/system/own_stack.h"
 #include "runtime/system/settings.h"
 #include "runtime/system/variable_names.h"
@@ -103,6 +104,8 @@ Tick readTick() {
 uint64_t measureYardstick(uint64_t /*clock_cost_ns*/) { return 1000; }
 
 void addToLiveFile(Chunk& /*chunk*/, size_t /*filled*/) {}
+
+void callAtThreadEnd(void (* /*handler*/)(void*)) {}
 
 uint64_t identifyFileAt(uintptr_t /*address*/) { return 1; }
 
