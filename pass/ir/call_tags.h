@@ -14,19 +14,27 @@ namespace pathprof {
 
 inline constexpr llvm::StringLiteral kCallTag = "pathprof-call";
 
+inline void setTag(llvm::CallBase& call, uint32_t tag) {
+  call.addFnAttr(llvm::Attribute::get(call.getContext(), kCallTag, std::to_string(tag)));
+}
+
+inline std::optional<uint32_t> tagOf(const llvm::CallBase& call) {
+  uint32_t tag = 0;
+  const llvm::StringRef text = call.getAttributes().getFnAttr(kCallTag).getValueAsString();
+  return text.getAsInteger(10, tag) ? std::nullopt : std::optional(tag);
+}
+
 inline void tagCall(Unit& unit, llvm::CallBase& call, proto::Call& described) {
-  const std::string tag = std::to_string(unit.taggedCalls().size());
-  call.addFnAttr(llvm::Attribute::get(call.getContext(), kCallTag, tag));
+  setTag(call, unit.taggedCalls().size());
   unit.taggedCalls().push_back(&described);
 }
 
 // Removes the call's tag. Returns the description that it led to, or null.
 inline proto::Call* takeTag(Unit& unit, llvm::CallBase& call) {
-  const llvm::Attribute tag = call.getAttributes().getFnAttr(kCallTag);
-  size_t index = 0;
-  if (!tag.isValid() || tag.getValueAsString().getAsInteger(10, index)) return nullptr;
+  const std::optional<uint32_t> tag = tagOf(call);
+  if (!tag) return nullptr;
   call.removeFnAttr(kCallTag);
-  return index < unit.taggedCalls().size() ? unit.taggedCalls()[index] : nullptr;
+  return *tag < unit.taggedCalls().size() ? unit.taggedCalls()[*tag] : nullptr;
 }
 
 }  // namespace pathprof

@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral kRangeKind = "pathprof.counters";
+constexpr StringLiteral kRangeAttribute = "pathprof-counters";
 constexpr StringLiteral kPrefix = "llvm.pathprof.";
 constexpr StringLiteral kNames[] = {"count", "path", "target", "size", "enter", "leave"};
 
@@ -69,23 +69,23 @@ abi::KeyedTable tableOf(const CallInst& marker) {
   return std::bit_cast<abi::KeyedTable>(constantArgument(marker, 0));
 }
 
+// It is an attribute because the optimiser is free to drop metadata.
 void setCounterRange(CallInst& marker, CounterRange range) {
-  LLVMContext& context = marker.getContext();
-  Constant* packed = ConstantInt::get(Type::getInt64Ty(context), std::bit_cast<uint64_t>(range));
-  marker.setMetadata(kRangeKind, MDNode::get(context, ConstantAsMetadata::get(packed)));
+  const std::string packed = std::to_string(std::bit_cast<uint64_t>(range));
+  marker.addFnAttr(Attribute::get(marker.getContext(), kRangeAttribute, packed));
 }
 
 std::optional<CounterRange> counterRangeOf(const CallInst& marker) {
-  const MDNode* node = marker.getMetadata(kRangeKind);
-  if (node == nullptr) return std::nullopt;
-  return std::bit_cast<CounterRange>(
-      mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue());
+  const Attribute attribute = marker.getAttributes().getFnAttr(kRangeAttribute);
+  uint64_t packed = 0;
+  if (attribute.getValueAsString().getAsInteger(10, packed)) return std::nullopt;
+  return std::bit_cast<CounterRange>(packed);
 }
 
 void removeMarkerDeclarations(Module& module) {
   for (const StringRef name : kNames) {
-    if (Function* function = module.getFunction((kPrefix + name).str()))
-      function->eraseFromParent();
+    Function* function = module.getFunction((kPrefix + name).str());
+    if (function != nullptr && function->use_empty()) function->eraseFromParent();
   }
 }
 

@@ -42,7 +42,7 @@ inline uint64_t constantArgument(const llvm::CallInst& marker, unsigned index) {
 llvm::Value* tableOperand(llvm::IRBuilderBase& builder, abi::KeyedTable table);
 abi::KeyedTable tableOf(const llvm::CallInst& marker);
 
-// The counters among which a kCount marker chooses, where they are too many to follow its operand.
+// The counters among which a kCount marker chooses. Each that is placed with a variable has them.
 struct CounterRange {
   uint32_t first;
   uint32_t count;
@@ -50,6 +50,7 @@ struct CounterRange {
 void setCounterRange(llvm::CallInst& marker, CounterRange range);
 std::optional<CounterRange> counterRangeOf(const llvm::CallInst& marker);
 
+// Those that are no longer used.
 void removeMarkerDeclarations(llvm::Module& module);
 
 // Whether control can leave the function's own code here.

@@ -19,18 +19,11 @@ using namespace llvm;
 
 namespace {
 
-// A function's index, as metadata, which survives cloning and changes of signature.
 constexpr StringLiteral kIndexKind = "pathprof.function";
 
 // In instructions, before inlining.
 constexpr int kSubstantialSize = 60;
 constexpr int kLargeSize = 200;
-
-void setIndex(Function& function, uint32_t index) {
-  LLVMContext& context = function.getContext();
-  Constant* value = ConstantInt::get(Type::getInt32Ty(context), index);
-  function.setMetadata(kIndexKind, MDNode::get(context, ConstantAsMetadata::get(value)));
-}
 
 // Whether it calls a function that switches stacks.
 bool usesFibers(const Module& module) {
@@ -39,6 +32,18 @@ bool usesFibers(const Module& module) {
 }
 
 }  // namespace
+
+std::optional<uint32_t> indexMarkOf(const Function& function) {
+  const MDNode* node = function.isDeclaration() ? nullptr : function.getMetadata(kIndexKind);
+  if (node == nullptr) return std::nullopt;
+  return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
+}
+
+void setIndexMark(Function& function, uint32_t index) {
+  LLVMContext& context = function.getContext();
+  Constant* value = ConstantInt::get(Type::getInt32Ty(context), index);
+  function.setMetadata(kIndexKind, MDNode::get(context, ConstantAsMetadata::get(value)));
+}
 
 Unit::Unit(Module& module, Settings settings) : module_(module), settings_(std::move(settings)) {
   settings_.fibers |= usesFibers(module);
@@ -57,6 +62,42 @@ Unit::Unit(Module& module, Settings settings) : module_(module), settings_(std::
                                   module.getPIELevel() != PIELevel::Default);
 }
 
+Unit::Unit(Module& module, const Saved& saved)
+    : module_(module),
+      description_(saved.description),
+      keyed_entries_(saved.keyed_entries),
+      traits_(saved.traits),
+      hosts_(saved.hosts.begin(), saved.hosts.end()) {
+  settings_.mode = description_.mode();
+  settings_.fibers = saved.fibers;
+  for (const auto [index, block, call] : saved.tagged_calls) {
+    tagged_calls_.push_back(
+        function(index).mutable_graph()->mutable_blocks(block)->mutable_calls(call));
+  }
+  for (const auto [index, file] : enumerate(description_.files())) {
+    files_by_contents_[file.md5() + file.path()] = index;
+  }
+  for (const auto [index, at] : enumerate(description_.locations()))
+    locations_[keyOf(at)] = index + 1;
+  for (const auto [index, symbol] : enumerate(description_.callees())) callees_[symbol] = index + 1;
+}
+
+Unit::Saved Unit::save() const {
+  Saved saved = {
+      description_, settings_.fibers, keyed_entries_, traits_, {hosts_.begin(), hosts_.end()}, {}};
+  sort(saved.hosts);
+  DenseMap<const proto::Call*, CallPlace> places;
+  for (const auto [index, function] : enumerate(description_.functions())) {
+    for (const auto [block_index, block] : enumerate(function.graph().blocks())) {
+      for (const auto [call_index, call] : enumerate(block.calls())) {
+        places[&call] = {uint32_t(index), uint32_t(block_index), uint32_t(call_index)};
+      }
+    }
+  }
+  for (const proto::Call* call : tagged_calls_) saved.tagged_calls.push_back(places[call]);
+  return saved;
+}
+
 Unit::Traits Unit::traitsOf(const Function& function) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
   FindFunctionBackedges(function, back_edges);
@@ -73,7 +114,7 @@ void Unit::addFunctions() {
     if (each.isDeclaration()) continue;
     const uint32_t index = addFunction(GlobalValue::dropLLVMManglingEscape(each.getName()),
                                        each.hasLocalLinkage(), each.getSubprogram());
-    setIndex(each, index);
+    setIndexMark(each, index);
     const bool replicated = each.hasLinkOnceLinkage() || each.hasWeakODRLinkage() ||
                             each.hasAvailableExternallyLinkage();
     function(index).set_replicated(replicated);
@@ -101,7 +142,7 @@ void Unit::addClones() {
     function(index).set_skipped(model.skipped());
     function(index).set_partial(model.partial());
     traits_[index] = traits_[*original];
-    setIndex(each, index);
+    setIndexMark(each, index);
   }
 }
 
@@ -154,10 +195,19 @@ std::string Unit::reasonToSkip(const Function& function) {
   return "it does not match PATHPROF_INCLUDE";
 }
 
+uint32_t Unit::addImport(proto::Function function, Traits traits) {
+  *description_.add_functions() = std::move(function);
+  traits_.push_back(traits);
+  return traits_.size() - 1;
+}
+
+void Unit::setIndex(const DIScope& scope, uint32_t index) {
+  if (const auto* subprogram = dyn_cast<DISubprogram>(&scope)) subprograms_[subprogram] = index;
+  if (const auto* file = dyn_cast<DIFile>(&scope)) files_[file] = index;
+}
+
 std::optional<uint32_t> Unit::indexOf(const Function& function) const {
-  const MDNode* node = function.isDeclaration() ? nullptr : function.getMetadata(kIndexKind);
-  if (node == nullptr) return std::nullopt;
-  return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
+  return function.getParent() == &module_ ? indexMarkOf(function) : std::nullopt;
 }
 
 uint32_t Unit::indexOf(const DISubprogram& subprogram) {
@@ -213,19 +263,29 @@ uint32_t Unit::file(const DIFile* file) {
   sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
   if (plain == path || sys::fs::equivalent(plain, path) || !sys::fs::exists(path)) path = plain;
 
-  const auto [place, added] = files_by_path_.try_emplace(path, description_.files_size());
-  if (added) {
-    proto::File& described = *description_.add_files();
-    described.set_path(path.str().str());
-    const auto checksum = file != nullptr ? file->getChecksum() : std::nullopt;
-    if (checksum && checksum->Kind == DIFile::CSK_MD5) {
-      described.set_md5(fromHex(checksum->Value));
-    } else if (sys::fs::is_regular_file(path)) {
-      if (const auto md5 = sys::fs::md5_contents(path)) described.set_md5(md5->data(), md5->size());
-    }
+  proto::File described;
+  described.set_path(path.str().str());
+  const auto checksum = file != nullptr ? file->getChecksum() : std::nullopt;
+  if (checksum && checksum->Kind == DIFile::CSK_MD5) {
+    described.set_md5(fromHex(checksum->Value));
+  } else if (sys::fs::is_regular_file(path)) {
+    if (const auto md5 = sys::fs::md5_contents(path)) described.set_md5(md5->data(), md5->size());
   }
-  return files_[file] = place->second;
+  return files_[file] = this->file(described);
 }
+
+uint32_t Unit::file(const proto::File& file) {
+  const auto [place, added] =
+      files_by_contents_.try_emplace(file.md5() + file.path(), description_.files_size());
+  if (added) *description_.add_files() = file;
+  return place->second;
+}
+
+Unit::LocationKey Unit::keyOf(const proto::Location& at) {
+  return {at.file(), at.line(), at.column(), at.function(), at.inlined_at()};
+}
+
+uint32_t Unit::location(const proto::Location& location) { return addLocation(keyOf(location)); }
 
 uint32_t Unit::location(const DILocation* location) {
   if (location == nullptr) return 0;
@@ -262,6 +322,16 @@ uint32_t Unit::addCounters(uint32_t count) {
   const uint32_t first = description_.counters();
   description_.set_counters(first + count);
   return first;
+}
+
+Unit::Space Unit::addSpace(Space size) {
+  return {addCounters(size.counters),
+          std::exchange(keyed_entries_, keyed_entries_ + size.keyed_entries)};
+}
+
+void Unit::giveToGraph(uint32_t index, Space begin) {
+  traits_[index].graph_begin = begin;
+  traits_[index].graph_end = space();
 }
 
 void Unit::addEstimates() {

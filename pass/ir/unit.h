@@ -21,9 +21,50 @@
 
 namespace pathprof {
 
+// A function's index is metadata, which survives cloning and changes of signature.
+std::optional<uint32_t> indexMarkOf(const llvm::Function& function);
+void setIndexMark(llvm::Function& function, uint32_t index);
+
 class Unit {
  public:
+  // So many counters, and so many entries of keyed tables.
+  struct Space {
+    uint32_t counters = 0;
+    uint32_t keyed_entries = 0;
+  };
+
+  // What the description does not say of a function.
+  struct Traits {
+    Space graph_begin = {};  // All in between is its graph's.
+    Space graph_end = {};
+    bool is_substantial = false;
+    bool has_loop = false;
+    bool is_large = false;
+    bool wants_detail = false;
+    bool was_preinlined = false;
+    bool is_coroutine = false;
+  };
+
+  // Where a proto::Call is in the description.
+  struct CallPlace {
+    uint32_t function;
+    uint32_t block;
+    uint32_t call;
+  };
+
+  // All that the last steps need of a unit whose markers are placed. It refers to no IR.
+  struct Saved {
+    proto::Description description;
+    bool fibers = false;
+    uint32_t keyed_entries = 0;
+    std::vector<Traits> traits;
+    std::vector<std::pair<uint32_t, uint32_t>> hosts;  // In order.
+    std::vector<CallPlace> tagged_calls;
+  };
+
   Unit(llvm::Module& module, Settings settings);
+  Unit(llvm::Module& module, const Saved& saved);
+  Saved save() const;
 
   llvm::Module& module() const { return module_; }
   const Settings& settings() const { return settings_; }
@@ -35,7 +76,13 @@ class Unit {
   // Gives each function that the optimiser has cloned since then an entry of its own.
   void addClones();
 
-  // The entry of a function, or of the one that it was split or cloned from.
+  // Adds an entry for another unit's function.
+  uint32_t addImport(proto::Function function, Traits traits);
+
+  // Says which entry of the description a subprogram or a file has.
+  void setIndex(const llvm::DIScope& scope, uint32_t index);
+
+  // The entry of a function of this module, or of the one that it was split or cloned from.
   std::optional<uint32_t> indexOf(const llvm::Function& function) const;
   uint32_t indexOf(const llvm::DISubprogram& subprogram);
   proto::Function& function(uint32_t index) { return *description_.mutable_functions(index); }
@@ -72,8 +119,8 @@ class Unit {
 
   // A coroutine gets a frame each time it is resumed, so its frames cannot count its calls, and it
   // counts those apart.
-  void addCoroutine(uint32_t index) { coroutines_.insert(index); }
-  bool isCoroutine(uint32_t index) const { return coroutines_.contains(index); }
+  void addCoroutine(uint32_t index) { traits_[index].is_coroutine = true; }
+  bool isCoroutine(uint32_t index) const { return traits_[index].is_coroutine; }
 
   // Makes the function's `entries` known, and gives it its two counters of calls.
   void countCalls(uint32_t index, proto::Function::Entries entries);
@@ -82,7 +129,9 @@ class Unit {
   std::vector<proto::Call*>& taggedCalls() { return tagged_calls_; }
 
   uint32_t location(const llvm::DILocation* location);
+  uint32_t location(const proto::Location& location);
   uint32_t file(const llvm::DIFile* file);
+  uint32_t file(const proto::File& file);
   uint32_t callee(llvm::StringRef symbol);  // As in Block.callees.
   Sources& sources() { return sources_; }
   Decisions& decisions() { return decisions_; }
@@ -91,24 +140,24 @@ class Unit {
   uint32_t addCounters(uint32_t count);
   abi::KeyedTable addTable(unsigned bits, bool holds_targets);
 
+  // Returns where the new counters and keyed entries begin.
+  Space addSpace(Space size);
+  Space space() const { return {description_.counters(), keyed_entries_}; }
+
+  // Notes that all that was added since `begin` is for the function's graph.
+  void giveToGraph(uint32_t index, Space begin);
+
   // In mode `light`, after the last counter and table: gives each of them room for its variance.
   void addEstimates();
 
   uint32_t keyedEntries() const { return keyed_entries_; }
 
  private:
-  struct Traits {
-    bool is_substantial = false;
-    bool has_loop = false;
-    bool is_large = false;
-    bool wants_detail = false;
-    bool was_preinlined = false;
-  };
-
   using LocationKey = std::tuple<uint32_t, uint32_t, uint32_t, uint32_t, uint32_t>;
 
   uint32_t addFunction(llvm::StringRef symbol, bool local, const llvm::DISubprogram* subprogram);
   uint32_t addLocation(const LocationKey& key);
+  static LocationKey keyOf(const proto::Location& location);
   static Traits traitsOf(const llvm::Function& function);
   std::vector<std::string> namesOf(const llvm::Function& function);
   std::string reasonToSkip(const llvm::Function& function);
@@ -119,11 +168,10 @@ class Unit {
   uint32_t keyed_entries_ = 0;
   std::vector<Traits> traits_;
   std::vector<proto::Call*> tagged_calls_;
-  llvm::DenseSet<uint32_t> coroutines_;
   llvm::DenseSet<std::pair<uint32_t, uint32_t>> hosts_;
   llvm::DenseMap<const llvm::DISubprogram*, uint32_t> subprograms_;
   llvm::DenseMap<const llvm::DIFile*, uint32_t> files_;
-  llvm::StringMap<uint32_t> files_by_path_;
+  llvm::StringMap<uint32_t> files_by_contents_;  // By digest and path.
   llvm::StringMap<uint32_t> callees_;
   Sources sources_;
   Decisions decisions_;

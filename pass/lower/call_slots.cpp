@@ -6,6 +6,7 @@
 
 #include "pass/ir/call_tags.h"
 #include "pass/ir/inlining.h"
+#include "pass/ir/known_callees.h"
 
 namespace pathprof {
 
@@ -34,10 +35,11 @@ DenseSet<SourceOfCall> inlinedCalls(const Module& module) {
   return calls;
 }
 
-Function* definitionOf(const CallBase& call) {
+bool calleeHasTimers(const CallBase& call, const FramePlans& plans) {
   auto* callee = dyn_cast<GlobalValue>(call.getCalledOperand()->stripPointerCasts());
   auto* function = dyn_cast_or_null<Function>(callee ? callee->getAliaseeObject() : nullptr);
-  return function != nullptr && !function->isDeclaration() ? function : nullptr;
+  return function != nullptr &&
+         (plans.contains(function) || statedFrames(*function) == Frames::kTimers);
 }
 
 // The slots whose calls the tree counts. For a CALL, it is the callee that does.
@@ -49,7 +51,7 @@ DenseMap<const Instruction*, std::pair<uint32_t, uint32_t>> countedSlots(const F
       if (event.action != FramePlan::Action::kCall || call == nullptr) continue;
       const abi::SlotKind kind = plan.shapes[event.slot].kind;
       if (kind == abi::SlotKind::kExternal ||
-          (kind == abi::SlotKind::kCall && plans.contains(definitionOf(*call)))) {
+          (kind == abi::SlotKind::kCall && calleeHasTimers(*call, plans))) {
         slots[call] = {plan.body, event.slot};
       }
     }

@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "pass/ir/inlining.h"
+#include "pass/ir/known_callees.h"
 #include "pass/ir/markers.h"
 #include "pass/ir/plain_counts.h"
 #include "pass/lower/quiet_cycles.h"
@@ -248,9 +249,7 @@ class Planner {
       shape.table_bits = table.bits;
       return;
     }
-    const auto* target = dyn_cast_or_null<Function>(callee->getAliaseeObject());
-    if (target != nullptr && !target->isDeclarationForLinker() && !isa<GlobalIFunc>(callee) &&
-        !callee->hasWeakAnyLinkage()) {
+    if (needsNoLibraryFrame(unit_, *callee)) {
       addCall(proto::Slot::CALL, call, sizeof(uintptr_t));
     } else if (!isTooCheapToTime(call, library_)) {
       addExternalCall(call, callee->getName(), callsStandardLibrary(call, library_));

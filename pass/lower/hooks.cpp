@@ -141,7 +141,7 @@ class Hooks {
     SmallPtrSet<Function*, 4> done;
     for (GlobalIFunc& ifunc : module_.ifuncs()) {
       Function* resolver = ifunc.getResolverFunction();
-      if (resolver == nullptr || resolver->isDeclaration() ||
+      if (resolver == nullptr || resolver->isDeclaration() || resolver->getParent() != &module_ ||
           resolver->hasFnAttribute(Attribute::Naked) || !done.insert(resolver).second) {
         continue;
       }
@@ -174,7 +174,8 @@ class Hooks {
     if (function == nullptr || !function->isDeclaration()) return calls;
     for (const Use& use : function->uses()) {
       auto* call = dyn_cast<CallBase>(use.getUser());
-      if (call != nullptr && call->isCallee(&use) && hasType(*call, type)) calls.push_back(call);
+      if (call == nullptr || !call->isCallee(&use) || call->getModule() != &module_) continue;
+      if (hasType(*call, type)) calls.push_back(call);
     }
     return calls;
   }

@@ -1,5 +1,6 @@
 #include "pass/lower/lower_markers.h"
 
+#include "pass/ir/known_callees.h"
 #include "pass/ir/plain_counts.h"
 #include "pass/ir/tail_calls.h"
 #include "pass/lower/counters.h"
@@ -22,7 +23,9 @@ bool getsTimers(Unit& unit, const Function& function) {
 bool hasUnknownCallers(Unit& unit, const Function& function) {
   return !function.hasLocalLinkage() || any_of(function.uses(), [&](const Use& use) {
     const auto* call = dyn_cast<CallBase>(use.getUser());
-    return call == nullptr || !call->isCallee(&use) || !getsTimers(unit, *call->getFunction());
+    if (call == nullptr || !call->isCallee(&use)) return true;
+    return !getsTimers(unit, *call->getFunction()) &&
+           statedFrames(*call->getFunction()) != Frames::kTimers;
   });
 }
 

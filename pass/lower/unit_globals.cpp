@@ -15,6 +15,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "pass/embedded/assembly.h"
+#include "pass/ir/known_callees.h"
 #include "pass/pgo/sites.h"
 #include "pass/target/processor.h"
 
@@ -217,7 +218,7 @@ uint64_t UnitGlobals::nameHash(uint32_t function) const {
 
 uint64_t UnitGlobals::nameHash(const Function& function) const {
   const std::optional<uint32_t> index = unit_.indexOf(function);
-  return index ? nameHash(*index) : 0;
+  return index ? nameHash(*index) : statedNameHash(function);
 }
 
 Value* UnitGlobals::selfAddress(Function& function) const {
@@ -235,20 +236,24 @@ FunctionCallee UnitGlobals::stubFunction(StringRef name, FunctionType* type) con
   return callee;
 }
 
-void UnitGlobals::addConstructorAndCode() const {
+Function& UnitGlobals::addConstructor() const {
   LLVMContext& context = module_.getContext();
   IRBuilder<> builder(context);
   Function* constructor = Function::createWithDefaultAttr(
       FunctionType::get(builder.getVoidTy(), false), GlobalValue::InternalLinkage, 0,
       "__pathprof_construct", &module_);
   constructor->setDoesNotThrow();
+  constructor->addFnAttr(Attribute::NoInline);
   constructor->addFnAttr(Attribute::DisableSanitizerInstrumentation);
   builder.SetInsertPoint(BasicBlock::Create(context, "", constructor));
   auto* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
   builder.CreateCall(stubFunction(PATHPROF_STUB("construct"), type), {variable_});
   builder.CreateRetVoid();
   appendToGlobalCtors(module_, constructor, kConstructorPriority);
+  return *constructor;
+}
 
+void UnitGlobals::addStubAndRuntime() const {
   module_.appendModuleInlineAsm(assemblyOf(module_).stub);
   if (definesMain(module_)) module_.appendModuleInlineAsm(assemblyOf(module_).runtime);
 }

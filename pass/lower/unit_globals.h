@@ -44,7 +44,8 @@ class UnitGlobals {
   // One of the stub's ordinary functions.
   llvm::FunctionCallee stubFunction(llvm::StringRef name, llvm::FunctionType* type) const;
 
-  void addConstructorAndCode() const;
+  llvm::Function& addConstructor() const;
+  void addStubAndRuntime() const;
 
  private:
   uint64_t nameHash(uint32_t function) const;

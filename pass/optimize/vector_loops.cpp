@@ -24,6 +24,9 @@ constexpr size_t kMaxCandidates = 4;  // Of one marker's counter.
 constexpr size_t kMaxSums = 6;
 constexpr uint64_t kMaxAmount = 255;
 
+// Marks the copy of a loop, which link-time optimisation would otherwise copy again.
+constexpr const char* kLongRuns = "pathprof.long_runs";
+
 using Counters = std::vector<uint64_t>;
 
 // Replaces a marker by one for each counter that it might choose.
@@ -48,12 +51,13 @@ void divertLongRuns(Loop& loop, Value* back_edges, uint64_t limit, LoopInfo& loo
   BasicBlock* start = SplitBlock(test, test->back().getIterator(), &dominators, &loops);
   ValueToValueMapTy copies;
   SmallVector<BasicBlock*> blocks;
-  const Loop* copy =
+  Loop* copy =
       cloneLoopWithPreheader(exit, test, &loop, copies, ".long", &loops, &dominators, blocks);
   remapInstructionsInBlocks(blocks, copies);
   // The copy keeps its markers and cannot be vectorised, so a pragma that asks for that would cause
   // a warning.
   copy->setLoopID(nullptr);
+  addStringMetadataToLoop(copy, kLongRuns, 1);
   for (PHINode& phi : exit->phis()) {
     Value* result = phi.getIncomingValue(0);
     phi.addIncoming(copies.count(result) != 0 ? static_cast<Value*>(copies[result]) : result,
@@ -95,7 +99,7 @@ bool limitTrips(Loop& loop, uint64_t limit, FunctionAnalysisManager& analyses) {
 bool prepareForVectors(Loop& loop, ArrayRef<CallInst*> markers, uint64_t counters,
                        FunctionAnalysisManager& analyses) {
   if (markers.empty() || loop.getExitingBlock() != loop.getLoopLatch() ||
-      !isa<BranchInst>(loop.getLoopLatch()->back())) {
+      !isa<BranchInst>(loop.getLoopLatch()->back()) || getBooleanLoopAttribute(&loop, kLongRuns)) {
     return false;
   }
   std::vector<Counters> candidates(markers.size());

@@ -25,7 +25,10 @@ PHINode* countOnArrival(Unit& unit, BasicBlock& block, const CountersBySource& c
     counter->addIncoming(builder.getInt64(found != counters.end() ? found->second : unused), from);
   }
   builder.SetInsertPoint(block.getFirstInsertionPt());
-  addMarker(builder, Marker::kCount, counter, builder.getInt64(1));
+  const uint32_t first =
+      std::ranges::min(counters, {}, [](auto& way) { return way.second; }).second;
+  setCounterRange(*addMarker(builder, Marker::kCount, counter, builder.getInt64(1)),
+                  {first, unused - first + 1});
   return counter;
 }
 

@@ -70,6 +70,7 @@ void countGraph(Unit& unit, Function& function, CutPointFinder& finder,
   const uint32_t index = *unit.indexOf(function);
   const bool has_paths = unit.settings().mode != proto::Description::EDGES;
   unit.countCalls(index, proto::Function::ENTRIES_FROM_GRAPH);
+  const Unit::Space before = unit.space();
   FunctionGraph graph(unit, function, analyses);
   const auto loops = describeLoops(unit, graph, analyses.getResult<LoopAnalysis>(function));
   describePgoSites(unit, function, graph);
@@ -82,6 +83,7 @@ void countGraph(Unit& unit, Function& function, CutPointFinder& finder,
   }
   if (unit.settings().trips) addTripCounters(unit, graph, loops);
   countRestarts(unit, graph);
+  unit.giveToGraph(index, before);
   if (unit.mayKeepFrame(index) || mayMissEntries(graph, finder) ||
       (!has_paths && hasLoop(function))) {
     markEntry(unit, function);
@@ -101,6 +103,15 @@ void countGraphs(Unit& unit, FunctionAnalysisManager& analyses) {
   finder.finish();
   removePgoSites(module);
   unit.decisions().finish(unit);
+}
+
+void countRemainingEntries(Unit& unit) {
+  for (Function& function : unit.module()) {
+    if (unit.isInstrumented(function) &&
+        unit.function(*unit.indexOf(function)).entries() == proto::Function::ENTRIES_UNKNOWN) {
+      markEntry(unit, function);
+    }
+  }
 }
 
 void countEntries(Unit& unit) {

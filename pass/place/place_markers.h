@@ -15,4 +15,7 @@ void countGraphs(Unit& unit, llvm::FunctionAnalysisManager& analyses);
 // is counted only where it is not inlined, and its count is marked as partial.
 void countEntries(Unit& unit);
 
+// Gives a marker to those small functions that are still there, as the link may yet inline them.
+void countRemainingEntries(Unit& unit);
+
 }  // namespace pathprof

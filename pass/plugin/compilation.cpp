@@ -6,6 +6,8 @@
 #include "pass/ir/markers.h"
 #include "pass/ir/tail_calls.h"
 #include "pass/light/lower_light.h"
+#include "pass/link/before_link.h"
+#include "pass/link/virtual_calls.h"
 #include "pass/lower/call_slots.h"
 #include "pass/lower/controls.h"
 #include "pass/lower/directory.h"
@@ -16,6 +18,7 @@
 #include "pass/pgo/loop_marks.h"
 #include "pass/place/frames.h"
 #include "pass/place/place_markers.h"
+#include "pass/plugin/callback_pass.h"
 #include "pass/target/asm_goto.h"
 #include "pass/target/long_blocks.h"
 #include "pass/target/shared_spills.h"
@@ -42,6 +45,19 @@ Compilation::Compilation(Module& module, Settings settings, PassBuilder& builder
   unit_.description().set_optimization(nameOf(level));
 }
 
+Compilation::Compilation(Module& module, const Unit::Saved& saved, PassBuilder& builder,
+                         OptimizationLevel level, ModuleAnalysisManager& analyses)
+    : unit_(module, saved),
+      level_(level),
+      analyses_(analyses),
+      pgo_(builder, level, analyses),
+      is_at_link_(true) {}
+
+void Compilation::setPhase(ThinOrFullLTOPhase phase) {
+  phase_ = phase;
+  pgo_.setPhase(phase);
+}
+
 FunctionAnalysisManager& Compilation::functionAnalyses() {
   return analyses_.getResult<FunctionAnalysisManagerModuleProxy>(module()).getManager();
 }
@@ -53,7 +69,14 @@ bool Compilation::hasCodeOrData() const {
     return !variable.isDeclarationForLinker() && !variable.hasLocalLinkage() &&
            !variable.hasAppendingLinkage();
   };
-  return any_of(module(), is_code) || any_of(module().globals(), is_shared_data);
+  return is_at_link_ || any_of(module(), is_code) || any_of(module().globals(), is_shared_data);
+}
+
+bool Compilation::wantsTwoBodies() const {
+  const auto is_emitted = [](const Function& function) {
+    return !function.isDeclarationForLinker();
+  };
+  return isForLto() && optimizes() && any_of(module(), is_emitted) && canHaveTwoBodies(module());
 }
 
 const UnitGlobals& Compilation::globals() {
@@ -114,6 +137,25 @@ bool Compilation::promoteCounters(Function& function) {
   return pathprof::promoteCounters(unit_, function, functionAnalyses());
 }
 
+void Compilation::finishInlining() { pathprof::finishInlining(module(), analyses_); }
+
+void Compilation::copyBodies() {
+  countRemainingEntries(unit_);
+  marked_bodies_.emplace(unit_, isForThinLto());
+}
+
+void Compilation::optimizeForCodeGeneration() {
+  runLastOptimizations(module(), level_, analyses_, [this](FunctionPassManager& passes) {
+    passes.addPass(CallbackPass<Function>([this](Function& function, FunctionAnalysisManager&) {
+      return promoteCounters(function);
+    }));
+  });
+}
+
+void Compilation::setCopiesAside() {
+  if (marked_bodies_) copies_aside_.emplace(module(), marked_bodies_->copies());
+}
+
 void Compilation::planFrames() { plans_ = planAllFrames(unit_, functionAnalyses()); }
 
 void Compilation::findCallSlots() {
@@ -157,10 +199,9 @@ void Compilation::lowerMarkers() {
   pathprof::lowerMarkers(unit_, globals(), *plans_);
 }
 
-void Compilation::addHooks() {
-  pathprof::addHooks(module(), globals());
-  defineControls(module(), globals());
-}
+void Compilation::addHooks() { pathprof::addHooks(module(), globals()); }
+
+void Compilation::defineControls() { pathprof::defineControls(module(), globals()); }
 
 void Compilation::shareSpills() {
   for (Function& function : module()) pathprof::shareSpills(function);
@@ -175,11 +216,27 @@ void Compilation::shieldAsmGoto() {
   for (Function& function : module()) shieldAsmGotoOutputs(function);
 }
 
-void Compilation::addRuntime() { globals().addConstructorAndCode(); }
+void Compilation::addRuntime() {
+  constructor_ = &globals().addConstructor();
+  if (isCompiling()) globals().addStubAndRuntime();  // At the link, the module has them.
+}
+
+void Compilation::joinBodies() {
+  if (!marked_bodies_ || constructor_ == nullptr) return;  // This step was run alone.
+  copies_aside_.reset();
+  functionAnalyses().clear();
+  marked_bodies_->join(*constructor_);
+}
+
+void Compilation::hideTargets() {
+  for (Function& function : module()) hideTargetsOfProbes(function);
+}
 
 void Compilation::cleanUp() {
   removeMarkerDeclarations(module());
-  if (!unit_.description().has_lines()) removeStandInLocations(module());
+  // The link needs them. They cause no debug sections there, where other units may have real ones.
+  const bool keeps_stand_ins = is_at_link_ || hasTwoBodies();
+  if (!unit_.description().has_lines() && !keeps_stand_ins) removeStandInLocations(module());
 }
 
 }  // namespace pathprof

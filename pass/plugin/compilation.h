@@ -8,6 +8,8 @@
 
 #include "pass/decide/follow.h"
 #include "pass/ir/unit.h"
+#include "pass/link/set_aside.h"
+#include "pass/link/two_bodies.h"
 #include "pass/lower/lower_markers.h"
 #include "pass/lower/unit_globals.h"
 #include "pass/pgo/pipeline.h"
@@ -19,8 +21,12 @@ class Compilation {
   Compilation(llvm::Module& module, Settings settings, llvm::PassBuilder& builder,
               llvm::OptimizationLevel level, llvm::ModuleAnalysisManager& analyses);
 
+  // Takes up at the link a unit that a compilation has saved.
+  Compilation(llvm::Module& module, const Unit::Saved& saved, llvm::PassBuilder& builder,
+              llvm::OptimizationLevel level, llvm::ModuleAnalysisManager& analyses);
+
   Unit& unit() { return unit_; }
-  void setPhase(llvm::ThinOrFullLTOPhase phase) { pgo_.setPhase(phase); }
+  void setPhase(llvm::ThinOrFullLTOPhase phase);
   llvm::FunctionAnalysisManager& functionAnalyses();
 
   // The conditions on which steps run.
@@ -32,6 +38,13 @@ class Compilation {
   bool isLight() const { return unit_.settings().isLight(); }
   bool isExact() const { return !isLight(); }
   bool hasCodeOrData() const;
+  bool isCompiling() const { return !is_at_link_; }
+  bool needsControls() const { return isCompiling() && hasCodeOrData(); }
+  bool isForLto() const { return phase_ != llvm::ThinOrFullLTOPhase::None; }
+  bool isForThinLto() const { return phase_ == llvm::ThinOrFullLTOPhase::ThinLTOPreLink; }
+  bool wantsTwoBodies() const;
+  bool hasTwoBodies() const { return marked_bodies_.has_value(); }
+  bool stopsBeforeVectorizer() const { return isForThinLto() && hasTwoBodies(); }
 
   // The steps. Those that take a function return whether they may have changed it.
   void readDecisions();
@@ -47,6 +60,10 @@ class Compilation {
   bool clearWayForTailRecursion(llvm::Function& function);
   bool promoteTripCounters(llvm::Function& function);
   bool promoteCounters(llvm::Function& function);
+  void finishInlining();
+  void copyBodies();
+  void optimizeForCodeGeneration();
+  void setCopiesAside();
   void planFrames();
   void findCallSlots();
   void joinCounts();
@@ -57,10 +74,13 @@ class Compilation {
   void lowerLight();
   void lowerMarkers();
   void addHooks();
+  void defineControls();
   void shareSpills();
   bool splitLongBlocks(llvm::Function& function);
   void shieldAsmGoto();
   void addRuntime();
+  void joinBodies();
+  void hideTargets();
   void cleanUp();
 
  private:
@@ -77,6 +97,12 @@ class Compilation {
   std::optional<FramePlans> plans_;
   std::string directory_;
   std::optional<UnitGlobals> globals_;
+  llvm::Function* constructor_ = nullptr;
+
+  bool is_at_link_ = false;
+  llvm::ThinOrFullLTOPhase phase_ = llvm::ThinOrFullLTOPhase::None;
+  std::optional<MarkedBodies> marked_bodies_;
+  std::optional<SetAside> copies_aside_;
 };
 
 }  // namespace pathprof

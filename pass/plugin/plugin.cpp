@@ -10,6 +10,7 @@
 #include "pass/ir/llvm_versions.h"
 #include "pass/plugin/by_name.h"
 #include "pass/plugin/callback_pass.h"
+#include "pass/plugin/link_stages.h"
 #include "pass/plugin/platform.h"
 #include "pass/plugin/steps.h"
 
@@ -21,7 +22,7 @@ using namespace llvm;
 
 namespace {
 
-// A module can pass through the pipeline twice: as a fat LTO object, or again at link time.
+// Bitcode can be compiled again.
 constexpr StringLiteral kDoneMark = "pathprof.instrumented";
 
 bool hasClangsCounters(const Module& module) {
@@ -44,7 +45,7 @@ void refuse(Module& module, StringRef flag) {
 // Holds a module's compilation from the first stage to the last. There is none if it is refused.
 class Instrumenter {
  public:
-  // It does nothing the second time. A ThinLTO back end has no stage that is earlier than `begin`.
+  // A link never comes here, so it instruments no unit that was compiled without the plugin.
   void start(Module& module, PassBuilder& builder, OptimizationLevel level,
              ModuleAnalysisManager& analyses) {
     if (module.getNamedMetadata(kDoneMark) != nullptr) return;
@@ -109,13 +110,11 @@ void registerStages(PassBuilder& builder) {
             }));
       });
   builder.registerPipelineEarlySimplificationEPCallback(
-      [=, &builder](ModulePassManager& passes, OptimizationLevel level, auto... phase) {
-        passes.addPass(
-            CallbackPass<Module>([=, &builder](Module& module, ModuleAnalysisManager& analyses) {
-              instrumenter->start(module, builder, level, analyses);
-              instrumenter->begin(module, ltoPhase(module, phase...));
-              return true;
-            }));
+      [=](ModulePassManager& passes, OptimizationLevel, auto... phase) {
+        passes.addPass(CallbackPass<Module>([=](Module& module, ModuleAnalysisManager&) {
+          instrumenter->begin(module, ltoPhase(module, phase...));
+          return true;
+        }));
       });
   builder.registerVectorizerStartEPCallback([=](FunctionPassManager& passes, OptimizationLevel) {
     passes.addPass(CallbackPass<Function>([=](Function& function, FunctionAnalysisManager&) {
@@ -131,6 +130,7 @@ void registerStages(PassBuilder& builder) {
 }
 
 void registerAll(PassBuilder& builder) {
+  registerLinkStages(builder);
   registerStages(builder);
   registerStepsByName(builder);
 }

@@ -49,7 +49,7 @@ std::pair<uint32_t, std::string_view> orderInFile(const Profile& profile,
                                                   const Function& function) {
   if (function.definition.known() || function.unit == kNone) return {function.definition.line, ""};
   for (const proto::Function& each : profile.units[function.unit].description->functions()) {
-    if (!each.local() && !each.replicated()) return {0, each.symbol()};
+    if (!each.local() && !each.replicated() && each.origin() == 0) return {0, each.symbol()};
   }
   return {};
 }

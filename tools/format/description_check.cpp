@@ -26,6 +26,7 @@ class DescriptionCheck {
     }
     if (description_.counters() > kMaxCounters) return pastLimit(kMaxCounters, "counters");
     for (const proto::File& file : description_.files()) unknowns_.checkFields(file);
+    for (const proto::Origin& origin : description_.origins()) unknowns_.checkFields(origin);
     if (!hasSoundEstimates()) return absl::DataLossError("its estimates do not fit its counters");
 
     checkEach("location", *description_.mutable_locations(), &DescriptionCheck::checkLocation);
@@ -145,6 +146,7 @@ class DescriptionCheck {
 
   void checkFunction(proto::Function& function) {
     requireLocation(function.location());
+    requireIndex(function.origin(), description_.origins_size() + 1, "an origin out of range");
     if (!unknowns_.checkValue(function.entries(), proto::Function::Entries_IsValid)) {
       function.set_entries(proto::Function::ENTRIES_UNKNOWN);
     }

@@ -78,12 +78,12 @@ void FunctionIndex::addUnit(uint32_t id, const Unit* moved_to) {
     for (const proto::File& file : description.files()) {
       unit.files.push_back(addFile(file.path(), file.md5()));
     }
-    const std::filesystem::path path =
-        std::filesystem::path(description.directory()) / description.source();
-    const uint32_t source =
-        sources_.try_emplace(path.lexically_normal().string(), sources_.size()).first->second;
+    std::vector<uint32_t> sources = {addSource(description.directory(), description.source())};
+    for (const proto::Origin& origin : description.origins()) {
+      sources.push_back(addSource(origin.directory(), origin.source()));
+    }
     for (const proto::Function& described : description.functions()) {
-      unit.functions.push_back(addFunction(id, source, described));
+      unit.functions.push_back(addFunction(id, sources[described.origin()], described));
     }
   }
   for (const proto::Alias& alias : description.aliases()) {
@@ -91,7 +91,7 @@ void FunctionIndex::addUnit(uint32_t id, const Unit* moved_to) {
   }
   for (int i = 0; i < description.functions_size(); ++i) {
     const proto::Function& described = description.functions(i);
-    if (described.local())
+    if (described.local() && described.origin() == 0)
       statics_of_unit_.try_emplace({id, described.symbol()}, unit.functions[i]);
     Traits& traits = traits_[unit.functions[i]];
     if (traits.units.back() != id) traits.units.push_back(id);
@@ -100,6 +100,11 @@ void FunctionIndex::addUnit(uint32_t id, const Unit* moved_to) {
     (unitHasTimers(description) ? function.has_timers : function.counted_without_timers) = true;
   }
   if (description.has_estimates()) markSampled(unit, profile_.functions);
+}
+
+uint32_t FunctionIndex::addSource(std::string_view directory, std::string_view source) {
+  const std::filesystem::path path = std::filesystem::path(directory) / source;
+  return sources_.try_emplace(path.lexically_normal().string(), sources_.size()).first->second;
 }
 
 FileId FunctionIndex::addFile(std::string_view path, std::string_view md5) {
@@ -122,7 +127,8 @@ FunctionId FunctionIndex::addFunction(uint32_t unit, uint32_t source,
   Definition copy{
       .at = profile_.units[unit].line(described.location()),
       .md5 = {},
-      .replicated = description.fingerprint() != 0 ? described.replicated() : !described.local()};
+      .replicated = description.fingerprint() != 0 ? described.replicated() : !described.local(),
+      .imported = described.origin() != 0};
   if (copy.at.known()) {
     copy.md5 = description.files(description.locations(described.location() - 1).file()).md5();
   } else {
@@ -151,6 +157,10 @@ FunctionId FunctionIndex::addFunction(uint32_t unit, uint32_t source,
     function.artificial = described.artificial();
     traits_[id].definition = copy;
   }
+  if (traits_[id].definition.imported && !copy.imported) {
+    function.unit = unit;
+    traits_[id].definition.imported = false;
+  }
   if (function.skipped.empty()) function.skipped = toUtf8(described.skipped());
   return id;
 }
@@ -165,6 +175,7 @@ bool FunctionIndex::isCopyOf(FunctionId known, uint32_t unit, const Definition& 
     return first.at.line == copy.at.line && (same_path || (replicated && !copy.md5.empty()));
   }
   if (replicated) return same_path || !has_lines;
+  if (first.imported || copy.imported) return same_path;
   // No line can be compared. The unit may have a clone, and another build an earlier version.
   return same_path && (traits_[known].units.back() == unit || !isInBuildWith(known, unit));
 }

@@ -34,6 +34,7 @@ class FunctionIndex {
     std::string_view md5;     // Of that line's file, when the unit was compiled.
     uint32_t source = kNone;  // Without a line: a number for the path of the unit's source.
     bool replicated = false;
+    bool imported = false;  // Link-time optimisation brought it from another unit.
   };
 
   struct Traits {
@@ -45,6 +46,7 @@ class FunctionIndex {
   using Namesakes = absl::InlinedVector<FunctionId, 2>;
 
   void addUnit(uint32_t id, const Unit* moved_to);
+  uint32_t addSource(std::string_view directory, std::string_view source);
   FileId addFile(std::string_view path, std::string_view md5);
   FunctionId addFunction(uint32_t unit, uint32_t source, const proto::Function& described);
   bool isCopyOf(FunctionId known, uint32_t unit, const Definition& copy) const;

@@ -69,7 +69,7 @@ class SourceNumbering {
         (std::filesystem::path(description.directory()) / description.source()).lexically_normal();
     source.number = numberOf(source.path);
     source.has_main = std::ranges::any_of(description.functions(), [](const proto::Function& each) {
-      return each.symbol() == "main" && !each.local();
+      return each.symbol() == "main" && !each.local() && each.origin() == 0;
     });
     return source;
   }
