@@ -2,7 +2,8 @@
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
+
+#include "pass/ir/path_map.h"
 
 namespace pathprof {
 
@@ -11,9 +12,8 @@ using namespace llvm;
 namespace {
 
 std::unique_ptr<Tokens> readTokens(const DILocation& location) {
-  SmallString<256> path;
-  if (sys::path::is_relative(location.getFilename())) path = location.getDirectory();
-  sys::path::append(path, location.getFilename());
+  if (location.getFile() == nullptr) return nullptr;
+  const std::string path = PathMap::get().real(*location.getFile());
   if (!sys::fs::is_regular_file(path)) return nullptr;
   const auto text = MemoryBuffer::getFile(path);
   return text ? std::make_unique<Tokens>((*text)->getBuffer().str()) : nullptr;

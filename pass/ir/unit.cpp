@@ -11,6 +11,7 @@
 #include <llvm/Support/Path.h>
 
 #include "pass/ir/aliases.h"
+#include "pass/ir/path_map.h"
 #include "runtime/abi/light.h"
 
 namespace pathprof {
@@ -47,15 +48,15 @@ void setIndexMark(Function& function, uint32_t index) {
 
 Unit::Unit(Module& module, Settings settings) : module_(module), settings_(std::move(settings)) {
   settings_.fibers |= usesFibers(module);
+  const PathMap& paths = PathMap::get();
   const auto units = module.debug_compile_units();
-  SmallString<256> directory;
-  if (module.getNamedMetadata("llvm.dbg.cu") != nullptr) {
-    description_.set_has_lines(true);
-    if (!units.empty()) directory = units.begin()->getDirectory();
-  }
-  if (directory.empty() && sys::fs::current_path(directory)) directory.clear();
-  description_.set_source(module.getSourceFileName());
-  description_.set_directory(directory.str().str());
+  const StringRef directory = units.empty() ? "" : units.begin()->getDirectory();
+  description_.set_has_lines(module.getNamedMetadata("llvm.dbg.cu") != nullptr);
+  description_.set_source(paths.mapped(module.getSourceFileName()));
+  description_.set_source_is_mapped(description_.source() != module.getSourceFileName());
+  description_.set_directory(directory.empty() ? paths.mappedFolder() : directory.str());
+  // By its digest, a reader can find the source again.
+  if (description_.source_is_mapped()) file(nullptr);
   description_.set_mode(settings_.mode);
   description_.set_llvm_version(LLVM_VERSION_STRING);
   description_.set_for_executable(module.getPICLevel() == PICLevel::NotPIC ||
@@ -170,13 +171,14 @@ std::vector<std::string> Unit::namesOf(const Function& function) {
     std::free(bare);
   }
   const DISubprogram* subprogram = function.getSubprogram();
-  const bool has_file = description_.has_lines() && subprogram != nullptr;
-  const StringRef path = has_file ? subprogram->getFilename() : description_.source();
-  SmallString<256> absolute(
-      has_file ? StringRef(description_.files(file(subprogram->getFile())).path()) : path);
-  if (sys::path::is_relative(absolute)) absolute = description_.directory() + "/" + path.str();
-  names.insert(names.end(), {sys::path::remove_leading_dotslash(path).str(), absolute.str().str(),
-                             sys::path::filename(path).str()});
+  const DIFile* file =
+      description_.has_lines() && subprogram != nullptr ? subprogram->getFile() : nullptr;
+  const PathMap& paths = PathMap::get();
+  const StringRef path = file != nullptr ? file->getFilename() : module_.getSourceFileName();
+  names.insert(names.end(),
+               {sys::path::remove_leading_dotslash(path).str(), sys::path::filename(path).str(),
+                file != nullptr ? paths.real(*file) : paths.real(path)});
+  if (file != nullptr) names.push_back(description_.files(this->file(file)).path());
   return names;
 }
 
@@ -251,25 +253,24 @@ void Unit::countCalls(uint32_t index, proto::Function::Entries entries) {
 
 uint32_t Unit::file(const DIFile* file) {
   if (const auto found = files_.find(file); found != files_.end()) return found->second;
-  SmallString<256> path(file != nullptr ? file->getFilename() : description_.source());
-  if (sys::path::is_relative(path)) {
-    const bool has_directory = file != nullptr && !file->getDirectory().empty();
-    SmallString<256> whole(has_directory ? file->getDirectory() : description_.directory());
-    sys::path::append(whole, path);
-    path = whole;
-  }
+  if (file == nullptr)
+    return this->file(DIFile::get(module_.getContext(), description_.source(), ""));
+  SmallString<256> path(PathMap::get().mapped(*file));
+  const std::string real = PathMap::get().real(*file);
   // Through a symbolic link, ".." may lead elsewhere than it seems to.
-  SmallString<256> plain = path;
+  SmallString<256> plain(real);
   sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
-  if (plain == path || sys::fs::equivalent(plain, path) || !sys::fs::exists(path)) path = plain;
+  if (plain == real || sys::fs::equivalent(plain, real) || !sys::fs::exists(real)) {
+    sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  }
 
   proto::File described;
   described.set_path(path.str().str());
-  const auto checksum = file != nullptr ? file->getChecksum() : std::nullopt;
+  const auto checksum = file->getChecksum();
   if (checksum && checksum->Kind == DIFile::CSK_MD5) {
     described.set_md5(fromHex(checksum->Value));
-  } else if (sys::fs::is_regular_file(path)) {
-    if (const auto md5 = sys::fs::md5_contents(path)) described.set_md5(md5->data(), md5->size());
+  } else if (sys::fs::is_regular_file(real)) {
+    if (const auto md5 = sys::fs::md5_contents(real)) described.set_md5(md5->data(), md5->size());
   }
   return files_[file] = this->file(described);
 }

@@ -22,6 +22,12 @@ void setAt(google::protobuf::RepeatedField<uint32_t>& field, int index, uint32_t
   field.Set(index, value);
 }
 
+// clang names a static function by its file's path, which it does not map.
+std::string mappedName(Unit& unit, StringRef name) {
+  const bool has_path = name.consume_front(unit.module().getSourceFileName() + ';');
+  return (has_path ? unit.description().source() + ';' : "") + name.str();
+}
+
 // clang counts how often a select's condition is true, just before it.
 void describeSelect(Unit& unit, const InstrProfIncrementInst& site, uint32_t counter,
                     proto::Block& block) {
@@ -77,7 +83,7 @@ void describePgoSites(Unit& unit, Function& function, FunctionGraph& graph) {
     auto* site = cast<InstrProfInstBase>(&instruction);
     proto::Pgo& pgo = *described.mutable_pgo();
     if (pgo.name().empty()) {
-      pgo.set_name(getPGOFuncNameVarInitializer(site->getName()).str());
+      pgo.set_name(mappedName(unit, getPGOFuncNameVarInitializer(site->getName())));
       pgo.set_hash(site->getHash()->getZExtValue());
     }
     if (auto* counter = dyn_cast<InstrProfIncrementInst>(site)) {

@@ -13,6 +13,7 @@
 
 #include "tools/base/text.h"
 #include "tools/export/response_file.h"
+#include "tools/pgo/mapped_sources.h"
 #include "tools/pgo/release_build.h"
 #include "tools/pgo/renaming.h"
 
@@ -86,14 +87,16 @@ size_t countSkipped(const Profile& profile) {
 // clang will be given.
 absl::StatusOr<Exported> prepare(const Profile& profile, const ExportOptions& options,
                                  const std::string& indexed_path, llvm::InstrProfWriter& writer) {
-  absl::StatusOr<ReleaseBuild> build = planReleaseBuild(profile, options.static_naming.basenames);
+  std::vector<std::string> naming_warnings;
+  const StaticNaming naming = undoPrefixMaps(profile, options.static_naming, naming_warnings);
+  absl::StatusOr<ReleaseBuild> build = planReleaseBuild(profile, naming.basenames);
   if (!build.ok()) return build.status();
   Exported exported{.bytes = {}, .warnings = build->warnings};
 
   std::vector<UnitRecords> units = pgoRecords(profile, build->units);
   if (profile.summary.has_estimates) exported.notes.push_back(describeEstimates(units));
-  std::ranges::move(renameStatics(options.static_naming, units),
-                    std::back_inserter(exported.warnings));
+  std::ranges::move(naming_warnings, std::back_inserter(exported.warnings));
+  std::ranges::move(renameStatics(naming, units), std::back_inserter(exported.warnings));
   llvm::cantFail(writer.mergeProfileKind(llvm::InstrProfKind::IRInstrumentation));
   addRecords(units, writer, exported);
   if (const size_t skipped = countSkipped(profile); skipped > 0) {

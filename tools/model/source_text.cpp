@@ -24,18 +24,6 @@ namespace fs = std::filesystem;
 
 constexpr uintmax_t kLargestSourceMiB = 256;
 
-std::vector<std::string> placesToLook(const SourceFile& file, std::span<const SourceMapping> map) {
-  std::vector<std::string> places;
-  const fs::path recorded = fs::path(file.raw_path).lexically_normal();
-  for (const SourceMapping& mapping : map) {
-    const fs::path rest = recorded.lexically_relative(fs::path(mapping.from).lexically_normal());
-    if (rest.empty() || *rest.begin() == "..") continue;
-    places.push_back(rest == "." ? fs::path(mapping.to) : mapping.to / rest);
-  }
-  places.push_back(file.raw_path);
-  return places;
-}
-
 // A profile can name any path, so this reads only regular files: never a device or a pipe.
 absl::StatusOr<std::string> readFile(const std::string& path) {
   std::error_code error;
@@ -71,6 +59,34 @@ SourceText toSource(const std::string& path, const std::string& bytes, const std
   }
   if (source.lines.back().empty()) source.lines.pop_back();
   return source;
+}
+
+// A build that maps its folder away leaves paths that are relative to one that is not recorded. A
+// program is mostly run at or below the top of its sources, so the file is sought above here.
+std::optional<std::string> findAbove(const SourceFile& file) {
+  std::error_code ignored;
+  for (fs::path folder = fs::current_path(ignored); folder.has_relative_path();) {
+    folder = folder.parent_path();
+    const std::string path = (folder / file.raw_path).lexically_normal();
+    const absl::StatusOr<std::string> bytes = readFile(path);
+    if (bytes.ok() && !toSource(path, *bytes, file.md5).changed) return path;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> placesToLook(const SourceFile& file, std::span<const SourceMapping> map) {
+  std::vector<std::string> places;
+  const fs::path recorded = fs::path(file.raw_path).lexically_normal();
+  for (const SourceMapping& mapping : map) {
+    const fs::path rest = recorded.lexically_relative(fs::path(mapping.from).lexically_normal());
+    if (rest.empty() || *rest.begin() == "..") continue;
+    places.push_back(rest == "." ? fs::path(mapping.to) : mapping.to / rest);
+  }
+  places.push_back(file.raw_path);
+  if (recorded.is_relative() && !file.md5.empty()) {
+    if (std::optional<std::string> above = findAbove(file)) places.push_back(*std::move(above));
+  }
+  return places;
 }
 
 }  // namespace

@@ -32,8 +32,9 @@ struct SourceText {
 // Where the file is now or, if it is nowhere, where it should be.
 std::string presentPath(const SourceFile& file, std::span<const SourceMapping> map);
 
-// Tries each mapping that applies, and then the recorded path, and prefers an unchanged file. The
-// error names the places that were tried.
+// Tries each mapping that applies, and then the recorded path, and prefers an unchanged file. A
+// relative path is also tried from each folder above the current one. The error names the places
+// that were tried.
 absl::StatusOr<SourceText> loadSource(const SourceFile& file, std::span<const SourceMapping> map);
 
 }  // namespace pathprof

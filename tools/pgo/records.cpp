@@ -82,7 +82,10 @@ std::vector<UnitRecords> pgoRecords(const Profile& profile, std::span<const uint
           continue;
         }
       }
-      out.records.push_back(rebuild(module, pgo, graph));
+      PgoRecord& record = out.records.emplace_back(rebuild(module, pgo, graph));
+      if (described.origin() != 0) {
+        record.directory = module.description->origins(described.origin() - 1).directory();
+      }
     }
   }
   return result;

@@ -24,7 +24,8 @@ struct PgoRecord {
   std::vector<uint64_t> counters;
   std::vector<ValueSite> call_sites;  // The values are hashes of the targets' names.
   std::vector<ValueSite> size_sites;
-  bool exact = true;  // False if the function was left by exit, longjmp or an exception.
+  bool exact = true;           // False if the function was left by exit, longjmp or an exception.
+  std::string directory = {};  // Where it was compiled, if it is another unit's function.
 };
 
 struct UnitRecords {

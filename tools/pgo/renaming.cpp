@@ -27,7 +27,8 @@ class Renamer {
       const size_t separator = record.name.rfind(';');
       if (separator == std::string::npos) continue;
       const std::string typed = record.name.substr(0, separator);
-      const std::string respelt = respellPath(naming_, typed, unit.directory, used_);
+      const std::string& directory = record.directory.empty() ? unit.directory : record.directory;
+      const std::string respelt = respellPath(naming_, typed, directory, used_);
       const uint64_t old_hash = llvm::MD5Hash(record.name);
       record.name.replace(0, separator, respelt);
       hashes[old_hash] = llvm::MD5Hash(record.name);
