@@ -53,6 +53,39 @@ function(_pathprof_add_flags target language)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:${group}>")
 endfunction()
 
+# Has lld load the plugin, for link-time optimisation. Other linkers would refuse its flag, and any
+# of a dozen settings may yet choose one. So clang is given a folder to search first, in which it
+# finds an ld.lld that adds the flag.
+function(_pathprof_prepare_links language version)
+  get_property(prefix GLOBAL PROPERTY pathprof_PREFIX)
+  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/pathprof-linkers")
+  foreach(name ld.lld ld.lld-${version})
+    execute_process(COMMAND "${CMAKE_${language}_COMPILER}" -print-prog-name=${name}
+                    OUTPUT_VARIABLE linker OUTPUT_STRIP_TRAILING_WHITESPACE)
+    execute_process(COMMAND "${linker}" --version OUTPUT_VARIABLE said ERROR_QUIET)
+    if(NOT said MATCHES "LLD ${version}\\.")
+      file(REMOVE "${folder}/${name}")
+      continue()
+    endif()
+    set(words "${linker}" "--load-pass-plugin=${prefix}/lib/libpathprof.so")
+    list(TRANSFORM words REPLACE "'" "'\\\\''")
+    list(JOIN words "' '" words)
+    file(WRITE "${folder}/${name}" "#!/bin/sh\nexec '${words}' \"$@\"\n")
+    file(CHMOD "${folder}/${name}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ
+                                               GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+  endforeach()
+
+  # A library that is not linked by itself passes the option on to whatever links it.
+  foreach(target IN LISTS ARGN)
+    get_target_property(type ${target} TYPE)
+    set(scope PRIVATE)
+    if(type MATCHES "STATIC|OBJECT")
+      set(scope INTERFACE)
+    endif()
+    target_link_options(${target} ${scope} "$<BUILD_INTERFACE:-B${folder}/>")
+  endforeach()
+endfunction()
+
 function(pathprof_instrument)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "MODE;PREINLINE;FIBERS;CUT_PATHS"
                         "INCLUDE;EXCLUDE;DETAIL;DETAIL_FOR")
@@ -97,6 +130,7 @@ function(pathprof_instrument)
                           -idirafter "${prefix}/include" -D__LLVM_INSTR_PROFILE_GENERATE
                           ${settings})
     endforeach()
+    _pathprof_prepare_links(${language} ${version} ${arg_UNPARSED_ARGUMENTS})
   endforeach()
 endfunction()
 

@@ -8,6 +8,7 @@
 #include <llvm/ProfileData/InstrProf.h>
 
 #include "pass/ir/llvm_versions.h"
+#include "pass/plugin/blind_cache.h"
 #include "pass/plugin/by_name.h"
 #include "pass/plugin/callback_pass.h"
 #include "pass/plugin/link_stages.h"
@@ -56,6 +57,7 @@ class Instrumenter {
     Expected<Settings> settings = Settings::read();
     if (!settings)
       return module.getContext().emitError("pathprof: " + toString(settings.takeError()));
+    warnOfBlindCache(module);
     compilation_.emplace(module, std::move(*settings), builder, level, analyses);
     runStage(Stage::kStart, *compilation_);
   }

@@ -1,9 +1,9 @@
-/* pathprof-cc includes this when ccache runs it, to make its settings part of the cache's key.
+/* pathprof-cc includes this when ccache or sccache runs it, to make its settings part of the key.
  *
- * ccache does not hash the environment, but it does hash the preprocessor's output, so the settings
- * are put there. Naming __TIME__, even in a comment, stops ccache from skipping the preprocessor.
+ * Neither hashes the environment, but both hash the preprocessor's output, so the settings are put
+ * there. Naming __TIME__, even in a comment, stops them from skipping the preprocessor.
  */
 #pragma clang system_header
-#ifndef __ASSEMBLER__
+#if defined PATHPROF_CACHE_KEY && !defined __ASSEMBLER__
 #ident PATHPROF_CACHE_KEY
 #endif
