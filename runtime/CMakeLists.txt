@@ -12,8 +12,9 @@ set(flags -Os -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-builtin
 set(flags_x86_64 -fno-plt)
 
 # One copy serves every program: one with branch protection or a shadow call stack, and one that is
-# linked without libgcc, which has the outline atomics.
-set(flags_aarch64 -mbranch-protection=standard -ffixed-x18 -mno-outline-atomics)
+# linked without libgcc, which has the outline atomics. For x28, see
+# arch/aarch64/vector_registers.h.
+set(flags_aarch64 -mbranch-protection=standard -ffixed-x18 -ffixed-x28 -mno-outline-atomics)
 
 foreach(processor IN LISTS PATHPROF_PROCESSORS)
   if(NOT processor STREQUAL PATHPROF_HOST_PROCESSOR)

@@ -177,13 +177,11 @@ class AArch64 final : public Processor {
         builder.load(builder.getInt32Ty(), reading.word, 0, /*is_volatile=*/true), reading.tick);
   }
 
-  // The code generator would compare apart from subtracting.
+  // With the old value in the comparison, one instruction does for that and the subtraction.
   Value* takeTrip(MachineBuilder& builder, Value* burst) const override {
-    CallInst* call = builder.assemble({builder.getInt64Ty(), builder.getInt32Ty()},
-                                      "subs $0, $2, #1", "=r,={@ccgt},r,~{cc}", {},
-                                      {builder.CreateLoad(builder.getInt64Ty(), burst)});
-    builder.CreateStore(builder.CreateExtractValue(call, 0), burst);
-    return builder.CreateIsNotNull(builder.CreateExtractValue(call, 1));
+    Value* before = builder.CreateLoad(builder.getInt64Ty(), burst);
+    builder.CreateStore(builder.CreateSub(before, builder.getInt64(1)), burst);
+    return builder.CreateICmpSGT(before, builder.getInt64(1));
   }
 
   // One bit tells, which takes one instruction to test.

@@ -47,7 +47,7 @@ inline long rawSyscall(long number, long a, long b, long c, long d, long e, long
                  : "memory");
     a = x0;
   };
-  has_sve || isStreaming() ? keepingVectorRegisters(call) : call();
+  wouldSystemCallLoseVectors() ? keepingVectorRegisters(call) : call();
   return a;
 }
 

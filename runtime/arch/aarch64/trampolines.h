@@ -13,6 +13,10 @@
 // x30 has been saved already, and the `bl` stands alone.
 #pragma once
 
+#include "runtime/arch/aarch64/vector_registers.h"
+
+static_assert(PATHPROF_VECTORS_IN_USE == 0x5645UL << 48);
+
 // clang-format off
 
 // A veneer comes by an indirect branch, so each begins with `bti c`.
@@ -26,19 +30,19 @@
   "mov x16, x30\nmov x30, x15\n.cfi_same_value x16\nret x16\n" PATHPROF_AS_ENTERED
 
 // `rules` say where the link registers are meanwhile. The C library may change x18, which holds the
-// shadow call stack of a program that has one.
+// shadow call stack of a program that has one. For x28, see vector_registers.h.
 #define PATHPROF_SAVE_AND_CALL(function, rules)                                     \
   "stp x29, x30, [sp, #-144]!\n.cfi_def_cfa_offset 144\n.cfi_offset x29, -144\n"    \
   "mov x29, sp\nstp x15, x18, [sp, #16]\n" rules                                    \
   "stp x0, x1, [sp, #32]\nstp x2, x3, [sp, #48]\nstp x4, x5, [sp, #64]\n"           \
   "stp x6, x7, [sp, #80]\nstp x8, x9, [sp, #96]\nstp x10, x11, [sp, #112]\n"        \
-  "str x12, [sp, #128]\n"                                                           \
+  "stp x12, x28, [sp, #128]\n.cfi_offset x28, -8\nmovz x28, #0x5645, lsl 48\n"      \
   "mov x0, x14\nmov x1, x13\nmov x2, x12\nmov x3, x11\n"                            \
   "bl " function "\n"                                                               \
   "mov x14, x0\n"                                                                   \
   "ldp x0, x1, [sp, #32]\nldp x2, x3, [sp, #48]\nldp x4, x5, [sp, #64]\n"           \
   "ldp x6, x7, [sp, #80]\nldp x8, x9, [sp, #96]\nldp x10, x11, [sp, #112]\n"        \
-  "ldr x12, [sp, #128]\nldp x15, x18, [sp, #16]\n"                                  \
+  "ldp x12, x28, [sp, #128]\n.cfi_restore x28\nldp x15, x18, [sp, #16]\n"           \
   "ldp x29, x30, [sp], #144\n.cfi_def_cfa_offset 0\n.cfi_restore x29\n"
 
 #define PATHPROF_TRAMPOLINE(name, function)                                           \

@@ -4,6 +4,10 @@
 // that but the low 128 bits, and also ends SME's streaming mode, which clears the rest. A compiler
 // allows for that at a call. But it takes the stub's for none, and link-time optimisation can
 // vectorise code that already has probes. So the runtime saves whatever the processor has.
+//
+// That can take kilobytes of stack, which a signal handler may not have and does not need. So the
+// stub's trampolines leave a mark in x28, which the runtime's code does not use. Elsewhere that
+// holds a value of the program's, and at worst a system call saves the registers for nothing.
 #pragma once
 
 #include <stddef.h>
@@ -33,6 +37,21 @@ inline bool isStreaming() {
   return (control & 1) != 0;
 }
 
+#define PATHPROF_VECTORS_IN_USE 0x5645000000000000
+
+inline bool wouldSystemCallLoseVectors() {
+  uint64_t mark = 0;
+  asm volatile("mov %0, x28" : "=r"(mark));
+  return mark == PATHPROF_VECTORS_IN_USE && (has_sve || isStreaming());
+}
+
+inline void callWithoutMark(void (*function)(void*), void* argument) {
+  uint64_t mark = 0;
+  asm volatile("mov %0, x28\nmov x28, xzr" : "=r"(mark));
+  function(argument);
+  asm volatile("mov x28, %0" : : "r"(mark));
+}
+
 [[gnu::noinline]] inline void callKeepingVectors(void (*function)(void*), void* argument) {
   const bool is_streaming = isStreaming();
   uint64_t status = 0, length = 16;
@@ -45,7 +64,7 @@ inline bool isStreaming() {
                  :
                  : "r"(area)
                  : "memory");
-    function(argument);
+    callWithoutMark(function, argument);
     asm volatile(PATHPROF_VECTOR_CODE "smstart sm\n" PATHPROF_MOVE_SCALABLE("ldr")
                  :
                  : "r"(area)
@@ -56,7 +75,7 @@ inline bool isStreaming() {
                  :
                  : "r"(area)
                  : "memory");
-    function(argument);
+    callWithoutMark(function, argument);
     asm volatile(PATHPROF_VECTOR_CODE "ldr p0, [%0, #-17, mul vl]\nwrffr p0.b\n"  //
                  PATHPROF_MOVE_SCALABLE("ldr")
                  :
@@ -67,7 +86,7 @@ inline bool isStreaming() {
                  :
                  : "r"(area)
                  : "memory");
-    function(argument);
+    callWithoutMark(function, argument);
     asm volatile(PATHPROF_VECTOR_CODE PATHPROF_EACH_VECTOR("ldr q\\n, [%0, #16*\\n]")
                  :
                  : "r"(area)
