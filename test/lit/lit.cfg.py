@@ -5,6 +5,7 @@ library and run on it. See Inputs/libc_drivers.py.
 """
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -28,7 +29,7 @@ config.suffixes = [".c", ".cpp", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = here
 config.test_exec_root = f"{build}/test/lit-llvm{llvm}"
-config.available_features.add(f"llvm{llvm}")
+config.available_features |= {f"llvm{llvm}", platform.machine()}
 if shutil.which("clang-14"):
     config.available_features.add("clang-14")
 if os.geteuid() == 0:
@@ -64,3 +65,5 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%pyinclude", sysconfig.get_path("include")),
 ]
+if params.get("processor", platform.machine()) != platform.machine():
+    globals()["lit_config"].load_config(config, f"{here}/Inputs/{params['processor']}.cfg.py")

@@ -2,7 +2,8 @@
 
 Usage: case.py PLUGIN SOURCE [MODE:FLAGS]...
 
-Each profiled build must pass the IR verifier, and print and end as the plain build does.
+Each profiled build must pass the IR verifier, and print and end as the plain build does. The
+programs run beneath the command in $EMULATOR, if there is one.
 
   // BUILD:   a shell line towards ./prog, from $SRC, with $CC, $CXX and $PLAIN_CC
   // ENV:     NAME=VALUE pairs for the profiled build and its runs
@@ -72,7 +73,8 @@ def build(folder, flags, variables):
 def run(arguments, variables):
     for old in Path().glob("default.profpb*"):
         old.unlink()
-    done = subprocess.run(["./prog", *shlex.split(arguments)], env={**os.environ, **variables},
+    command = shlex.split(f"{os.environ.get('EMULATOR', '')} ./prog {arguments}")
+    done = subprocess.run(command, env={**os.environ, **variables},
                           stdin=subprocess.DEVNULL, capture_output=True, timeout=600)
     return done.returncode, done.stdout, done.stderr
 

@@ -1,5 +1,6 @@
 // The assembly around each kind of call suits other dialects, assemblers and code models.
 //
+// REQUIRES: x86_64
 // RUN: %case 'all:-O2 -masm=intel' 'all:-O0 -masm=intel' 'all:-O2 -fno-integrated-as' \
 // RUN:   'all:-O2 -mcmodel=large' 'all:-O0 -mcmodel=large -fPIC' 'all:-O2 -fno-plt -fPIC' \
 // RUN:   'all:-O2 -fcf-protection' 'all:-O2 -flto -fuse-ld=lld' 'all:-O2 -flto=thin -fuse-ld=lld'

@@ -1,6 +1,7 @@
 // Every way of passing arguments survives the slow paths, which a first call takes: other calling
 // conventions, vectors, variadic functions, structures, and thunks that pass on what they get.
 //
+// REQUIRES: x86_64
 // RUN: %case
 // CALLS: windows=3 __regcall3__registers=3 keeps_all=3 vectors=3 variadic=3 by_value=3 sized=3 in_thunk=3
 #include <stdarg.h>

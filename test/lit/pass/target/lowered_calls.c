@@ -10,6 +10,7 @@
 // DEFINE:   && %opt -passes=pathprof-plan-frames,pathprof-print -disable-output plain.ll \
 // DEFINE:      | sed -n 's/.*callee: "\(.*\)"/\1/p' | sort | diff made - \
 // DEFINE:   && llvm-nm -u -j plain.o | grep -x __umodti3
+// REQUIRES: x86_64
 // RUN: %scratch
 // REDEFINE: %{flags} = -O0
 // RUN: %{compare}

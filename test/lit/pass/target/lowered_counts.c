@@ -1,6 +1,7 @@
 // The calls that the code generator makes have rows with their counts: one for each lane of a
 // vector, and none for a remainder that needs no call.
 //
+// REQUIRES: x86_64
 // RUN: %case
 // BUILD: $CC -march=x86-64 $SRC -o prog -lm
 // TIMED: [f(name)["calls"] for name in ("floor", "fma", "__umodti3")] == [100, 100, 100]

@@ -1,4 +1,4 @@
-// Naked x86-64 functions rely on untouched registers, and ordinary ones on errno and floating-point
+// Naked functions rely on untouched registers, and ordinary ones on errno and floating-point
 // arguments surviving entry and return.
 //
 // RUN: %case
@@ -9,13 +9,18 @@
 #define NOINLINE __attribute__((noinline))
 static volatile long sink;
 
-// outer passes a value to inner in rax and the carry flag.
+// outer passes a value to inner in a scratch register and the carry flag.
+#ifdef __aarch64__
+__attribute__((naked, used)) void inner(void) { __asm__("adc x0, x15, x1; b landing"); }
+__attribute__((naked)) long outer(long a, long b) { __asm__("mov x15, x0; cmp x0, x0; b inner"); }
+#else
 __attribute__((naked, used)) void inner(void) {
   __asm__("adcq %rsi, %rax\n\tmovq %rax, %rdi\n\tjmp landing");
 }
 __attribute__((naked)) long outer(long a, long b) {
   __asm__("movq %rdi, %rax\n\tstc\n\tjmp inner");
 }
+#endif
 NOINLINE __attribute__((used)) long landing(long v) {
   sink += v;
   return v;

@@ -1,5 +1,6 @@
 // A static chain is passed in r10, which the assembly around a call changes too.
 //
+// REQUIRES: x86_64
 // RUN: %case
 // CALLS: main=1
 #include <stdio.h>

@@ -23,7 +23,7 @@
 // WITH overflow: endings == ["signal 11 (SIGSEGV)"]
 // WITH overflow thread: endings == ["signal 11 (SIGSEGV)"]
 // WITH divide: endings == ["signal 8 (SIGFPE)"]
-// WITH trap: endings == ["signal 4 (SIGILL)"]
+// WITH trap: endings in (["signal 4 (SIGILL)"], ["signal 5 (SIGTRAP)"])
 // WITH interrupt: endings == ["signal 2 (SIGINT)"]
 // WITH terminate thread: endings == ["signal 15 (SIGTERM)"]
 // WITH pipe: endings == ["signal 13 (SIGPIPE)"]
@@ -69,7 +69,7 @@ NOINLINE void* end(void* how) {
   ON("assert") assert(zero);
   ON("null") sink = *nowhere;
   ON("overflow") descend(how);
-  ON("divide") sink /= zero;
+  ON("divide") sink /= zero, raise(SIGFPE);  // AArch64 has no such fault.
   ON("trap") __builtin_trap();
   ON("interrupt") raise(SIGINT);
   ON("terminate") kill(getpid(), SIGTERM), pause();

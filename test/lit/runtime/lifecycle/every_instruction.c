@@ -1,6 +1,7 @@
 // A signal handler enters profiled code after every single instruction of that same code, and of
 // the profiler's slow paths beneath it.
 //
+// REQUIRES: x86_64
 // RUN: %case
 // CALLS: handler=3000 shared=3040 leaf=3040
 // PATHS: sum(paths("shared")) == 3040

@@ -78,15 +78,24 @@ static void first_in_namespace(void) {
   while (waitpid(child, NULL, WNOHANG) == 0) kill(child, is_first ? SIGTERM : 0), usleep(1000);
 }
 
+#ifndef SYS_fork
+#define SYS_fork SYS_clone
+#endif
+
 static long clone3_arguments[8] = {[4] = SIGCHLD};
 static volatile long any_number = SYS_fork;
 
 static long assembly_call(long number, long first, long second) {
+#ifdef __aarch64__
+  register long x8 __asm__("x8") = number, result __asm__("x0") = first, x1 __asm__("x1") = second;
+  __asm__ volatile("svc #0" : "+r"(result) : "r"(x8), "r"(x1) : "memory");
+#else
   long result;
   __asm__ volatile("syscall"
                    : "=a"(result)
                    : "0"(number), "D"(first), "S"(second)
                    : "rcx", "r11", "memory");
+#endif
   return result;
 }
 
@@ -105,11 +114,11 @@ int main(int argc, char** argv) {
   ON("daemon") daemon(0, 1);
   ON("double_fork") if (fork() == 0) setsid(), fork();
   ON("_Fork") _Fork();
-  ON("raw_fork") syscall(SYS_fork);
+  ON("raw_fork") syscall(SYS_fork, SIGCHLD, 0);
   ON("raw_clone") syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
   ON("raw_clone3") syscall(SYS_clone3, clone3_arguments, sizeof clone3_arguments);
   ON("assembly_clone3") assembly_call(SYS_clone3, (long)clone3_arguments, sizeof clone3_arguments);
-  ON("any_number") syscall(any_number);
+  ON("any_number") syscall(any_number, SIGCHLD, 0);
   ON("clone") clone_and_wait(0);
   ON("clone_sharing_memory") clone_and_wait(CLONE_VM | CLONE_VFORK);
   ON("first_in_namespace") first_in_namespace();

@@ -17,7 +17,7 @@ long spawn(void);
 long spawn(void) {
   long arguments[8] = {[4] = SIGCHLD};
   const long child = syscall(SYS_clone3, arguments, sizeof arguments);
-  return child >= 0 ? child : syscall(SYS_fork);
+  return child >= 0 ? child : syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
 }
 #else
 static volatile int sink;

@@ -4,6 +4,7 @@
 //
 // UNSUPPORTED: musl
 //
+// REQUIRES: x86_64
 // RUN: %scratch && echo 'int main(void) {}' | %cc -xc -c - -o empty.o
 // RUN: llvm-nm -u empty.o | grep -v pathprof | LC_ALL=C sort >imports
 // RUN: FileCheck %s --match-full-lines --implicit-check-not={{.}} <imports
