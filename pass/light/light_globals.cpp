@@ -38,7 +38,8 @@ LightGlobals::LightGlobals(Unit& unit, const UnitGlobals& globals, const FramePl
                                    builder.getInt32(estimates.counters()),
                                    builder.getInt32(estimates.tables()),
                                    builder.getInt32(estimates.bursts_counter()),
-                                   builder.getInt32(0)};
+                                   builder.getInt32(0),
+                                   builder.getInt64(0)};
   light_ = globals.addConstant(ConstantStruct::getAnon(fields), "light");
   fields[0] = byteOf(light_, offsetof(abi::LightUnit, odd));
   light_->setInitializer(ConstantStruct::getAnon(fields));

@@ -156,12 +156,20 @@ class PollPlanner {
         {Kind::kPoll, place, slot, false, is_dead_end, Tail::kNone, distance_ < kNear});
   }
 
+  // A function that is left out has no polls, and its time is its caller's.
+  Kind kindOfCallInUnit(const CallBase& call) const {
+    const auto* callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+    const bool is_left_out =
+        callee != nullptr && !callee->isDeclaration() && !plans_.contains(callee);
+    return is_left_out ? Kind::kLibraryCall : Kind::kOwnCall;
+  }
+
   void addCall(const FramePlan::Event& event, unsigned debt) {
     const auto* call = dyn_cast<CallBase>(event.instruction);
     const abi::SlotKind slot_kind = plan_.shapes[event.slot].kind;
     const bool is_library =
         !isRealCall(*event.instruction) || callsStandardLibrary(*call, library_);
-    const Kind kind = slot_kind == abi::SlotKind::kCall                     ? Kind::kOwnCall
+    const Kind kind = slot_kind == abi::SlotKind::kCall ? kindOfCallInUnit(*call)
                       : slot_kind == abi::SlotKind::kExternal && is_library ? Kind::kLibraryCall
                                                                             : Kind::kGatedCall;
     points_.push_back({kind, event.instruction, event.slot, debt > kSlack,

@@ -6,6 +6,8 @@
 #include "pass/ir/edges.h"
 #include "pass/ir/markers.h"
 #include "pass/lower/tail_jumps.h"
+#include "pass/target/lock_calls.h"
+#include "pass/target/waiting_calls.h"
 
 namespace pathprof {
 
@@ -43,6 +45,7 @@ class PollEmitter {
       instruction.eraseFromParent();
       return;
     }
+    announceWait(point, instruction);
     if (point.tail == PollPoint::Tail::kJump)
       return prepareJump(point, cast<CallInst>(instruction));
     if (point.tail == PollPoint::Tail::kCallInWindow) addJump(point);
@@ -77,6 +80,20 @@ class PollEmitter {
 
   void pollBefore(const PollPoint& point, Instruction& call) const {
     if (point.polls_before) poll(&call, plan_.shapes[point.slot].parent);
+  }
+
+  // A poll comes to the runtime just after a sleep, which is the worst moment for a periodic write.
+  void announceWait(const PollPoint& point, Instruction& call) const {
+    const abi::SlotShape& shape = plan_.shapes[point.slot];
+    const std::optional<LockCall> lock = lockCallOf(call);
+    if (lock ? lock->use == abi::LockUse::kRelease : !isWaitingCall(call)) return;
+    LightBuilder builder(&call, light());
+    if (is_inline_) {
+      builder.beginRarely(builder.CreateIsNotNull(
+          builder.loadWord(light(), offsetof(abi::LightUnit, is_write_due), /*is_volatile=*/true)));
+    }
+    builder.report(abi::LightEvent::kWait, {builder.getInt64(lock ? 0 : point.slot),
+                                            builder.getInt64(lock ? 0 : shape.symbol)});
   }
 
   void pollAround(const PollPoint& point, Instruction& call) const {

@@ -205,12 +205,14 @@ class Planner {
   void addExternalCall(Instruction& call, StringRef callee, bool is_library) {
     callee = GlobalValue::dropLLVMManglingEscape(callee);
     // Only the inline form can hand the runtime a lock.
-    const bool uses_lock = lockCallOf(call).has_value() || (isLight() && isWaitingCall(call));
+    const bool uses_lock = lockCallOf(call).has_value();
     const CallForm form = uses_lock && !unit_.settings().fibers
                               ? CallForm::kInline
                               : formOf(call, /*wants_inline=*/is_library);
     const auto [site_form, size] =
         uses_lock ? std::pair(abi::SiteForm::kLockSite, sizeof(abi::LockSite))
+        : isLight() && isWaitingCall(call)
+            ? std::pair(abi::SiteForm::kWaitSite, sizeof(abi::LibrarySite))
         : form == CallForm::kInline
             ? std::pair(abi::SiteForm::kLibrarySite, sizeof(abi::LibrarySite))
             : std::pair(abi::SiteForm::kSite, sizeof(abi::Site));

@@ -241,8 +241,8 @@ inline constexpr int64_t offsetOf(KeyedTable table) {
 // As Slot.Kind.
 enum class SlotKind : uint8_t { kOwn, kInlined, kCall, kExternal, kIndirect };
 
-// In mode `light`, any call that is known to wait has a LockSite.
-enum class SiteForm : uint8_t { kSite, kLibrarySite, kLockSite };
+// A kWaitSite is a LibrarySite of mode `light`, for a call in which programs wait for work.
+enum class SiteForm : uint8_t { kSite, kLibrarySite, kLockSite, kWaitSite };
 
 // As SlotShape::symbol. It is never 0.
 inline uint32_t symbolHash(const char* name, size_t size) {

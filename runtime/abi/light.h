@@ -80,6 +80,9 @@ struct alignas(8) LightUnit {
   uint32_t bursts_counter;
 
   uint32_t known_units;  // The runtime's: how many it knew when it last set the imports' gates.
+
+  // Set while a periodic write looks for its moment. The unit then reports each kWait.
+  uint64_t is_write_due;
 };
 
 // The stub's `light` is given the LightUnit's address plus one of these, and up to three words.
@@ -94,6 +97,9 @@ enum class LightEvent : uint8_t {
   kCountKey,   // (a KeyedTable, a key, `burst`). It does nothing unless that is negative.
   kName,       // (a function, its name's hash), for the target of a call that is no longer made.
   kSeeTarget,  // (the Gate of an indirect call, its target).
+
+  // (the slot and the symbol of a kWaitSite), before that call. (0, 0) before a lock is taken.
+  kWait,
 };
 
 inline constexpr uintptr_t kLightEventMask = 7;
@@ -109,6 +115,6 @@ struct [[gnu::packed]] BodyMark {
 inline constexpr uint8_t kMarkRegister = 11;
 
 static_assert(offsetof(LightUnit, tick) == 0 && offsetof(LightUnit, words_offset) == 8);
-static_assert(sizeof(LightUnit) == 72 && sizeof(Import) == 8 && sizeof(BodyMark) == 14);
+static_assert(sizeof(LightUnit) == 80 && sizeof(Import) == 8 && sizeof(BodyMark) == 14);
 
 }  // namespace pathprof::abi

@@ -69,8 +69,9 @@ uintptr_t lightEvent(uintptr_t unit_and_event, uintptr_t first, uintptr_t second
   if (event != abi::LightEvent::kEnter) noticeUnseenFork();
   Thread* thread = event == abi::LightEvent::kEnter ? threadAtEntry() : currentThread();
   if (thread == nullptr) return abi::kTrips;
+  if (event == abi::LightEvent::kWait) return writeIfDueBeforeWait(unit, first, second), 0;
   const uintptr_t burst = onLightEvent(*thread, unit, event, {first, second, third}, is_asked);
-  return writeIfDue(), burst;
+  return writeIfDue(unit), burst;
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ void takeTurn() {
   const uint64_t start_ns = now();
   if (start_ns < load(write_due_ns)) return;  // Another thread was quicker.
   Thread& thread = *this_thread.thread;
-  settle(thread);
+  settle(thread, /*can_wait=*/true);
   writeWhatIsDue(start_ns);
   const uint64_t end_ns = now(), rested_ns = end_ns + (end_ns - start_ns) * kRestOverWork;
   const bool is_next_later = schedule.rest == nullptr && schedule.next_write_ns > rested_ns;
@@ -115,12 +115,18 @@ bool isPatient(const Thread& thread, uint64_t now_ns) {
          now_ns < load(schedule.put_off_ns) + settings.every_ns / 2;
 }
 
+// The direct call in which the thread last slept, or null.
+const abi::SlotShape* waitingCallOf(const Thread& thread) {
+  const abi::Record* waiter = thread.waiter;
+  if (waiter == nullptr || waiter->kind != RecordKind::kLibrary) return nullptr;
+  const abi::SlotShape& shape = waiter->code->shapes()[waiter->slot];
+  return shape.kind == abi::SlotKind::kExternal ? &shape : nullptr;
+}
+
 // For a lock, or for a condition variable, which is entered and left with a lock held.
 bool waitsWithLock(const Thread& thread) {
-  const abi::Record* waiter = thread.waiter;
-  if (waiter == nullptr || waiter->kind != RecordKind::kLibrary) return false;
-  const abi::SlotShape& shape = waiter->code->shapes()[waiter->slot];
-  return shape.kind == abi::SlotKind::kExternal && shape.form == abi::SiteForm::kLockSite;
+  const abi::SlotShape* call = waitingCallOf(thread);
+  return call != nullptr && call->form == abi::SiteForm::kLockSite;
 }
 
 }  // namespace
@@ -158,6 +164,16 @@ void writeIfAboutToWait(const abi::Site* site_unless_lock) {
   if (site_unless_lock == nullptr) return waitsWithLock(thread) ? writeNow() : writeUnlessPatient();
   const abi::LibraryFrame* library = load(site_unless_lock->library);
   if (library != nullptr && library->frame.record == thread.waiter) writeNow();
+}
+
+void writeIfDueBeforeWait(abi::LightUnit& light, uint32_t slot, uint32_t symbol) {
+  if (load(light.is_write_due) == 0) return;
+  if (now() < load(write_due_ns)) return store(light.is_write_due, 0);
+  if (symbol == 0) return writeIfDueBeforeLock();
+  const Thread& thread = *this_thread.thread;
+  const abi::SlotShape* call = waitingCallOf(thread);
+  const bool is_again = call != nullptr && call->symbol == symbol && thread.waiter->slot == slot;
+  if (is_again && !hasTicked(thread)) writeNow();
 }
 
 uintptr_t pollAtEntry(Thread& thread, const abi::Unit& unit, uintptr_t counters) {

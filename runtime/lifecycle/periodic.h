@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "runtime/abi/abi.h"
+#include "runtime/abi/light.h"
 #include "runtime/base/lock_free.h"
 #include "runtime/record/this_thread.h"
 
@@ -47,6 +48,16 @@ inline void writeIfDueBeforeCall(const abi::Site& site) {
 inline void writeIfDueBeforeLock() {
   if (isWriteDue()) writeIfAboutToWait(nullptr);
 }
+
+// The same for mode `light`. Its code comes to the runtime before it waits only if it is asked to.
+inline void writeIfDue(abi::LightUnit& light) {
+  if (!isWriteDue()) return;
+  store(light.is_write_due, 1);
+  writeUnlessPatient();
+}
+
+// For abi::LightEvent::kWait.
+void writeIfDueBeforeWait(abi::LightUnit& light, uint32_t slot, uint32_t symbol);
 
 // In find_counters, with what countersOf gave. Returns what the instrumented code is to use, and
 // has a unit without timers come back after the next tick.

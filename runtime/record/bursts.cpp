@@ -21,47 +21,79 @@ constexpr uint64_t kCountNs = 50;
 // The weight is set anew at each tick, and once this much has been spent.
 constexpr uint64_t kSpendingStepNs = 150000;
 
+// It goes by about this many of those intervals.
+constexpr uint64_t kMemory = 8;
+
 // A process counts everything at first, for this many steps. That is all of a short one.
 int64_t free_steps = 20;
 
-// From the top, a burst has its sign, its weight, a serial number and its trips.
+// From the top, a burst has its sign, its weight, a serial number, its stratum and its trips.
 constexpr unsigned kWeightShift = 40, kSerialShift = 12;
+constexpr uint64_t kBeganInLoop = uint64_t{1} << (kSerialShift - 1);
 constexpr uint64_t kHeaviest = uint64_t{1} << 22;
 constexpr uint64_t kSerialMask = (uint64_t{1} << (kWeightShift - kSerialShift)) - 1;
+static_assert(kBeganInLoop > abi::kTripsMask);
 
 uint64_t rate() { return settings.rate_ppm != kRateUnset ? settings.rate_ppm : kDefaultRate; }
 
+// What one stratum may spend in that much CPU time.
+uint64_t allowance(uint64_t cpu_ns) { return cpu_ns / 1000 * rate() / 2000; }
+
 uint64_t weightOf(int64_t burst) { return burst >> kWeightShift & (2 * kHeaviest - 1); }
 
-// Begins a block, after `skipped` more checks. Children of one fork must not pick alike.
-void beginBlock(const Thread& thread, Bursts& bursts, uint32_t skipped) {
-  if (bursts.weight == 0) bursts.weight = 1;
-  bursts.random = mix(bursts.random, thread.started_ns | 1);
-  const uint32_t weight = bursts.weight, pick = (mix(bursts.random, 0) >> 32) * weight >> 32;
-  bursts.rest = weight - 1 - pick;
-  light_thread.words.countdown = rate() != 0 ? static_cast<int32_t>(skipped + pick) : INT32_MAX;
-  light_thread.has_block = true;
+Stratum& stratumOf(Bursts& bursts, int64_t burst) {
+  return (burst & kBeganInLoop) != 0 ? bursts.loops : bursts.entries;
 }
 
-// `cpu_ns` is the thread's, or kNoCpuTime.
-void setWeight(Bursts& bursts, uint64_t cpu_ns) {
-  const uint64_t spent_ns = exchange(bursts.spent_ns, 0);
-  const uint64_t now_ns = cpu_ns != kNoCpuTime ? cpu_ns : now();
-  // The clock starts anew in a child, and in the next thread to have this memory.
-  const uint64_t since_ns = exchange(bursts.since_ns, now_ns);
-  const uint64_t passed_ns = now_ns >= since_ns ? now_ns - since_ns : now_ns;
+int32_t& countdownOf(Bursts& bursts, const Stratum& stratum) {
+  return &stratum == &bursts.loops ? bursts.loop_countdown : light_thread.words.countdown;
+}
+
+// Begins a block, after `skipped` more checks. Children of one fork must not pick alike.
+void beginBlock(const Thread& thread, Bursts& bursts, Stratum& stratum, uint32_t skipped) {
+  if (stratum.weight == 0) stratum.weight = 1;
+  bursts.random = mix(bursts.random, thread.started_ns | 1);
+  const uint32_t weight = stratum.weight, pick = (mix(bursts.random, 0) >> 32) * weight >> 32;
+  stratum.rest = weight - 1 - pick;
+  countdownOf(bursts, stratum) = rate() != 0 ? static_cast<int32_t>(skipped + pick) : INT32_MAX;
+}
+
+void beginBlocks(const Thread& thread, Bursts& bursts) {
+  beginBlock(thread, bursts, bursts.entries, 0);
+  beginBlock(thread, bursts, bursts.loops, 0);
+}
+
+// To ask for the CPU time is to let the kernel run another thread. On a busy machine the next tick
+// would then fall in a check, and be taken for a sample of it. So this goes on from the last
+// sample.
+uint64_t roughCpuTime(const Thread& thread) {
+  return (thread.cpu_ns != kNoCpuTime ? thread.cpu_ns - thread.cpu_read_ns : 0) + now();
+}
+
+// The clock starts anew in a child, and in the next thread to have this memory.
+void startAnew(const Thread& thread, Bursts& bursts) {
+  light_thread.has_block = true;
+  bursts.entries.since_ns = bursts.loops.since_ns = roughCpuTime(thread);
+  beginBlocks(thread, bursts);
+}
+
+void setWeight(Stratum& stratum, uint64_t cpu_ns) {
+  const uint64_t spent_ns = exchange(stratum.spent_ns, 0);
+  const uint64_t measured_ns = advance(stratum.since_ns, cpu_ns);
+  const uint64_t passed_ns = measured_ns > spent_ns ? measured_ns : spent_ns;
   if (rate() == 0 || rate() == kMillion) return;
   if (load(free_steps) > 0 && (spent_ns < kSpendingStepNs || fetchAdd(free_steps, -1) > 0)) return;
-  // With a step too much or too little spent, the program has begun another phase, of which the
-  // past says nothing.
-  bursts.idle_ns = spent_ns == 0 ? bursts.idle_ns + passed_ns : 0;
-  if (spent_ns >= kSpendingStepNs || bursts.idle_ns / kMillion * rate() >= kSpendingStepNs) {
-    bursts.full_cost_ns = bursts.cpu_ns = 0;
+  // With a step too little spent, or two too much, the program has begun another phase, of which
+  // the past says nothing. One step may be just one long burst.
+  stratum.idle_ns = spent_ns == 0 ? stratum.idle_ns + passed_ns : 0;
+  const bool had_overspent = exchange(stratum.has_overspent, spent_ns >= kSpendingStepNs);
+  if ((had_overspent && stratum.has_overspent) || allowance(stratum.idle_ns) >= kSpendingStepNs) {
+    stratum.full_cost_ns = stratum.cpu_ns = 0;
   }
-  bursts.full_cost_ns += spent_ns * bursts.weight - bursts.full_cost_ns / 4;
-  bursts.cpu_ns += passed_ns - bursts.cpu_ns / 4;
-  const uint64_t weight = bursts.full_cost_ns / (bursts.cpu_ns * rate() / kMillion + 1) + 1;
-  bursts.weight = weight < kHeaviest ? weight : kHeaviest;
+  stratum.full_cost_ns += spent_ns * stratum.weight - stratum.full_cost_ns / kMemory;
+  stratum.cpu_ns += passed_ns - stratum.cpu_ns / kMemory;
+  const uint64_t weight = stratum.full_cost_ns / (allowance(stratum.cpu_ns) + 1) + 1;
+  stratum.weight = weight < kHeaviest ? weight : kHeaviest;
 }
 
 uint64_t* countersAt(Thread& thread, const abi::LightUnit& light) {
@@ -99,7 +131,7 @@ void addVariance(__uint128_t variance, Place place) {
 // Likewise, and `place(0)` is the count.
 template <typename Place>
 void addEstimate(Bursts& bursts, uint64_t amount, int64_t burst, Place place) {
-  bursts.spent_ns += kCountNs;
+  stratumOf(bursts, burst).spent_ns += kCountNs;
   uint64_t* count = amount != 0 ? place(0) : nullptr;
   if (count == nullptr) return;
   const uint64_t weight = weightOf(burst);
@@ -109,33 +141,63 @@ void addEstimate(Bursts& bursts, uint64_t amount, int64_t burst, Place place) {
   addVariance(__uint128_t{weight * (weight - 1)} * amount * (2 * before + amount), place);
 }
 
-}  // namespace
-
-int64_t passCheck(Thread& thread, Bursts& bursts, const abi::LightUnit& light,
-                  uint64_t extra_trip_ns) {
-  int32_t& countdown = light_thread.words.countdown;
-  if (!light_thread.has_block) beginBlock(thread, bursts, 0);
-  // An entry has counted down by itself, unless it came for a tick.
-  if (countdown >= 0 && --countdown >= 0) return abi::kTrips;
-  const uint64_t weight = bursts.weight;
-  bursts.spent_ns += kBurstNs + extra_trip_ns * abi::kTrips;
-  if (bursts.spent_ns >= kSpendingStepNs) setWeight(bursts, cpuTime(thread.tid));
-  beginBlock(thread, bursts, bursts.rest);
+// Tells the reader how closely the program was watched. Returns false if nothing can be counted.
+bool tallyBurst(Thread& thread, const Bursts& bursts, const abi::LightUnit& light,
+                uint64_t weight) {
   uint64_t* counters = rate() != 0 ? countersAt(thread, light) : nullptr;
-  if (counters == nullptr) return abi::kTrips;
+  if (counters == nullptr) return false;
+  uint64_t heaviest = weight > bursts.entries.weight ? weight : bursts.entries.weight;
+  if (bursts.loops.weight > heaviest) heaviest = bursts.loops.weight;
   uint64_t* tally = counters + light.bursts_counter;
   addTo(tally[0], 1);
   addTo(tally[1], weight);
-  addVariance(__uint128_t{weight} * (weight - 1),
+  addVariance(__uint128_t{weight - 1} * heaviest,
               [&](uint64_t part) { return &tally[1 + part * light.counters]; });
-  return static_cast<int64_t>(uint64_t{1} << 63 | weight << kWeightShift |
-                              (++bursts.serial & kSerialMask) << kSerialShift | abi::kTrips);
+  return true;
 }
 
-void reconsiderWeight(Thread& thread, Bursts& bursts) {
-  // The sample has just read it.
-  setWeight(bursts, thread.cpu_ns);
-  beginBlock(thread, bursts, 0);
+// The program may end before the first burst that has a weight, and would then seem to have been
+// counted in full. So an empty one is tallied in advance.
+void reweigh(Thread& thread, Bursts& bursts, Stratum& stratum, const abi::LightUnit& light) {
+  const uint64_t before = stratum.weight;
+  setWeight(stratum, roughCpuTime(thread));
+  if (stratum.weight > 1 && stratum.weight >= 2 * before) {
+    tallyBurst(thread, bursts, light, stratum.weight);
+  }
+}
+
+int64_t pass(Thread& thread, Bursts& bursts, Stratum& stratum, const abi::LightUnit& light,
+             uint64_t burst_ns) {
+  if (!light_thread.has_block) startAnew(thread, bursts);
+  // An entry has counted down by itself, unless it came for a tick.
+  int32_t& countdown = countdownOf(bursts, stratum);
+  if (countdown >= 0 && --countdown >= 0) return abi::kTrips;
+  const uint64_t weight = stratum.weight;
+  stratum.spent_ns += burst_ns;
+  if (stratum.spent_ns >= kSpendingStepNs) reweigh(thread, bursts, stratum, light);
+  beginBlock(thread, bursts, stratum, stratum.rest);
+  if (!tallyBurst(thread, bursts, light, weight)) return abi::kTrips;
+  return static_cast<int64_t>(uint64_t{1} << 63 | weight << kWeightShift |
+                              (++bursts.serial & kSerialMask) << kSerialShift |
+                              (&stratum == &bursts.loops ? kBeganInLoop : 0) | abi::kTrips);
+}
+
+}  // namespace
+
+int64_t passEntry(Thread& thread, Bursts& bursts, const abi::LightUnit& light) {
+  return pass(thread, bursts, bursts.entries, light, kBurstNs);
+}
+
+int64_t passLoop(Thread& thread, Bursts& bursts, const abi::LightUnit& light,
+                 uint64_t extra_trip_ns) {
+  return pass(thread, bursts, bursts.loops, light, kBurstNs + extra_trip_ns * abi::kTrips);
+}
+
+void reconsiderWeights(Thread& thread, Bursts& bursts, const abi::LightUnit& light) {
+  if (!light_thread.has_block) return startAnew(thread, bursts);
+  reweigh(thread, bursts, bursts.entries, light);
+  reweigh(thread, bursts, bursts.loops, light);
+  beginBlocks(thread, bursts);
 }
 
 void countExactly(Thread& thread, const abi::LightUnit& light, uint64_t counter, uint64_t amount) {
@@ -155,7 +217,7 @@ void countKeyInBurst(Thread& thread, Bursts& bursts, const abi::LightUnit& light
                      abi::KeyedTable table, uint64_t key, int64_t burst) {
   const uintptr_t counters = key != 0 ? countersOf(thread, *light.unit) : 0;
   if (counters == 0) return;
-  bursts.spent_ns += kCountNs;
+  stratumOf(bursts, burst).spent_ns += kCountNs;
   addEstimate(bursts, 1, burst, [&](uint32_t part) {
     return countOfKey(
         counters, {table.first_entry + part * light.tables, table.bits, table.holds_targets}, key);

@@ -145,8 +145,9 @@ bool isLate(uint64_t ns, uint64_t coarse_ns) {
 }
 
 bool isKnownToWait(const Record* frame) {
-  return frame != nullptr && frame->kind == RecordKind::kLibrary &&
-         frame->code->shapes()[frame->slot].form == abi::SiteForm::kLockSite;
+  if (frame == nullptr || frame->kind != RecordKind::kLibrary) return false;
+  const abi::SiteForm form = frame->code->shapes()[frame->slot].form;
+  return form == abi::SiteForm::kLockSite || form == abi::SiteForm::kWaitSite;
 }
 
 // Whether the tick fell in a sleep, given that there has been one since the last.
@@ -235,6 +236,9 @@ void startTiming(Thread& thread) {
   thread.coarse_ns = tick.coarse_ns;
   thread.sleeps = thread.samples = thread.readings = 0;
   thread.waiter = nullptr;
+  // Children of one fork would otherwise all begin their first burst at the same check.
+  light_thread.has_block = false;
+  light_thread.words.countdown = 0;
   takeYardstick(thread);
   thread.cpu_ns = cpuTime(thread.tid);
   thread.started_ns = thread.cpu_read_ns = thread.settled_ns = now();
@@ -274,7 +278,7 @@ void chargeSample(Thread& thread, Record& frame, Reading reading) {
   if (settings.live) readName(thread);
 }
 
-void settle(Thread& thread) {
+void settle(Thread& thread, bool can_wait) {
   const Reading reading = readClock(thread);
   Record* position = load(thread.position);
   if (position == nullptr) {
@@ -286,6 +290,7 @@ void settle(Thread& thread) {
   Record* busy = reading.ticked ? findBusyFrame(load(thread.head->cursor)) : nullptr;
   if (busy != nullptr && busy->profile != thread.profile) busy = nullptr;
   Record* light = busy == nullptr && reading.ticked ? findSilentThread(thread) : nullptr;
+  if (can_wait && light != nullptr && light->kind == RecordKind::kRoot) return;
   Stretch stretch = endStretch(thread,
                                busy != nullptr    ? busy
                                : light != nullptr ? light

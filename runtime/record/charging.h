@@ -54,8 +54,9 @@ void charge(Thread& thread, abi::Record& frame, Reading reading, bool begins_cho
 // The same for a tick that mode `light` has found in `frame`. It sets the `position` too.
 void chargeSample(Thread& thread, abi::Record& frame, Reading reading);
 
-// Hands out a thread's time up to now, wherever it is. Any thread may call it.
-void settle(Thread& thread);
+// Hands out a thread's time up to now, wherever it is. Any thread may call it. If that
+// `can_wait`, a thread of mode `light` that is not found is left to say itself where it has been.
+void settle(Thread& thread, bool can_wait = false);
 
 // Sends all of a thread's events down their slow paths until the next tick.
 void suspendFastPaths(Thread& thread);

@@ -57,8 +57,8 @@ void moveTailWindow() {
       reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - abi::kTailWindow / 2;
 }
 
-[[gnu::noinline]] void takeSample(Thread& thread, LightState& state, SampleAt at,
-                                  uintptr_t target) {
+[[gnu::noinline]] void takeSample(Thread& thread, LightState& state, const abi::LightUnit& light,
+                                  SampleAt at, uintptr_t target) {
   const SignalsBlocked blocked;
   if (!hasTicked(thread)) return;  // A signal handler came first.
   const Reading reading = readClock(thread);
@@ -71,7 +71,7 @@ void moveTailWindow() {
     if (hasTicked(thread)) chargeSample(thread, frame, readClock(thread));
   });
   if (state.sample.depth < kShallowStack) moveTailWindow();
-  reconsiderWeight(thread, state.bursts);
+  reconsiderWeights(thread, state.bursts, light);
 }
 
 // Lets the unit and the thread take their fast paths.
@@ -87,7 +87,7 @@ void moveTailWindow() {
     thread.position = thread.profile->root->frame(0).record;
   }
   const bool has_ticked = hasTicked(thread);
-  if (has_ticked) takeSample(thread, state, at, target), openGates(light);
+  if (has_ticked) takeSample(thread, state, light, at, target), openGates(light);
   const auto* word = reinterpret_cast<const uint32_t*>(load(tick_word));
   if (load(light.tick) != word) store(light.tick, word);
   // The target of an indirect call is to come here, and say who it is.
@@ -102,7 +102,9 @@ int64_t check(Thread& thread, LightState& state, abi::LightUnit& light, SampleAt
               uint64_t extra_trip_ns) {
   // First, as a tick begins a new block of checks, and this one may be the pick of the old.
   const bool is_behind = isBehind(light);
-  const int64_t burst = passCheck(thread, state.bursts, light, extra_trip_ns);
+  const int64_t burst = at == SampleAt::kEntry
+                            ? passEntry(thread, state.bursts, light)
+                            : passLoop(thread, state.bursts, light, extra_trip_ns);
   if (is_behind) catchUp(thread, state, light, at, 0);
   if (burst < 0 && state.bursts.serial % kBurstsPerOpening == 0) openGates(light);
   return burst;
@@ -141,6 +143,8 @@ uintptr_t onLightEvent(Thread& thread, abi::LightUnit& light, LightEvent event,
       break;
     case LightEvent::kSeeTarget:
       seeTarget(*reinterpret_cast<abi::Gate*>(words[0]), words[1]);
+      break;
+    case LightEvent::kWait:
       break;
   }
   return 0;

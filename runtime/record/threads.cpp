@@ -122,7 +122,7 @@ void startThreads() { setUpPlaceholders(); }
 void settleThreads(const Piece& piece) {
   for (Thread* thread = load(process->threads); thread != nullptr; thread = thread->next) {
     if (load(thread->state) != ThreadState::kRunning || !piece.has(thread)) continue;
-    settle(*thread);
+    settle(*thread, /*can_wait=*/piece.is_periodic);
     readName(*thread);
   }
 }

@@ -113,8 +113,28 @@ struct UnseenBurst {
   float in_loops = 0;
 };
 
+// About how many bursts a count rests on. What was counted at a weight of 1 would make them seem
+// more.
+double sightingsOf(uint64_t count, CountError error, const Sampling& sampling) {
+  return std::min(std::pow(fraction(count, error.deviation), 2), count / sampling.weight);
+}
+
+double sightingsOf(const RecordedModule& module, const proto::Function& function,
+                   const std::vector<PathCount>& paths, const Sampling& sampling) {
+  double most = 0;
+  for (const PathCount& path : paths) {
+    most = std::max(most, sightingsOf(path.count, path.error, sampling));
+  }
+  if (function.entries() == proto::Function::ENTRIES_UNKNOWN) return most;
+  for (const uint64_t which : {0, 1}) {
+    const Count calls = estimateOfCounter(module, function.calls_counter() + which, 0);
+    most = std::max(most, sightingsOf(calls.value, calls.error, sampling));
+  }
+  return most;
+}
+
 // The paths need not join up.
-GraphCounts estimateGraph(const RecordedModule& module, const proto::Graph& graph,
+GraphCounts estimateGraph(const proto::Graph& graph, std::vector<PathCount> paths,
                           UnseenBurst unseen) {
   GraphCounts::Errors errors;
   std::vector<uint32_t> first_edge;
@@ -131,7 +151,7 @@ GraphCounts estimateGraph(const RecordedModule& module, const proto::Graph& grap
   counts.certainty = Certainty::kEstimate;
   counts.blocks.resize(errors.blocks.size());
   counts.edges.resize(errors.edges.size());
-  counts.paths = pathsSeen(module, graph);
+  counts.paths = std::move(paths);
   rankPaths(counts.paths);
   const PathDecoder decoder(graph);
   std::vector<PathStep> steps;
@@ -155,6 +175,7 @@ GraphCounts estimateGraph(const RecordedModule& module, const proto::Graph& grap
 
 Sampling samplingOf(const Recording& recording) {
   Sampling sampling;
+  double variance = 0;
   for (const RecordedModule& module : recording.modules) {
     if (!module.description->has_estimates()) continue;
     const uint32_t counter = module.description->estimates().bursts_counter();
@@ -163,11 +184,12 @@ Sampling samplingOf(const Recording& recording) {
     ++sampling.units;
     addTo(sampling.bursts, bursts);
     sampling.events += events;
-    // The first bursts of a process are many and light, so the mean over bursts is too low.
-    sampling.weight = std::max({sampling.weight, fraction(events, bursts),
-                                1 + fraction(varianceOfCounter(module, counter + 1), events)});
-    sampling.trips = std::max(sampling.trips, module.description->estimates().trips());
+    variance += varianceOfCounter(module, counter + 1);
   }
+  // The mean over the events that were passed over. A process passes over none at first, so any
+  // other mean would be too low for the code that it runs later.
+  sampling.weight = std::max({1.0, fraction(sampling.events, sampling.bursts),
+                              fraction(variance, sampling.events - sampling.bursts)});
   if (sampling.units > 0 && sampling.bursts == 0) sampling.weight = kWeightOfNoBurst;
   return sampling;
 }
@@ -176,15 +198,18 @@ std::vector<CopyCounts> estimateUnit(const RecordedModule& module, const Samplin
   const proto::Description& description = *module.description;
   const std::vector<Inlining> inlining = findInlining(description);
   const auto once = static_cast<float>(sampling.doubt());
-  const auto repeated = static_cast<float>(sampling.doubt() * description.estimates().trips());
   std::vector<CopyCounts> copies(description.functions_size());
   for (int i = 0; i < description.functions_size(); ++i) {
     const proto::Function& function = description.functions(i);
+    std::vector<PathCount> paths = pathsSeen(module, function.graph());
+    const double passes = description.estimates().trips() /
+                          std::sqrt(1 + sightingsOf(module, function, paths, sampling));
+    const auto repeated = static_cast<float>(once * std::max(passes, 1.0));
     const float outside_loops = inlining[i].late ? repeated : once;
     CopyCounts& copy = copies[i];
     Count entries;
     if (function.has_graph()) {
-      copy.graph = estimateGraph(module, function.graph(), {outside_loops, repeated});
+      copy.graph = estimateGraph(function.graph(), std::move(paths), {outside_loops, repeated});
       entries = copy.graph.ofBlock(0);
     }
     if (function.entries() == proto::Function::ENTRIES_COUNTED) {

@@ -7,7 +7,9 @@
 //
 // Nor need those be typical. A loop that was seen to go round twice may now and then go round a
 // million times, and one burst of 256 trips there would have added 256,000. So an error also allows
-// for one unseen burst, as large as the code's place in loops lets it be.
+// for one unseen burst, as large as the code's place in loops lets it be. But a burst is larger
+// than the n before it with a chance of only 1 in n + 1, so the square of that allowance is divided
+// by as much.
 //
 // The deviation of a block is the sum of its paths'. That is right if each burst takes them all, as
 // in a loop, and too high otherwise.
@@ -27,9 +29,7 @@ struct Sampling {
   uint32_t units = 0;
   uint64_t bursts = 0;
   double events = 0;  // The places where a burst could have begun.
-  double weight = 1;  // The mean weight in force at an event, in the unit where that is most.
-
-  uint32_t trips = 1;  // The most that one burst takes in.
+  double weight = 1;  // The mean weight in force at an event.
 
   // How many events can go by for each one that is seen. It is 0 if all were counted.
   double doubt() const { return weight - 1; }

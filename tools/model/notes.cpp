@@ -41,15 +41,13 @@ void noteEstimates(const Profile& profile, const Summary& summary, Notes& notes)
                                                counted(profile.units.size(), "unit"), ",");
   std::string text = " counted nothing: PATHPROF_RATE was 0, or that code did not run.";
   if (sampling.bursts > 0) {
-    const auto rare = [&](double passes) {
-      return withCommas(roundToError(3 * sampling.weight * passes, HUGE_VAL));
-    };
+    const uint64_t rare = roundToError(3 * sampling.weight, HUGE_VAL);
     text = absl::StrCat(
         " estimates counts from ", counted(sampling.bursts, "burst"),
         sampling.doubt() == 0
             ? ", which missed nothing."
-            : absl::StrCat(". Code that is not seen may have run, but probably under ", rare(1),
-                           " times, or ", rare(sampling.trips), " in a loop."));
+            : absl::StrCat(". Code that is not seen may have run, but probably in under ",
+                           counted(rare, "call"), "."));
   }
   notes.push_back({Note::Topic::kEverything,
                    units + text + " Its times are sampled, and its stacks have no counts."});

@@ -169,9 +169,12 @@ std::vector<ContextTime> splitTime(std::span<const Pool> pools) {
   for (size_t i = 0; i < pools.size(); ++i) {
     handDown(pools[i], frames[i], i > 0 ? &frames[pools[i].parent] : nullptr, times[i]);
   }
+  // A frame that has time only by its samples must not get a few nanoseconds with none.
+  const size_t most_sampled = std::ranges::max_element(pools, {}, &Pool::ticks) - pools.begin();
   for (size_t i = 0; i < pools.size(); ++i) {
+    const bool needs_samples = pools[i].has_only_samples || pools[i].lends_by_samples;
     for (const TimeShare& rounded_off : frames[i].for_children) {
-      addTo(times[i].self.wall_ns, rounded_off.ns);
+      addTo(times[needs_samples ? most_sampled : i].self.wall_ns, rounded_off.ns);
     }
   }
   subtractWaiting(pools, frames, times);

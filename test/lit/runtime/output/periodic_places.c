@@ -6,6 +6,8 @@
 //
 // One that has stopped waiting writes all the same.
 // RUN: ./prog never_again
+//
+// RUN: PATHPROF_MODE=light %cc -O2 %s -o prog && ./prog poll && ./prog queue && ./prog never_again
 #include <poll.h>
 #include <pthread.h>
 #include <stdio.h>

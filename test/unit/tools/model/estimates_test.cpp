@@ -58,16 +58,25 @@ TEST_P(EstimatesOfCalls, HoldTheTruthAndAreTight) {
 // Each function is then expected to be seen in 3, 10 and 50 bursts.
 INSTANTIATE_TEST_SUITE_P(FewAndMany, EstimatesOfCalls, testing::Values(60, 200, 1000));
 
-TEST(Estimates, AllowForALongRunOfALoopThatWasSeenOnlyInShortOnes) {
+TEST(Estimates, HoldForALoopWithManyShortRunsAndALongOne) {
   using enum LightProgram::Counter;
   Honesty honesty;
-  for (uint64_t seed = 0; seed < 100; ++seed) {
+  for (uint64_t seed = 0; seed < 400; ++seed) {
     LightProgram program(20, seed);
-    const Profile profile = program.walk(300, 1, 0).walk(1, 400, 0).profile();
+    const Profile profile = program.countAllLongLoops().walk(300, 1, 0).walk(1, 400, 0).profile();
     honesty.add(LightProgram::named(profile, "walk").variants.at(0).counts.ofBlock(2),
                 program.truth(kRound));
   }
-  EXPECT_GE(honesty.held(), 0.95);
+  EXPECT_GE(honesty.held(), 0.9);
+}
+
+TEST(Estimates, OfAProcessThatEndsSoonAfterCountingEverythingHaveItsLastWeight) {
+  const Profile profile = buildProfile(recordingFromText(R"(--- module 1
+mode: LIGHT counters: 12 estimates { counters: 4 bursts_counter: 2 trips: 1 }
+--- counts
+module: 1 gaps: [2, 1, 4] values: [5001, 5050, 2450]
+)"));
+  EXPECT_EQ(samplingOf(*profile.recording).weight, 50);
 }
 
 TEST(Estimates, CodeThatWasNotSeenMayHaveRun) {

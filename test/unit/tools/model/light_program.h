@@ -23,16 +23,20 @@ class LightProgram {
  public:
   enum Counter : uint8_t { kEnter, kRound, kFix, kLeave, kLeaf, kUnused, kBursts = 12, kSize = 14 };
 
-  LightProgram(uint64_t weight, uint64_t seed) : weight_(weight), random_(seed) {}
+  LightProgram(uint64_t weight, uint64_t seed)
+      : entry_weight_(weight), loop_weight_(weight), random_(seed) {}
+
+  // As the runtime does where long loops are few.
+  LightProgram& countAllLongLoops() { return loop_weight_ = 1, *this; }
 
   // Each call has up to twice `trips` trips.
   LightProgram& walk(int calls, int trips, double rare) {
     for (int call = 0; call < calls; ++call) {
-      beginStretch();
+      beginStretch(entry_weight_);
       pass(kEnter);
       const int length = 1 + static_cast<int>(random_() % (2 * uint64_t(trips)));
       for (int trip = 1; trip <= length; ++trip) {
-        if (trip % kTripsOfABurst == 0) beginStretch();
+        if (trip % kTripsOfABurst == 0) beginStretch(loop_weight_);
         pass(static_cast<double>(random_() % 1000) < 1000 * rare ? kFix : kRound);
       }
       pass(kLeave);
@@ -42,7 +46,7 @@ class LightProgram {
 
   LightProgram& leaf(int calls) {
     for (int call = 0; call < calls; ++call) {
-      beginStretch();
+      beginStretch(entry_weight_);
       pass(kLeaf);
     }
     return *this;
@@ -94,8 +98,9 @@ bodies { slots { function: 2 } }
     if (in_burst_) ++burst_[counter];
   }
 
-  void beginStretch() {
+  void beginStretch(uint64_t weight) {
     endBurst();
+    weight_ = weight;
     in_burst_ = random_() % weight_ == 0;
     if (!in_burst_) return;
     counters_[kBursts] += 1;
@@ -112,7 +117,8 @@ bodies { slots { function: 2 } }
     }
   }
 
-  uint64_t weight_;
+  uint64_t entry_weight_, loop_weight_;
+  uint64_t weight_ = 1;  // Of the stretch that is running.
   std::mt19937_64 random_;
   bool in_burst_ = false;
   std::array<uint64_t, kSize> truth_{};
