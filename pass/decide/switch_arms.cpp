@@ -32,7 +32,7 @@ const DILocation* firstLocationIn(Sources& sources, const BasicBlock& first) {
   const BasicBlock* block = &first;
   for (int hops = 0; hops < kMostEmptyBlocks && block != nullptr; hops++) {
     for (const Instruction& each : *block) {
-      const DILocation* at = each.getDebugLoc().get();
+      const DILocation* at = each.isDebugOrPseudoInst() ? nullptr : each.getDebugLoc().get();
       if (at != nullptr && at->getLine() != 0 && !isStale(sources, each)) return at;
     }
     block = block->getSingleSuccessor();

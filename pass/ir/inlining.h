@@ -8,6 +8,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instruction.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 namespace pathprof {
@@ -20,8 +21,10 @@ void removeStandInLocations(llvm::Module& module);
 using InlinedCopy = const llvm::DILocation*;
 
 // In a function without a subprogram, locations are left over from its callees and mean nothing.
+// In LLVM 18, what -g says of variables stands among the instructions, and is no code of theirs.
 inline const llvm::DILocation* locationOf(const llvm::Instruction& instruction) {
-  const bool meaningful = instruction.getFunction()->getSubprogram() != nullptr;
+  const bool meaningful = instruction.getFunction()->getSubprogram() != nullptr &&
+                          !llvm::isa<llvm::DbgInfoIntrinsic>(instruction);
   return meaningful ? instruction.getDebugLoc().get() : nullptr;
 }
 

@@ -72,6 +72,7 @@ inline bool transfersToCoroutine(const llvm::Instruction& instruction) {
 #if LLVM_VERSION_MAJOR >= 19
   return call->getIntrinsicID() == llvm::Intrinsic::coro_await_suspend_handle;
 #else
+  if (call->getIntrinsicID() == llvm::Intrinsic::coro_resume) return true;
   const auto* callee = llvm::dyn_cast<llvm::CallBase>(call->getCalledOperand());
   return callee != nullptr && callee->getIntrinsicID() == llvm::Intrinsic::coro_subfn_addr;
 #endif

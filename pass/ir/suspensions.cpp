@@ -43,6 +43,11 @@ Value* suspensionBefore(BasicBlock& block) {
   return last != nullptr && match(last, m_Intrinsic<Intrinsic::coro_suspend>()) ? last : nullptr;
 }
 
+bool branchesAfterTransfer(BasicBlock& block) {
+  return wayBackFrom(block) != nullptr &&
+         any_of(*block.getSinglePredecessor(), transfersToCoroutine);
+}
+
 // Where await_suspend names the next coroutine, its call becomes a jump, and what follows is
 // dropped.
 Instruction* lastPlaceBefore(Instruction& suspension) {

@@ -18,6 +18,10 @@ namespace pathprof {
 // The suspension that ends the block's only predecessor, or null. It is negative on the way back.
 llvm::Value* suspensionBefore(llvm::BasicBlock& block);
 
+// Whether the block comes straight after a suspension that hands over to another coroutine, and
+// ends in its branch. In LLVM 18, any code in it would keep that hand-over from becoming a jump.
+bool branchesAfterTransfer(llvm::BasicBlock& block);
+
 // The last instruction before which code surely runs on the way to a suspension.
 llvm::Instruction* lastPlaceBefore(llvm::Instruction& suspension);
 

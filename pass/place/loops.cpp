@@ -17,7 +17,7 @@ namespace {
 
 bool hasNoCode(const BasicBlock& block) {
   return all_of(block, [](const Instruction& each) {
-    return isa<BranchInst, PHINode>(each) || isPgoSite(each);
+    return isa<BranchInst, PHINode>(each) || isPgoSite(each) || each.isDebugOrPseudoInst();
   });
 }
 

@@ -48,14 +48,21 @@ bool mayMissEntries(FunctionGraph& graph, const CutPointFinder& finder) {
 void countRestarts(Unit& unit, FunctionGraph& graph) {
   for (uint32_t block = 0; block < graph.flow().blocks.size(); block++) {
     if (!graph.flow().blocks[block].restarts) continue;
-    graph.described(block).set_restarts_counter(unit.addCounters(1));
+    const uint32_t counter = unit.addCounters(1);
+    graph.described(block).set_restarts_counter(counter);
+    if (branchesAfterTransfer(graph.block(block))) {
+      for (const uint32_t edge : graph.flow().blocks[block].out) {
+        IRBuilder<> builder(graph.placeOn(edge));
+        addMarker(builder, Marker::kCount, builder.getInt64(counter), builder.getInt64(1));
+      }
+      continue;
+    }
     IRBuilder<> builder(&*graph.block(block).getFirstInsertionPt());
     Value* amount = builder.getInt64(1);
     if (Value* suspension = suspensionBefore(graph.block(block))) {
       amount = builder.CreateZExt(builder.CreateIsNotNeg(suspension), builder.getInt64Ty());
     }
-    addMarker(builder, Marker::kCount, builder.getInt64(graph.described(block).restarts_counter()),
-              amount);
+    addMarker(builder, Marker::kCount, builder.getInt64(counter), amount);
   }
 }
 
