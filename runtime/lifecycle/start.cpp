@@ -64,6 +64,16 @@ void catchSignalsOrSayWhyNot() {
   if (!startCatchingSignals() && !exchange(has_said, true)) writeRun({EndingKind::kDump, 0});
 }
 
+// A linker makes the index only if asked.
+void checkUnwindIndex(const abi::Unit& unit) {
+  static bool has_said;
+  MappedFile file;
+  if (!findFileAt(reinterpret_cast<uintptr_t>(&unit), file) || file.unwind_index != nullptr) return;
+  if (exchange(has_said, true)) return;
+  say("mode light can find no stacks in ", *file.path != '\0' ? file.path : "this program",
+      "; link it with -Wl,--eh-frame-hdr");
+}
+
 }  // namespace
 
 bool startProcess() {
@@ -89,6 +99,7 @@ void startUnit(abi::Unit* unit, bool destructors_run) {
     if (settings.seccomp == Choice::kOn) expectUnknownFilter();
   }
   if (load(unit->counters_offset) != 0) placeUnit(*unit);
+  if (unit->is_light != 0) checkUnwindIndex(*unit);
   // The executable's constructors run once libc has arranged for the destructors.
   if (unit->has_main != 0 && destructors_run) expectDestructors();
   const bool by_default = settings.signals == Choice::kUnset && unit->has_main != 0;
