@@ -32,6 +32,8 @@ config.test_exec_root = f"{build}/test/lit-llvm{llvm}"
 config.available_features |= {f"llvm{llvm}", platform.machine()}
 if shutil.which("clang-14"):
     config.available_features.add("clang-14")
+if os.path.exists(f"{llvm_bin}/../lib/LLVMgold.so"):
+    config.available_features.add("LLVMgold")
 if os.geteuid() == 0:
     config.available_features.add("root")
 
