@@ -58,6 +58,10 @@ def parser(description: str | None, keeps_builds: bool = False) -> argparse.Argu
         options.add_argument("--keep", type=Path, metavar="FOLDER",
                              help="keep the builds here, and use those that are still current")
         options.add_argument("--jobs", type=int, default=2, help="builds at once (default: 2)")
+        options.add_argument("--lto", choices=["thin", "full"],
+                             help="make every build with link-time optimisation, by lld")
+        options.add_argument("--no-link-plugin", dest="link_plugin", action="store_false",
+                             help="with --lto: do not have lld load the plugin")
     return options
 
 
@@ -141,6 +145,8 @@ class Builds:
     llvm: str
     prefix: Path
     jobs: int
+    lto: str | None
+    link_plugin: bool
 
     def folders(self, workload: Workload) -> list[Path]:
         """That of the plain build, and then one for each name."""
@@ -157,6 +163,10 @@ class Builds:
     def folder(self, workload: Workload, name: str) -> Path:
         is_ours = name in [*MODES, *DETAILS]
         flags = f"{FLAGS} {plugin_flag(self.prefix) if is_ours else OTHER_BUILDS[name]}"
+        if self.lto:
+            flags += f" -flto={self.lto} -fuse-ld=lld -Qunused-arguments"
+        if self.lto and self.link_plugin and is_ours:
+            flags += f" -Wl,--load-pass-plugin={self.prefix}/lib/libpathprof.so"
         inputs = hashlib.sha256("\n".join([flags, *workload.stated("BUILD")]).encode())
         if not workload.is_whole:
             inputs.update(workload.source.read_bytes())
@@ -181,7 +191,7 @@ def open_builds(options: argparse.Namespace, names: list[str]) -> Iterator[Build
         sys.exit(f"no build {', '.join(sorted(unknown))}; there are {', '.join(known)}")
     with tempfile.TemporaryDirectory() as scratch:
         yield Builds((options.keep or Path(scratch)).resolve(), names, options.llvm,
-                     options.prefix.resolve(), options.jobs)
+                     options.prefix.resolve(), options.jobs, options.lto, options.link_plugin)
 
 
 def print_tables(workloads: list[Workload], columns: list[str],
