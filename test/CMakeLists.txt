@@ -27,7 +27,9 @@ endfunction()
 pathprof_lit_suite(pass ${PATHPROF_LLVM_VERSIONS})
 pathprof_lit_suite(runtime ${PATHPROF_LLVM_VERSIONS})
 pathprof_lit_suite(install ${PATHPROF_LLVM_VERSIONS})
-pathprof_lit_suite(aarch64 ${PATHPROF_LLVM_VERSIONS})
+if(aarch64 IN_LIST PATHPROF_PROCESSORS)
+  pathprof_lit_suite(aarch64 ${PATHPROF_LLVM_VERSIONS})
+endif()
 pathprof_lit_suite(tools ${PATHPROF_OLDEST_LLVM})
 
 # What depends on the C library, again on Debian's musl. scripts/toolchains runs the rest there.

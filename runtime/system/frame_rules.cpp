@@ -198,9 +198,11 @@ class Interpreter {
       case 0xc0:  // restore
         return restore(low);
       case 0x0a:  // remember_state
-        return depth_ < kMostRemembered && (remembered_[depth_++] = found_.rules, true);
+        if (depth_ == kMostRemembered) return false;
+        return remembered_[depth_++] = found_.rules, true;
       case 0x0b:  // restore_state
-        return depth_ > 0 && (found_.rules = remembered_[--depth_], true);
+        if (depth_ == 0) return false;
+        return found_.rules = remembered_[--depth_], true;
       case 0x0e:  // def_cfa_offset
         return frame.offset = static_cast<int32_t>(in.number()), true;
       case 0x13:  // def_cfa_offset_sf

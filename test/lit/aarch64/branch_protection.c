@@ -1,9 +1,9 @@
 // An object keeps its marks for branch protection, and gains none. Its code, the stub's and the
-// runtime's all run where landing pads are enforced, and with a shadow call stack.
+// runtime's all run where landing pads are enforced.
 //
 // RUN: %scratch && %cc -O2 -mbranch-protection=standard -c %s -o marked.o && %cc -O2 -c %s -o bare.o
 // RUN: llvm-readelf -n marked.o | FileCheck %s && llvm-readelf -n bare.o | not grep feature
-// RUN: llvm-readelf -n %build/lib/aarch64-linux-gnu/libpathprof-rt.a | grep 'feature: BTI'
+// RUN: llvm-readelf -n %build/lib/%if cross %{aarch64-linux-gnu/%}libpathprof-rt.a | grep 'feature: BTI'
 // CHECK-COUNT-1: aarch64 feature: BTI, PAC
 // CHECK-NOT: feature
 //
