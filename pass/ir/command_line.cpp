@@ -4,6 +4,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/StringSaver.h>
 
 namespace pathprof {
 
@@ -12,9 +13,11 @@ using namespace llvm;
 std::vector<std::string> commandLine() {
   const auto file = MemoryBuffer::getFileAsStream("/proc/self/cmdline");
   if (!file) return {};
-  SmallVector<const char*> arguments;
-  for (const StringRef each : split((*file)->getBuffer(), '\0')) arguments.push_back(each.data());
   BumpPtrAllocator memory;
+  SmallVector<const char*> arguments;
+  for (const StringRef each : split((*file)->getBuffer(), '\0')) {
+    arguments.push_back(StringSaver(memory).save(each).begin());
+  }
   consumeError(
       cl::ExpansionContext(memory, cl::TokenizeGNUCommandLine).expandResponseFiles(arguments));
   return {arguments.begin(), arguments.end()};
