@@ -42,8 +42,8 @@ struct Entry {
     return copyByKernel(&copy, place, sizeof copy) == sizeof copy;
   }
 
-  // A file's code comes before its dynamic section.
-  bool surelyHolds(uintptr_t address) const {
+  // A file's code comes before its dynamic section. But another file can lie in a gap between them.
+  bool spans(uintptr_t address) const {
     return copy.l_addr != 0 && copy.l_addr <= address &&
            address < reinterpret_cast<uintptr_t>(copy.l_ld);
   }
@@ -114,15 +114,19 @@ const link_map*& recentFor(uintptr_t address) {
 }
 
 bool findInList(uintptr_t address, MappedFile& found) {
-  Entry nearest = {};
+  const auto holds = [&](const Entry& entry) {
+    if (!describe(entry, address, found)) return false;
+    if (!entry.stays) store(recentFor(address), entry.place);
+    return true;
+  };
+  bool is_found = false;
+  Entry nearest = {};  // The address may be in its data.
   eachEntry([&](const Entry& entry) {
-    if (entry.copy.l_addr > address || entry.copy.l_addr <= nearest.copy.l_addr) return false;
-    copyBytes(&nearest, &entry, sizeof entry);
-    return entry.surelyHolds(address);
+    if (entry.spans(address)) return is_found = holds(entry);
+    if (entry.copy.l_addr <= address && entry.copy.l_addr > nearest.copy.l_addr) nearest = entry;
+    return false;
   });
-  if (nearest.place == nullptr || !describe(nearest, address, found)) return false;
-  if (!nearest.stays) store(recentFor(address), nearest.place);
-  return true;
+  return is_found || (nearest.place != nullptr && holds(nearest));
 }
 
 }  // namespace
@@ -147,8 +151,8 @@ bool findFileAt(uintptr_t address, MappedFile& found) {
 const uint8_t* unwindIndexAt(uintptr_t address) {
   MappedFile file;
   Entry last = {load(recentFor(address)), {}, /*stays=*/false};
-  const bool is_same = last.place != nullptr && last.read() && last.surelyHolds(address) &&
-                       describe(last, address, file);
+  const bool is_same =
+      last.place != nullptr && last.read() && last.spans(address) && describe(last, address, file);
   return is_same || findFileAt(address, file) ? file.unwind_index : nullptr;
 }
 

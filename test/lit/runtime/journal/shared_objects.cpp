@@ -6,7 +6,7 @@
 // RUN:   %cxx -O2 $flags %s ./libplain.so -o prog && ./prog && %packets ALL || exit; done
 //
 // ALL: objects["prog"].executable and not objects["prog"].all("modules")
-// ALL: {"puts", "getppid", "dlopen"} <= set(objects["libc.so.6"].all("functions"))
+// ALL: {"puts", "getppid"} <= set(objects["libc.so.6"].all("functions"))
 // ALL: "abort" not in objects["libc.so.6"].all("functions")
 // ALL: "_Znwm" in objects["libstdc++.so.6"].all("functions")
 // ALL: objects["libplain.so"].all("functions") == ["plain"]

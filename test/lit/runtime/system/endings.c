@@ -2,7 +2,8 @@
 // handlers too, and a static musl then takes other ways again.
 //
 // RUN: %case all:-O2 'light:-O2 -DOWN' 'paths:-O0 -static' 'edges:-O2 -static -DOWN' \
-// RUN:   'time:-O2 -static-pie -fuse-ld=lld' 'all:-O2 -static -flto -fuse-ld=lld -Wl,--gc-sections'
+// RUN:   %if !glibc2.17 %{ 'time:-O2 -static-pie -fuse-ld=lld' %} \
+// RUN:   'all:-O2 -static -flto -fuse-ld=lld -Wl,--gc-sections'
 // BUILD: $PLAIN_CC -c -DPLAIN $SRC -o plain.o && $CC $SRC plain.o -o prog
 // WITH return: endings == ['exit 3'] and f('work')['calls'] == 4
 // WITH exit: endings == ['exit 4'] and f('work')['calls'] == 4

@@ -9,7 +9,7 @@
 // RUN:   clang -O2 -fuse-ld=$linker -Dmain=run -fPIC -shared %s -o plain.so && \
 // RUN:   %cc -O2 -fuse-ld=$linker -Dmain=run -fPIC -shared %s -o library.so \
 // RUN:     -u __pathprof_runtime %build/lib/libpathprof-rt.a && \
-// RUN:   nm library.so | grep -q ' [^wU] __pathprof_runtime' && \
+// RUN:   nm library.so | grep ' [^wU] __pathprof_runtime' && \
 // RUN:   test $(needs library.so) = $(needs plain.so) || exit; done
 // RUN: objdump -p %build/lib/libpathprof-rt.so | not grep -E 'NEEDED|GLIBC'
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // Each C library has its own way to say that a lock is taken.
 //
+// UNSUPPORTED: glibc2.17
 // RUN: %scratch && for flags in -O2 '-O2 -static'; do rm -f default.profpb && \
 // RUN:   %cc $flags %s -o prog && PATHPROF_TRACE=1 ./prog && %packets ALL || exit; done
 // ALL: {(w.lock.symbol, w.stack.split(";")[-1]) for w in waits if "hold" in w.releaser} == {("mutex", "pthread_mutex_lock"), ("written", "pthread_rwlock_rdlock"), ("was_read", "pthread_rwlock_wrlock")}
