@@ -52,7 +52,7 @@ void printCallGraph(Report& report) {
 
   report.heading("Call graph", "callers above and callees below, with the " + report.clockName() +
                                    " time of those calls");
-  Table table({"total", "", "self", "probes", "calls", "function"}, 2);
+  Table table({"total", "", "self", "probes", "calls", report.rowNoun()}, 2);
   table.dropIfNarrow({3, 2});
   for (size_t i = 0; i < shown; ++i) {
     const Function& function = profile.functions[ids[i]];

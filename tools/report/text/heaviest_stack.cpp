@@ -56,7 +56,7 @@ void printHeaviestStack(Report& report) {
 
   report.heading("Heaviest stack",
                  "each frame's costliest callee, by " + report.clockName() + " time");
-  Table table({"total", "", "calls", "function"}, 2);
+  Table table({"total", "", "calls", report.rowNoun()}, 2);
   table.dropIfNarrow({2});
   const std::vector<bool> shown = framesToShow(report, stack);
   for (size_t i = 0, row = 0, skipped = 0; i < stack.size(); ++i) {

@@ -68,14 +68,20 @@ uint64_t leastOfTop(const Weigher& weigh, const CallTree& tree, size_t top) {
 
 class TreePrinter {
  public:
-  TreePrinter(Report& report, const CallTree& tree, Direction direction, uint64_t least)
+  // `whole` is the weight of all that is chosen.
+  TreePrinter(Report& report, const CallTree& tree, Direction direction, uint64_t whole)
       : report_(report),
         tree_(tree),
         bottom_up_(direction == Direction::kBottomUp),
         weigh_(report, direction),
-        least_(std::max(least, leastOfTop(weigh_, tree, report.options().top.value_or(kNoLimit)))),
-        table_({bottom_up_ ? "time" : "total", "", "", "self", "probes", "waiting", "calls",
-                "longest", "function"},
+        whole_(whole),
+        least_(std::max(weigh_.least(whole),
+                        leastOfTop(weigh_, tree, report.options().top.value_or(kNoLimit)))),
+        table_({weigh_.byCalls() ? "of calls"
+                : bottom_up_     ? "time"
+                                 : "total",
+                weigh_.byCalls() ? "time" : "", "", "self", "probes", "waiting", "calls", "longest",
+                report.rowNoun()},
                2) {
     table_.dropIfNarrow({2, 4, 7, 5, 3});
   }
@@ -100,8 +106,9 @@ class TreePrinter {
     addOverhead();
     const Node& root = tree_.nodes[0];
     if (root.self.wall_ns > 0 && !report_.options().filtered()) {
-      table_.add({report_.percent(report_.ns(root.self)), report_.time(root.self)},
-                 {report_.name(kNone)});
+      table_.add(
+          {weigh_.byCalls() ? "" : report_.percent(report_.ns(root.self)), report_.time(root.self)},
+          {report_.name(kNone)});
     }
     table_.print(report_);
     return hid_frames_;
@@ -160,12 +167,17 @@ class TreePrinter {
     return depth > kDeepestIndent ? absl::StrCat(text, "(depth ", depth, ") ") : text;
   }
 
+  Span shareOf(const Node& node) const {
+    if (!weigh_.byCalls()) return report_.percent(report_.ns(node.total));
+    return node.calls.value > 0 ? formatPercent(fraction(node.calls.value, whole_)) : "";
+  }
+
   void addFrame(const Node& node) {
     const bool has_self = !bottom_up_ && node.kind != FrameKind::kSmallInlined;
     table_.add(
-        {report_.percent(report_.ns(node.total)), report_.time(node.total),
-         report_.error(node.total), has_self ? report_.time(node.self) : "",
-         report_.probes(overheadOf(tree_, node).wall_ns), report_.waiting(node.total),
+        {shareOf(node), report_.time(node.total), report_.error(node.total),
+         has_self ? report_.time(node.self) : "", report_.probes(overheadOf(tree_, node).wall_ns),
+         report_.waiting(node.total),
          report_.profile().summary.is_all_light ? "" : report_.count(node.calls),
          node.longest.ns() > 0 && node.calls.value > 1 ? formatDuration(node.longest.ns()) : ""},
         describe(node));
@@ -176,7 +188,7 @@ class TreePrinter {
     for (const NodeId id : tree_.nodes[0].children) {
       const Node& node = tree_.nodes[id];
       if (node.kind != FrameKind::kOverhead || !report_.options().selects(node.function)) continue;
-      table_.add({{report_.percent(report_.ns(node.total)).text, Style::kFaint},
+      table_.add({{shareOf(node).text, Style::kFaint},
                   report_.time(node.total),
                   report_.error(node.total)},
                  report_.nameAndPlace(node.function));
@@ -190,7 +202,7 @@ class TreePrinter {
     while (level.next < level.children.size()) add(rest, level.children[level.next++]);
     hid_frames_ = true;
     if (!deservesRow(rest)) return;
-    table_.add({report_.percent(report_.ns(rest.total)), report_.time(rest.total), "", "", "", "",
+    table_.add({shareOf(rest), report_.time(rest.total), "", "", "", "",
                 weigh_.byCalls() ? report_.count(rest.calls) : ""},
                {{guide() + counted(count, "smaller frame"), Style::kFaint}});
   }
@@ -199,6 +211,7 @@ class TreePrinter {
   const CallTree& tree_;
   bool bottom_up_;
   Weigher weigh_;
+  uint64_t whole_;
   uint64_t least_;
   Table table_;
   std::vector<Level> levels_;
@@ -229,8 +242,7 @@ bool printTopDown(Report& report, const CallTree& whole) {
                                ? focus(whole, [&](FunctionId id) { return options.selects(id); })
                                : CallTree();
   const CallTree& tree = options.filtered() ? focused : whole;
-  const uint64_t least = Weigher(report, Direction::kTopDown).least(report.ns(tree.nodes[0].total));
-  return TreePrinter(report, tree, Direction::kTopDown, least).print();
+  return TreePrinter(report, tree, Direction::kTopDown, report.ns(tree.nodes[0].total)).print();
 }
 
 // Once the callers no longer vary, each row up to main would repeat the same figures. This keeps
@@ -264,16 +276,15 @@ bool printInverted(Report& report, const CallTree& tree) {
     chosen.total += node.self;
     addTo(chosen.calls.value, node.calls.value);
   }
-  const uint64_t least = weigh.least(weigh(chosen));
   BottomUpOptions inverting{.by_site = true,
                             .keep = [&](FunctionId id) { return options.selects(id); }};
-  const uint64_t least_kept =
-      std::max({least, wholeNumber(kLeastBottomUpShare * weigh(chosen)), uint64_t{1}});
+  const uint64_t least_kept = std::max(
+      {weigh.least(weigh(chosen)), wholeNumber(kLeastBottomUpShare * weigh(chosen)), uint64_t{1}});
   inverting.min_ns = weigh.byCalls() ? UINT64_MAX : least_kept;
   inverting.min_calls = weigh.byCalls() ? least_kept : UINT64_MAX;
   CallTree inverted = bottomUp(report.profile(), tree, inverting);
   const bool has_cut = options.top != kNoLimit && cutUnvaryingCallers(inverted);
-  return TreePrinter(report, inverted, Direction::kBottomUp, least).print() || has_cut;
+  return TreePrinter(report, inverted, Direction::kBottomUp, weigh(chosen)).print() || has_cut;
 }
 
 }  // namespace
