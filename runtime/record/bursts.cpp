@@ -171,7 +171,7 @@ int64_t pass(Thread& thread, Bursts& bursts, Stratum& stratum, const abi::LightU
   if (!light_thread.has_block) startAnew(thread, bursts);
   // An entry has counted down by itself, unless it came for a tick.
   int32_t& countdown = countdownOf(bursts, stratum);
-  if (countdown >= 0 && --countdown >= 0) return abi::kTrips;
+  if (countdown > 0) return countdown--, abi::kTrips;
   const uint64_t weight = stratum.weight;
   stratum.spent_ns += burst_ns;
   if (stratum.spent_ns >= kSpendingStepNs) reweigh(thread, bursts, stratum, light);

@@ -94,6 +94,10 @@ absl::Status checkViews(const ShowRequest& request, const Profile& profile) {
       {view.edges && !summary.has_graphs, "--edges", edges},
       {view.lines && !summary.has_lines, "--lines", lines},
       {view.annotate && !summary.has_lines, "--annotate", lines},
+      {view.locks && summary.is_all_light, "--locks",
+       "record of waits for locks. Compile with PATHPROF_MODE=all or time"},
+      {lacks_latencies && summary.is_all_light, view.latency ? "--latency" : "--slowest",
+       "latencies. Compile with PATHPROF_MODE=all or time"},
       {view.locks && !watchedLocks(profile), "--locks",
        "record of waits for locks. Run the program with PATHPROF_TRACE=1"},
       {lacks_latencies, view.latency ? "--latency" : "--slowest", explainNoLatencies(profile)}};
