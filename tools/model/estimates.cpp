@@ -17,7 +17,8 @@ double varianceOf(uint64_t low, uint64_t high) { return low + 0x1p32 * high; }
 
 float deviationOf(uint64_t count, double variance) {
   const double one_burst = fraction(variance, count);
-  return static_cast<float>(std::min(std::hypot(std::sqrt(variance), one_burst), 0x1p64));
+  const double deviation = std::hypot(std::sqrt(variance), one_burst) + one_burst;
+  return static_cast<float>(std::min(deviation, 0x1p64));
 }
 
 double varianceOfCounter(const RecordedModule& module, uint64_t counter) {

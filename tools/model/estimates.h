@@ -2,8 +2,9 @@
 //
 // A count rests on the bursts that passed it. Say one event in 1,000 began a burst, and 9 bursts
 // passed a path once each. Its estimate is 9,000, and its recorded variance 9 * 1,000^2. That
-// variance is itself an estimate, and is too low just when the count is. So a deviation allows for
-// one more burst like those that were seen: it is sqrt(9 + 1) * 1,000.
+// variance is itself an estimate, and is too low just when the count is. So a deviation is half the
+// way to the upper end of the score interval, the greatest count that is within two of its own
+// deviations of the estimate: it is (sqrt(9 + 1) + 1) * 1,000.
 //
 // Nor need those be typical. A loop that was seen to go round twice may now and then go round a
 // million times, and one burst of 256 trips there would have added 256,000. So an error also allows

@@ -127,7 +127,7 @@ functions { entries: ENTRIES_FROM_GRAPH graph { paths: 1 table: 0 blocks { start
 module: 1 gaps: [2, 1] values: [1, 1]
 keyed { key: 1 count: 1000000000 } keyed { table: 2 key: 1 count: 1 }
 )"));
-  EXPECT_NEAR(profile.functions[0].calls.error, 2 << 16, 1);
+  EXPECT_NEAR(profile.functions[0].calls.error, 2 << 16, 10);
 }
 
 TEST(Estimates, ThatDoNotFitTheirCountersAreRefused) {
