@@ -205,6 +205,7 @@ struct Journal {
   uint64_t bytes;     // That it has taken, besides the ring.
   uint64_t noted_ns;  // It has all the thread's time up to here.
   uint64_t sleeps;
+  uint64_t switches, switches_read_ns;
   uint64_t unnoted_off_cpu_ns;  // Any thread may add to this.
 
   Latency* latencies;

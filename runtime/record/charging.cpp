@@ -254,12 +254,18 @@ void charge(Thread& thread, Record& frame, Reading reading, bool begins_chosen_c
     takeSample(thread, stretch, tick.coarse_ns);
   }
   addFigure(stretch.owner, kClockedNs, stretch.ns - stretch.stalled_ns);
-  const bool has_journal = thread.journal != nullptr;
+  Journal* const journal = thread.journal;
   if (reading.ticked || isLong(thread, stretch) ||
-      (has_journal && journalWantsCpuTime(thread, reading.ns, begins_chosen_call))) {
-    chargeWaiting(thread, stretch);
+      (journal != nullptr && journalWantsCpuTime(thread, reading.ns, begins_chosen_call))) {
+    if (journal == nullptr || mayHaveLeftCpu(*journal, reading.ns)) {
+      chargeWaiting(thread, stretch);
+    } else if (reading.ticked) {
+      // What interrupts or a hypervisor took since the last tick is not this one call's.
+      chargeWaiting(thread, stretch);
+      store(journal->unnoted_off_cpu_ns, 0);
+    }
   }
-  if (has_journal) tellJournal(thread, stretch);
+  if (journal != nullptr) tellJournal(thread, stretch);
   if (!reading.ticked) return;
 
   clockAgainIfLong(stretch.frame, reading.ns, stretch.stalled_ns);

@@ -23,6 +23,9 @@ constexpr uint64_t kStretchPerClockCost = 100;
 constexpr uint64_t kShortestWaitNs = 2000;
 constexpr uint64_t kShortestPreemptionNs = 20000;
 
+// A hypervisor takes the CPU with no switch. A stretch this long may be its doing.
+constexpr int64_t kSuspectStretchNs = 1000000;
+
 // Keeps signal handlers out of a journal.
 class Visit {
  public:
@@ -65,8 +68,9 @@ void openJournal(Thread& thread) {
     journal->written_ns = thread.started_ns;
   }
   journal->busy_at = journal->has_many_stacks = journal->unnoted_off_cpu_ns = 0;
-  journal->noted_ns = thread.started_ns;
+  journal->noted_ns = journal->switches_read_ns = thread.started_ns;
   journal->sleeps = countSleeps();
+  journal->switches = countSwitches();
   journal->wait.frame = nullptr;
   forgetOpenCalls(*journal);
   store(thread.profile->journal, journal);
@@ -74,11 +78,18 @@ void openJournal(Thread& thread) {
 
 bool journalWantsCpuTime(const Thread& thread, uint64_t end_ns, bool begins_chosen_call) {
   const Journal& journal = *thread.journal;
-  const int64_t ns = end_ns - (begins_chosen_call ? thread.cpu_read_ns : journal.noted_ns);
+  const int64_t ns = end_ns - (begins_chosen_call ? journal.switches_read_ns : journal.noted_ns);
   const int64_t least = journal.running != nullptr ? kLongChosenStretchNs
                         : begins_chosen_call       ? kStaleCpuTimeNs
                                                    : kLongTracedStretchNs;
   return ns >= least && ns >= static_cast<int64_t>(kStretchPerClockCost * process->clock_cost_ns);
+}
+
+bool mayHaveLeftCpu(Journal& journal, uint64_t end_ns) {
+  const uint64_t switches = countSwitches();
+  store(journal.switches_read_ns, end_ns);
+  return exchange(journal.switches, switches) != switches || switches == kNoSwitches ||
+         static_cast<int64_t>(end_ns - journal.noted_ns) >= kSuspectStretchNs;
 }
 
 void noteStretch(Thread& thread, Record& frame, Record& owner, uint64_t end_ns, bool is_sample,

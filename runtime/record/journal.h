@@ -33,7 +33,14 @@ void openJournal(Thread& thread);
 // Whether the time off the CPU should be read at the end of this stretch.
 bool journalWantsCpuTime(const Thread& thread, uint64_t end_ns, bool begins_chosen_call);
 
-// The rest are for the calling thread. Each stretch comes before the event that ended it.
+// The rest are for the calling thread.
+
+// Reading the CPU clock makes the kernel see that a time slice is over, before the tick would. If
+// it were read around chosen calls, the thread would be preempted there and never within one.
+// Counting switches has no such effect, so this is asked first.
+bool mayHaveLeftCpu(Journal& journal, uint64_t end_ns);
+
+// Each stretch comes before the event that ended it.
 void noteStretch(Thread& thread, abi::Record& frame, abi::Record& owner, uint64_t end_ns,
                  bool is_sample, uint64_t stalled_ns);
 void noteEntry(Thread& thread, abi::Record& frame, uintptr_t stack);

@@ -119,6 +119,12 @@ uint64_t countSleeps() {
   return sys(SYS_getrusage, RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw : 0;
 }
 
+uint64_t countSwitches() {
+  rusage usage;
+  return sys(SYS_getrusage, RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw + usage.ru_nivcsw
+                                                        : kNoSwitches;
+}
+
 Tick readTick() {
   // The coarse clock waits for an update to end, so a word that is the same on both sides of it is
   // not one from the middle of an update.

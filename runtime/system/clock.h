@@ -47,6 +47,10 @@ uint64_t cpuTime(uint32_t tid);
 // How often the calling thread has given up the CPU of its own accord.
 uint64_t countSleeps();
 
+// How often it has left the CPU for any reason, or kNoSwitches if a seccomp filter forbids asking.
+inline constexpr uint64_t kNoSwitches = ~uint64_t{0};
+uint64_t countSwitches();
+
 struct Tick {
   uint64_t word;
   uint64_t coarse_ns;  // Moves by the period with each tick.

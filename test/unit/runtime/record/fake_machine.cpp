@@ -37,6 +37,7 @@ void Machine::pass(uint64_t ns, bool on_cpu) {
   wall_ns += ns;
   running->wall_ns += ns;
   if (on_cpu) cpu_ns += ns, running->cpu_ns += ns;
+  if (!on_cpu) switches++;
   if (is_ticking && hardware.tick_ns != 0) tick_word = kUpperHalf + wall_ns / hardware.tick_ns * 2;
 }
 
@@ -94,6 +95,8 @@ void setClock(uint64_t ns) { machine->clock_offset_ns = ns - machine->wall_ns; }
 uint64_t cpuTime(uint32_t /*tid*/) { return machine->cpu_ns; }
 
 uint64_t countSleeps() { return machine->sleeps; }
+
+uint64_t countSwitches() { return machine->switches; }
 
 Tick readTick() {
   const uint64_t period = machine->hardware.tick_ns;

@@ -61,6 +61,7 @@ struct Machine {
   uint64_t cpu_ns = 0;
   uint64_t readings = 0;
   uint64_t sleeps = 0;
+  uint64_t switches = 0;
   uint64_t slice_left_ns = 0;
   uint64_t clock_offset_ns = 3600000 * kMillisecond;
   uint64_t tick_word = 0;
