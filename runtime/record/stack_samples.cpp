@@ -43,9 +43,8 @@ void collectStops(StackWalk& walk, StackSample& sample, SampleAt at, uintptr_t t
     const bool has_slot = !walk.wasInterrupted() && frame->slot < body.slots;
     const Stop stop = {unit, &body, has_slot ? frame->slot : 0,
                        is_first && at == SampleAt::kPoll ? target : library};
-    if (!(is_first && at == SampleAt::kEntry) && !isThirdAlike(sample, stop)) {
-      sample.stops[sample.count++] = stop;
-    }
+    const bool has_just_begun = is_first && at == SampleAt::kEntry;
+    if (!has_just_begun && !isThirdAlike(sample, stop)) sample.stops[sample.count++] = stop;
     library = 0;
     is_first = false;
   }

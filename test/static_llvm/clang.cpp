@@ -1,8 +1,9 @@
-// The least that makes a clang out of LLVM 19's archives: a driver, which runs itself as the compiler.
+// The least that makes a clang of LLVM 19's archives: a driver that runs itself as the compiler.
 #include <clang/Driver/Compilation.h>
 #include <clang/Driver/Driver.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/FrontendTool/Utils.h>
+
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
 

@@ -110,8 +110,8 @@ class CallGraphDrawing {
 
   std::string callsText(Count calls, FunctionId callee) const {
     if (isInlined(calls, callee)) return "inlined";
-    return calls.known() && !(calls.estimated() && calls.value == 0) ? countText(calls, "call")
-                                                                     : "";
+    const bool is_unseen = calls.estimated() && calls.value == 0;
+    return calls.known() && !is_unseen ? countText(calls, "call") : "";
   }
 
   std::string node(FunctionId id) const {

@@ -72,7 +72,7 @@ std::string describeEstimates(std::span<const UnitRecords> units) {
   for (const UnitRecords& unit : units) {
     for (const PgoRecord& record : unit.records) unseen.erase(record.name);
   }
-  const std::string text = "The counts of mode light are estimates.";
+  std::string text = "The counts of mode light are estimates.";
   if (unseen.empty()) return text;
   return absl::StrCat(text, " Not seen, and given no profile so as not to be made cold: ",
                       counted(unseen.size(), "function"), ".");

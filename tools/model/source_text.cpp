@@ -67,7 +67,7 @@ std::optional<std::string> findAbove(const SourceFile& file) {
   std::error_code ignored;
   for (fs::path folder = fs::current_path(ignored); folder.has_relative_path();) {
     folder = folder.parent_path();
-    const std::string path = (folder / file.raw_path).lexically_normal();
+    std::string path = (folder / file.raw_path).lexically_normal();
     const absl::StatusOr<std::string> bytes = readFile(path);
     if (bytes.ok() && !toSource(path, *bytes, file.md5).changed) return path;
   }

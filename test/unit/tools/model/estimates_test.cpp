@@ -164,7 +164,7 @@ TEST(SampledTimes, AreInProportionToTheirSamplesAndHaveNoCalls) {
 }
 
 TEST(SampledTimes, HaveErrorsThatHoldTheTruth) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (const int percent : {2, 10, 50}) {
     Honesty honesty;
     for (int run = 0; run < 150; ++run) {
