@@ -124,9 +124,13 @@ void priceFunction(Unit& unit, const Function& function, const FramePlan& plan) 
 }  // namespace
 
 void priceProbes(Unit& unit, const FramePlans& plans) {
+  for (const auto& [function, plan] : plans) priceFunction(unit, *function, plan);
+  listBulkCounters(unit, plans);
+}
+
+void listBulkCounters(Unit& unit, const FramePlans& plans) {
   std::set<uint32_t> bulk;
   for (const auto& [function, plan] : plans) {
-    priceFunction(unit, *function, plan);
     for (const Instruction& instruction : instructions(*function)) {
       const auto* marker = markerOf(instruction) ? cast<CallInst>(&instruction) : nullptr;
       if (marker != nullptr && addsInBulk(*marker) && isa<ConstantInt>(marker->getArgOperand(0))) {

@@ -10,4 +10,7 @@ namespace pathprof {
 // The markers must be in their final places.
 void priceProbes(Unit& unit, const FramePlans& plans);
 
+// Only Description.bulk_counters, which mode `light` needs too.
+void listBulkCounters(Unit& unit, const FramePlans& plans);
+
 }  // namespace pathprof

@@ -190,7 +190,9 @@ void Compilation::priceProbes() {
 void Compilation::lowerLight() {
   if (!plans_) planFrames();  // This step was run alone.
   if (!unit_.description().has_estimates()) addEstimates();
-  if (!plans_->empty()) pathprof::lowerLight(unit_, globals(), *plans_, functionAnalyses());
+  if (plans_->empty()) return;
+  listBulkCounters(unit_, *plans_);
+  pathprof::lowerLight(unit_, globals(), *plans_, functionAnalyses());
   plans_->clear();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -12,6 +13,8 @@ namespace {
 
 // With no burst at all, any number of events can have gone by.
 constexpr double kWeightOfNoBurst = 0x1p64;
+
+constexpr double kLeastExactSum = 16384;  // See Estimates.
 
 double varianceOf(uint64_t low, uint64_t high) { return low + 0x1p32 * high; }
 
@@ -134,6 +137,47 @@ double sightingsOf(const RecordedModule& module, const proto::Function& function
   return most;
 }
 
+// By block: how many of `paths` entered the function there, or came to that loop from elsewhere.
+std::vector<uint64_t> arrivalsOf(const proto::Graph& graph, std::span<const PathCount> paths) {
+  std::vector<uint64_t> arrivals(graph.blocks_size());
+  const PathDecoder decoder(graph);
+  std::vector<PathStep> steps;
+  for (const PathCount& path : paths) {
+    decoder.decode(path.number, steps);
+    const uint32_t start = steps.front().block;
+    if (start == 0) addTo(arrivals[0], path.count);
+    const auto [last, edge] = steps.back();
+    const uint32_t next = edge != kNone ? graph.blocks(last).edges(edge).to() : start;
+    if (next != start) addTo(arrivals[next], path.count);
+  }
+  return arrivals;
+}
+
+// A burst takes whole runs of a loop that adds its sum at once, so one more could add much more.
+void allowForWholeRuns(const proto::Description& description, const proto::Graph& graph,
+                       Inlining inlining, const Sampling& sampling, std::span<PathCount> paths) {
+  const auto is_summed = [&](const PathCount& path) {
+    return path.number < graph.array_paths() &&
+           std::ranges::binary_search(description.bulk_counters(),
+                                      graph.array_counter() + path.number);
+  };
+  if (std::ranges::none_of(paths, is_summed)) return;
+  const std::vector<uint64_t> arrivals = arrivalsOf(graph, paths);
+  const PathDecoder decoder(graph);
+  std::vector<PathStep> steps;
+  for (PathCount& path : paths) {
+    if (!is_summed(path)) continue;
+    decoder.decode(path.number, steps);
+    const double run = fraction(path.count, arrivals[steps.front().block]);
+    if (run >= kLeastExactSum) continue;
+    double burst = run * description.estimates().trips();
+    if (!inlining.late && arrivals[0] > 0)
+      burst = std::min(burst, fraction(path.count, arrivals[0]));
+    const double sightings = fraction(path.count, sampling.weight * burst);
+    path.error.unseen = static_cast<float>(sampling.doubt() * burst / std::sqrt(1 + sightings));
+  }
+}
+
 // The paths need not join up.
 GraphCounts estimateGraph(const proto::Graph& graph, std::vector<PathCount> paths,
                           UnseenBurst unseen) {
@@ -210,6 +254,7 @@ std::vector<CopyCounts> estimateUnit(const RecordedModule& module, const Samplin
     CopyCounts& copy = copies[i];
     Count entries;
     if (function.has_graph()) {
+      allowForWholeRuns(description, function.graph(), inlining[i], sampling, paths);
       copy.graph = estimateGraph(function.graph(), std::move(paths), {outside_loops, repeated});
       entries = copy.graph.ofBlock(0);
     }

@@ -10,7 +10,8 @@
 // million times, and one burst of 256 trips there would have added 256,000. So an error also allows
 // for one unseen burst, as large as the code's place in loops lets it be. But a burst is larger
 // than the n before it with a chance of only 1 in n + 1, so the square of that allowance is divided
-// by as much.
+// by as much. A loop that keeps its counts in registers is not cut into bursts, so there one burst
+// is as many whole runs of the mean length.
 //
 // The deviation of a block is the sum of its paths'. That is right if each burst takes them all, as
 // in a loop, and too high otherwise.

@@ -3,6 +3,11 @@
 ;
 ; RUN: %opt -passes='pathprof-reserve<9>,pathprof-price-probes,pathprof-print' -disable-output %s \
 ; RUN:   | FileCheck %s
+;
+; Mode `light` has no prices, but its errors need the sums too.
+; RUN: env PATHPROF_MODE=light %opt -disable-output %s \
+; RUN:   -passes='pathprof-reserve<9>,pathprof-lower-light,pathprof-print' \
+; RUN:   | grep -E 'bulk_counters: \[?7'
 target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK: bodies {

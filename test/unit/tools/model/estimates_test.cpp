@@ -70,6 +70,24 @@ TEST(Estimates, HoldForALoopWithManyShortRunsAndALongOne) {
   EXPECT_GE(honesty.held(), 0.9);
 }
 
+// One call was counted as the process began. Then one in 1,000 was, and 99 more went unseen.
+TEST(Estimates, AllowForWholeRunsOfALoopThatAddsItsSumAtOnce) {
+  const Profile profile = buildProfile(recordingFromText(R"(--- module 1
+mode: LIGHT counters: 21 estimates { counters: 7 bursts_counter: 5 trips: 256 } bulk_counters: 1
+functions { entries: ENTRIES_FROM_GRAPH calls_counter: 3
+  graph { paths: 3 array_paths: 3
+    blocks { start: 0 edges { to: 1 } }
+    blocks { start: 1 edges { to: 2 } edges { to: 3 value: 1 } }
+    blocks { edges { to: 1 } }
+    blocks {} } }
+--- counts
+module: 1 gaps: [0, 1, 1, 3, 1] values: [1, 5000, 1, 100, 100000]
+)"));
+  const Count trips = profile.functions[0].variants.at(0).counts.ofBlock(2);
+  EXPECT_EQ(trips.value, 5000);
+  EXPECT_NEAR(trips.error, 2 * 999 * 5000, 10000);
+}
+
 TEST(Estimates, OfAProcessThatEndsSoonAfterCountingEverythingHaveItsLastWeight) {
   const Profile profile = buildProfile(recordingFromText(R"(--- module 1
 mode: LIGHT counters: 12 estimates { counters: 4 bursts_counter: 2 trips: 1 }
