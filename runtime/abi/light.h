@@ -51,7 +51,7 @@ inline constexpr int64_t kTripsMask = 2 * kTrips - 1;
 // A loop with no calls may keep its counts in registers, and add them once it is over. It then has
 // no check, and one run of it could be most of what the program does. So an amount of this much is
 // added as it is, by either copy, and only smaller ones are sampled.
-inline constexpr int64_t kLargeAmount = 16384;
+inline constexpr int64_t kLargeAmount = 1024;
 
 // Whether a callee polls for itself. If not, its caller polls before and after the call.
 enum class Gate : uint8_t { kUnknown, kCalleePolls, kCallerPolls };

@@ -14,7 +14,7 @@ namespace {
 // With no burst at all, any number of events can have gone by.
 constexpr double kWeightOfNoBurst = 0x1p64;
 
-constexpr double kLeastExactSum = 16384;  // See Estimates.
+constexpr double kLeastExactSum = 1024;  // See Estimates.
 
 double varianceOf(uint64_t low, uint64_t high) { return low + 0x1p32 * high; }
 

@@ -81,11 +81,11 @@ functions { entries: ENTRIES_FROM_GRAPH calls_counter: 3
     blocks { edges { to: 1 } }
     blocks {} } }
 --- counts
-module: 1 gaps: [0, 1, 1, 3, 1] values: [1, 5000, 1, 100, 100000]
+module: 1 gaps: [0, 1, 1, 3, 1] values: [1, 500, 1, 100, 100000]
 )"));
   const Count trips = profile.functions[0].variants.at(0).counts.ofBlock(2);
-  EXPECT_EQ(trips.value, 5000);
-  EXPECT_NEAR(trips.error, 2 * 999 * 5000, 10000);
+  EXPECT_EQ(trips.value, 500);
+  EXPECT_NEAR(trips.error, 2 * 999 * 500, 1000);
 }
 
 TEST(Estimates, OfAProcessThatEndsSoonAfterCountingEverythingHaveItsLastWeight) {
