@@ -1,6 +1,6 @@
 // A cache server with a thread for each client, and clients that load it. The commonest request is
 // quick, and a few are far too slow. docs/tutorial-latency.md finds out why.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
