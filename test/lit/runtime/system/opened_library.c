@@ -4,7 +4,7 @@
 //
 // RUN: %case all:-O2 light:-O2 'light:-O1 -no-pie -fuse-ld=lld'
 // RUN: cd 0-all && rm default.profpb && \
-// RUN:   $QEMU_LD_PREFIX$(readelf -l prog | sed -n 's/.*interpreter: \(.*\)]/\1/p') ./prog
+// RUN:   cp $QEMU_LD_PREFIX$(readelf -l prog | sed -n 's/.*interpreter: \(.*\)]/\1/p') . && ./ld-* ./prog
 // RUN: %expect 'processes == 1' busy=100 unload=1
 // BUILD: echo 'int other;' | $PLAIN_CC -xc -fPIC -shared - -o early.so && cp early.so late.so
 // BUILD: $PLAIN_CC -O2 -DPLAIN -fPIC -shared -funwind-tables $SRC -o libplain.so
