@@ -7,6 +7,7 @@
 //
 // ALL: objects["prog"].executable and not objects["prog"].all("modules")
 // ALL: {"puts", "getppid"} <= set(objects["libc.so.6"].all("functions"))
+// ALL: "dlopen" in objects.get("libdl.so.2", objects["libc.so.6"]).all("functions")
 // ALL: "abort" not in objects["libc.so.6"].all("functions")
 // ALL: "_Znwm" in objects["libstdc++.so.6"].all("functions")
 // ALL: objects["libplain.so"].all("functions") == ["plain"]
